@@ -1,0 +1,1 @@
+"""What is kept: record types, URLs, the WARC archive and the database."""

@@ -1,0 +1,21 @@
+"""Where the corpus is kept."""
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr
+
+
+class Options(BaseModel):
+    """A section of the settings. A misspelt name is an error, never a silent default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class DatabaseOptions(Options):
+    url: SecretStr | None = Field(
+        default=None, description="A PostgreSQL URL. The default is a SQLite file in the home."
+    )
+
+
+class ArchiveOptions(Options):
+    url: str | None = Field(
+        default=None, description="A folder or `s3://bucket/prefix`. The default is a folder in the home."
+    )

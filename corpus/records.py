@@ -1,0 +1,101 @@
+"""The records that pass between stages."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    PROBABLY_RELIABLE = "probably_reliable"
+    POSSIBLY_RELIABLE = "possibly_reliable"
+    UNDETERMINED = "undetermined"
+    POSSIBLY_UNRELIABLE = "possibly_unreliable"
+    PROBABLY_UNRELIABLE = "probably_unreliable"
+
+
+class PageType(StrEnum):
+    COMMERCIAL = "commercial"
+    PRACTITIONER = "practitioner"
+    LINKS = "links"
+    LEAFLET = "leaflet"
+    FAQ = "faq"
+    ARTICLE = "article"
+    RESEARCH = "research"
+    TESTIMONIAL = "testimonial"
+    SUPPORT = "support"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A page as it arrived, with any content encoding already undone."""
+
+    url: str | None
+    body: bytes
+    content_type: str = "text/html"
+    title: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """HTTP response headers, with names in lower case."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """One contribution to a verdict, or the cause of an undetermined one."""
+
+    text: str
+    weight: float = 0.0
+    """Positive for reliability, negative against it, and zero for the cause of an undetermined verdict."""
+    quote: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    reliability: float | None
+    verdict: Verdict
+    type: PageType
+    reasons: tuple[Reason, ...]
+    """The main reason for the verdict comes first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    kind: str
+    object: str
+    attribute: str
+    value: str
+    evidence: str
+    identifier: str | None = None
+    """A key that names the object on any site, such as `isbn:9780201853940`."""
+
+
+@dataclass(frozen=True, slots=True)
+class SearchHit:
+    query: str
+    engine: str
+    rank: int
+    """From 1, in the engine's own list."""
+    url: str
+    title: str = ""
+    snippet: str = ""
+    curated: bool = False
+    """The engine lists only links that its editors chose."""
+
+
+@dataclass(frozen=True, slots=True)
+class InlinkList:
+    """The pages that one provider knows to link to a URL."""
+
+    url: str
+    provider: str
+    sources: tuple[str, ...]
+    total: int | None = None
+    """The provider's own count, where it gives one. `sources` may be a sample."""
+
+
+@dataclass(frozen=True, slots=True)
+class LinkContext:
+    """What is known of a page from outside it. None means unknown, which is not zero."""
+
+    inlinks: tuple[str, ...] | None = None
+    reported_inlinks: int | None = None
+    search_rank: int | None = None

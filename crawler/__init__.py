@@ -1,0 +1,1 @@
+"""Everything that touches the network: the frontier, fetching, and search and inlink providers."""

@@ -1,0 +1,17 @@
+"""How pages are judged."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from corpus.options import Options
+
+
+class ScoringOptions(Options):
+    model: str | None = Field(
+        default=None, description="Pin a model, by id or file. The default is the home's active model."
+    )
+    subjects: Path | None = Field(
+        default=None, description="A folder of TOML subject schemas, added to the shipped ones."
+    )
+    word_lists: Path | None = Field(default=None, description="A folder of word lists that replace the shipped ones.")

@@ -1,0 +1,37 @@
+"""A document, parsed once for every later stage."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+from scoring.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class ParsedPage:
+    url: str | None
+    title: str
+    text: str
+    """The main text, a paragraph to a line."""
+    tree: LexborHTMLParser | None = None
+    """None for text and PDF, whose markup is unknown. Stages share it, so none may change it."""
+    links: Sequence[str] = ()
+    """Distinct normalised web addresses, in the page's order."""
+    nofollow: frozenset[str] = frozenset()
+    """The links that the publisher asks crawlers not to follow."""
+    meta: Mapping[str, str] = field(default_factory=dict)
+    """The content of meta tags, by lower-case name, property or itemprop."""
+    json_ld: Sequence[Mapping[str, Any]] = ()
+    """Top-level JSON-LD objects, with lists and `@graph` unpacked."""
+    opt_outs: tuple[str, ...] = ()
+    """Any of `noindex`, `noai` and `tdm`."""
+    language: str | None = None
+    """The ISO 639-1 code of the main text, or None if it is too short to tell."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens(self.text)

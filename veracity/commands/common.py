@@ -1,0 +1,33 @@
+"""What the commands share: the options that locate a corpus, and messages on standard error."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from veracity.output import Format, printable
+
+if TYPE_CHECKING:
+    from veracity.settings import Settings
+
+FormatOption = Annotated[Format, typer.Option("--format", "-f", case_sensitive=False, help="How to print the results.")]
+
+location: dict[str, Path] = {}
+"""`--home` and `--config`, which may stand before or after the command's name."""
+
+
+def current_settings(**sections: dict[str, Any]) -> "Settings":
+    """The settings in force, with a command's flags on top: `current_settings(crawl={"delay": delay})`.
+
+    A flag that is None was not given.
+    """
+    from veracity.settings import load_settings
+
+    given = {name: {k: v for k, v in flags.items() if v is not None} for name, flags in sections.items()}
+    return load_settings(location.get("home"), location.get("config"), **given)
+
+
+def tell(message: str) -> None:
+    """Say something to the person at the terminal, apart from the results."""
+    print(printable(message), file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Queues and their jobs, the schedule, the supervisor and the embedded Valkey."""
