@@ -1,47 +1,123 @@
-"""Subjects: what to extract about a kind of thing, each read from one TOML file."""
+"""Subjects: what to extract about a kind of thing. A TOML file holds one table for each kind."""
 
+import re
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
 from corpus.errors import VeracityError
 
 SHIPPED = Path(__file__).with_name("schemas")
+RESERVED_KINDS = ("treatment", "alias")
 
-ValueType = Literal["text", "name", "people", "date", "number", "price", "isbn", "gtin", "code"]
+ValueType = Literal["text", "name", "people", "date", "quantity", "price", "isbn", "gtin", "code"]
+Phrases = Annotated[
+    tuple[Annotated[str, StringConstraints(pattern=r"\S")], ...],
+    BeforeValidator(lambda given: [given] if isinstance(given, str) else given),
+]
+
+_NOT_WORDS = re.compile(r"\(s\)|[\W_]+")
+
+
+def label_key(text: str) -> str:
+    return " ".join(_NOT_WORDS.sub(" ", text.lower()).split())
 
 
 class Attribute(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     type: ValueType = "text"
-    properties: tuple[str, ...] = ()
+    labels: Phrases = ()
+    properties: Phrases = ()
+    meta: Phrases = ()
+    identifies: bool = False
+    required: bool = False
+    near_heading: bool = False
 
 
 class Subject(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    kind: str = Field(pattern=r"^[a-z][a-z0-9_]*$")
-    schema_types: tuple[str, ...] = ()
+    kind: str
+    schema_types: Phrases = ()
+    meta_types: Phrases = ()
+    name_labels: Phrases = ()
+    name_ends: Phrases = ()
+    cues: Phrases = ()
+    min_signs: int = Field(default=2, ge=1)
+    treatments: Phrases = ()
     attributes: dict[str, Attribute] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _kind_is_free(self) -> Self:
+        if self.kind in RESERVED_KINDS:
+            raise ValueError("this kind is reserved for claims from prose")
+        return self
+
+    @cached_property
+    def labels(self) -> Mapping[str, tuple[str, ...]]:
+        """Each attribute's labels, best first. An attribute that lists none is labelled by its own name."""
+        return {name: tuple(map(label_key, a.labels or (name,))) for name, a in self.attributes.items()}
+
+    @cached_property
+    def cue_keys(self) -> frozenset[str]:
+        return frozenset(map(label_key, self.cues))
 
 
 @dataclass(frozen=True)
 class Subjects:
     all: tuple[Subject, ...]
+    """Where two subjects fit a page, the earlier wins."""
+
+    @cached_property
+    def phrases(self) -> frozenset[str]:
+        """Every label and cue."""
+        groups = [(*s.labels.values(), s.cue_keys, map(label_key, s.name_labels)) for s in self.all]
+        return frozenset(phrase for group in groups for phrases in group for phrase in phrases)
+
+    @cached_property
+    def schema_types(self) -> frozenset[str]:
+        return frozenset(name.lower() for subject in self.all for name in subject.schema_types)
 
 
 def load_subjects(folder: Path | None = None) -> Subjects:
-    """The shipped subjects and those in `folder`, which replace shipped ones of the same kind."""
-    paths = sorted(SHIPPED.glob("*.toml")) + (sorted(folder.glob("*.toml")) if folder else [])
-    return Subjects(tuple({subject.kind: subject for subject in map(_read, paths)}.values()))
+    """The subjects in `folder`, then the shipped ones that they do not replace."""
+    by_kind: dict[str, Subject] = {}
+    for path in [*(_files(folder.expanduser()) if folder else ()), *_files(SHIPPED)]:
+        for subject in _read(path):
+            if subject.kind in by_kind and path.parent != SHIPPED:
+                raise VeracityError(f"{path}: another file in its folder also defines {subject.kind!r}")
+            by_kind.setdefault(subject.kind, subject)
+    return Subjects(tuple(by_kind.values()))
 
 
-def _read(path: Path) -> Subject:
+def _files(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise VeracityError(f"{folder} is not a folder of subject schemas")
+    paths = sorted(path for path in folder.iterdir() if path.suffix.lower() == ".toml" and path.name[0] != ".")
+    if not paths:
+        raise VeracityError(f"{folder} holds no .toml subject schema")
+    return paths
+
+
+def _read(path: Path) -> list[Subject]:
     try:
-        return Subject.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except (ValidationError, ValueError) as error:
-        raise VeracityError(f"{path}: {error}") from None
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise VeracityError(f"{path} cannot be read as UTF-8 TOML: {error}") from None
+    if not tables or not all(isinstance(table, dict) for table in tables.values()):
+        raise VeracityError(f"{path} must start with a table named for the kind of thing, such as [car]")
+    subjects = []
+    for kind, table in tables.items():
+        try:
+            subjects.append(Subject.model_validate({**table, "kind": kind}))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            cause = "there is no such key" if problem["type"] == "extra_forbidden" else problem["msg"]
+            raise VeracityError(f"{path}: {'.'.join(map(str, (kind, *problem['loc'])))}: {cause}") from None
+    return subjects

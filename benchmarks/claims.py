@@ -1,0 +1,141 @@
+"""Measure claims from markup: prices, labelled values, stray claims and CPU time.
+
+python -m benchmarks.claims DATA [--misses]
+"""
+
+import argparse
+import gzip
+import json
+import re
+import time
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from html import unescape
+from pathlib import Path
+from statistics import mean
+from typing import Any
+from zlib import crc32
+
+from corpus.records import Claim, Document
+from corpus.urls import site_of
+from scoring.claims import Subjects, load_subjects
+from scoring.claims.markup import markup_claims
+from scoring.parsing import ParsedPage, parse
+
+Record = dict[str, Any]
+HALVES = ("development", "held out")
+# The data's names for the attributes. None stands for the claims' object.
+ATTRIBUTES = {
+    "book": {"title": None, "isbn_13": "isbn"} | {name: name for name in ("author", "publisher", "publication_date")},
+    "camera": {"model": None, "manufacturer": "brand", "price": "price"},
+}
+
+
+def read(path: Path) -> list[Record]:
+    with gzip.open(path, "rt", encoding="utf-8", newline="\n") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def parsed(record: Record) -> ParsedPage:
+    return parse(Document(record["url"], record["html"].encode(errors="replace"), "text/html; charset=utf-8"))
+
+
+def f1(counts: Counter[str]) -> float:
+    return 2 * counts["right"] / max(counts["given"] + counts["wanted"], 1)
+
+
+def first(claims: Sequence[Claim], attribute: str | None) -> str | None:
+    return next((c.value if attribute else c.object for c in claims if attribute in (None, c.attribute)), None)
+
+
+def prices(data: Path, subjects: Subjects, misses: bool) -> None:
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for record in read(data / "claims/product_pages.jsonl.gz"):
+        half = HALVES[crc32(site_of(record["url"]).encode()) % 2]
+        gold = {float(price) for price in record["truth"].get("price", [])}
+        found = first(markup_claims(parsed(record), subjects), "price")
+        right = found is not None and float(found.split()[0]) in gold
+        for name in (half, "all"):
+            counts[name].update(right=right, given=found is not None, wanted=bool(gold))
+        if misses and half == HALVES[0] and not right and (found or gold):
+            print("   ", record["url"], gold, found)
+    for name in (*HALVES, "all"):
+        print(f"prices, {name}: F1 {f1(counts[name]):.3f} {dict(counts[name])}")
+
+
+def is_right(attribute: str, found: str, truth: dict[str, list[str]]) -> bool:
+    """The same letters and digits. The gold values are whole text nodes, which calls for two allowances."""
+
+    def plain(text: str) -> str:
+        return re.sub(r"\W", "", unescape(text).lower())
+
+    if attribute == "price":
+        return any(float(re.sub(r"[^\d.]", "", gold)) == float(found.split()[0]) for gold in truth[attribute])
+    for gold in truth[attribute]:
+        holds_two_attributes = sum(gold in values for values in truth.values()) > 1
+        if (
+            plain(gold) == plain(found)
+            or (holds_two_attributes and plain(found) in plain(gold))
+            or (attribute == "author" and plain(found).startswith(plain(gold)))  # Often only the first is listed.
+        ):
+            return True
+    return False
+
+
+def specifications(data: Path, subjects: Subjects, misses: bool) -> None:
+    records = [record for record in read(data / "claims/spec_pages.jsonl.gz") if record["kind"] in ATTRIBUTES]
+    sites = sorted({(record["kind"], record["site"]) for record in records})
+    scores = defaultdict(list)
+    for number, (kind, site) in enumerate(sites):
+        half = HALVES[number % 2]
+        counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for record in (record for record in records if (record["kind"], record["site"]) == (kind, site)):
+            claims = markup_claims(parsed(record), subjects)
+            for name, attribute in ATTRIBUTES[kind].items():
+                found, gold = first(claims, attribute), record["truth"][name]
+                right = found is not None and is_right(name, found, record["truth"])
+                counts[name].update(right=right, given=found is not None, wanted=bool(gold))
+                if misses and half == HALVES[0] and not right and (found or gold):
+                    print("   ", site, name, gold, found)
+        score = f1(sum(counts.values(), Counter()))
+        scores[half].append(score)
+        scores["all"].append(score)
+        print(f"  {kind} {site} ({half}): {score:.3f}", {name: round(f1(c), 2) for name, c in counts.items()})
+    for name in (*HALVES, "all"):
+        print(f"labelled values, {name}: mean F1 {mean(scores[name]):.3f} over {len(scores[name])} sites")
+
+
+def strays(data: Path, subjects: Subjects, misses: bool) -> None:
+    """Pages with any claim, by genre. Only product pages and the shops among the health pages should have one."""
+    for name in ("html/articles", "html/mixed", "reliability/pages"):
+        pages, claiming = Counter[str](), Counter[str]()
+        parsing = extracting = 0.0
+        for record in read(data / f"{name}.jsonl.gz"):
+            started = time.process_time()
+            page = parsed(record)
+            between = time.process_time()
+            claims = markup_claims(page, subjects)
+            parsing, extracting = parsing + between - started, extracting + time.process_time() - between
+            genre = record.get("genre") or record.get("model_type") or "news"
+            pages[genre] += 1
+            claiming[genre] += bool(claims)
+            if misses and claims and genre != "product":
+                print("   ", genre, record["url"], claims[0].object, [(c.attribute, c.value) for c in claims])
+        print(
+            f"{name}: {1000 * extracting / pages.total():.2f} ms a page, {extracting / parsing:.2f} of parsing;",
+            end=" ",
+        )
+        print(", ".join(f"{genre} {claiming[genre]}/{count}" for genre, count in pages.most_common()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--misses", action="store_true", help="list the errors on the development half")
+    arguments = parser.parse_args()
+    for measure in (prices, specifications, strays):
+        measure(arguments.data, load_subjects(), arguments.misses)
+
+
+if __name__ == "__main__":
+    main()
