@@ -1,46 +1,38 @@
 """From a document's bytes to its text, links and markup."""
 
-import orjson
-from resiliparse.extract.html2text import extract_plain_text
-from selectolax.lexbor import LexborHTMLParser
+import re
+
 from w3lib.encoding import html_to_unicode
 
+from corpus.errors import Unreadable
 from corpus.records import Document
-from corpus.urls import normalise
+from scoring.parsing.html import parse_html
+from scoring.parsing.limits import MAX_TEXT_BYTES
 from scoring.parsing.page import ParsedPage
+from scoring.parsing.plain import parse_pdf, parse_text
 
 __all__ = ["ParsedPage", "parse"]
+
+_UNSTATED_TYPES = ("", "application/octet-stream")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_SAMPLE = 1024
+_BINARY_SHARE = 0.05
+"""Random bytes are a tenth control characters."""
 
 
 def parse(document: Document) -> ParsedPage:
     """Raises `Unreadable` for a document that cannot be read."""
+    media_type = document.content_type.partition(";")[0].strip().lower()
+    if media_type == "application/pdf" or document.body.startswith(b"%PDF-"):
+        return parse_pdf(document)
+    if not (media_type.startswith("text/") or "html" in media_type or media_type in _UNSTATED_TYPES):
+        raise Unreadable(f"{media_type[:80]!r} is not HTML, PDF or text")
+    if len(document.body) > MAX_TEXT_BYTES:
+        raise Unreadable(f"the page is larger than {MAX_TEXT_BYTES >> 20} MB")
     _, source = html_to_unicode(document.content_type, document.body)
-    if "html" not in document.content_type:
-        return ParsedPage(document.url, document.title or "", source, language="en")
-    tree = LexborHTMLParser(source)
-    text = extract_plain_text(source, main_content=True, list_bullets=False, alt_texts=False, comments=False)
-    links = (normalise(node.attrs.get("href") or "", document.url) for node in tree.css("a[href]"))
-    meta = {
-        (tag.get("name") or tag.get("property") or tag.get("itemprop") or "").lower(): tag.get("content") or ""
-        for tag in (node.attributes for node in tree.css("meta[content]"))
-    }
-    json_ld = []
-    for node in tree.css('script[type="application/ld+json"]'):
-        try:
-            data = orjson.loads(node.text())
-        except orjson.JSONDecodeError:
-            continue
-        items = data.get("@graph", [data]) if isinstance(data, dict) else data
-        json_ld += [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
-    title = tree.css_first("title")
-    return ParsedPage(
-        url=document.url,
-        title=document.title or (title.text().strip() if title else ""),
-        text="\n".join(line.strip() for line in text.splitlines() if line.strip()),
-        tree=tree,
-        links=list(dict.fromkeys(filter(None, links))),
-        meta=meta,
-        json_ld=json_ld,
-        language="en",
-        headers=document.headers,
-    )
+    sample = source[:_SAMPLE]
+    if len(_CONTROL.findall(sample)) > max(2, _BINARY_SHARE * len(sample)):
+        raise Unreadable("the content is binary, not HTML, PDF or text")
+    if "html" in media_type or (media_type in _UNSTATED_TYPES and sample.lstrip().startswith("<")):
+        return parse_html(document, source)
+    return parse_text(document, source)

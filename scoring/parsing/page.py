@@ -17,7 +17,7 @@ class ParsedPage:
     text: str
     """The main text, a paragraph to a line."""
     tree: LexborHTMLParser | None = None
-    """None for text and PDF, whose markup is unknown. Stages share it, so none may change it."""
+    """None for text and PDF, whose markup is unknown. Scripts and styles are removed. No stage may change it."""
     links: Sequence[str] = ()
     """Distinct normalised web addresses, in the page's order."""
     nofollow: frozenset[str] = frozenset()
@@ -31,7 +31,19 @@ class ParsedPage:
     language: str | None = None
     """The ISO 639-1 code of the main text, or None if it is too short to tell."""
     headers: Mapping[str, str] = field(default_factory=dict)
+    whole_text: str = ""
+    """All the text of the page, with its menus and footers, and with no regard for lines."""
+    anchor_text: str = ""
+    """The text of the links, one to a line."""
+    mail_links: int = 0
+    sponsored_links: int = 0
+    """How many links the publisher marks as paid for."""
+    has_scripts: bool = False
 
     @cached_property
     def tokens(self) -> Tokens:
         return Tokens(self.text)
+
+    @cached_property
+    def whole_tokens(self) -> Tokens:
+        return Tokens(self.whole_text) if self.whole_text and self.whole_text != self.text else self.tokens

@@ -1,0 +1,181 @@
+"""The main text of an HTML page, from one walk over its tree.
+
+The walk turns the body into lines and passes over furniture, such as menus and cookie notices. The main text is
+then the smallest element that holds nearly all the prose.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+
+from selectolax.lexbor import LexborNode
+
+LEAST_MAIN_TEXT = 200
+"""Characters. With less than this left, cleaning is taken to have failed."""
+PROSE_LINE = 50
+"""Characters outside links that make a line prose."""
+PROSE_SHARE = 0.8
+"""The part of the page's prose that the main element holds."""
+LEAST_PROSE = 400
+"""Characters. With less prose than this, its place says little about where the content is."""
+LINK_LINE = 0.7
+"""A line with more than this part in links is navigation."""
+
+_TEXT, _LINK, _BLOCK, _CELL, _FURNITURE, _UNSEEN = range(6)
+_ROLES = {"-text": _TEXT, "a": _LINK, "td": _CELL, "th": _CELL} | {
+    tag: role
+    for role, tags in {
+        _BLOCK: "address article blockquote br caption center dd details div dl dt fieldset h1 h2 h3 h4 h5 h6 hr "
+        "legend li main ol p pre section summary table tbody tfoot thead tr ul",
+        _FURNITURE: "aside dialog figcaption footer form header menu nav noscript",
+        _UNSEEN: "-comment audio button canvas embed iframe img input label link map meta object picture "
+        "select svg template textarea title video",
+    }.items()
+    for tag in tags.split()
+}
+_ASIDE = "comments?|commentlist|disqus|cookies?|consent|gdpr|onetrust|modal|popup|footer"
+_ASIDE_NAME = re.compile(rf"(?<![a-z])(?:{_ASIDE})(?![a-z])")
+_FURNITURE_WORDS = frozenset(
+    f"{_ASIDE}|nav|navbar|navigation|menu|submenu|megamenu|breadcrumb|breadcrumbs|masthead|sidebar|toolbar|pagination|"
+    "pager|share|sharing|sharedaddy|social|related|relatedposts|recommended|trending|popular|promo|ad|ads|advert|"
+    "advertisement|sponsored|outbrain|taboola|newsletter|subscribe|signup|login|caption|credit|byline|bio|tags|meta|"
+    "toc|skip|copyright|dropdown|tooltip|complementary|contentinfo|dialog|search".split("|")
+)
+_HIDDEN_NAMES = frozenset({"hidden", "hide", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"})
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+
+
+@dataclass(frozen=True, slots=True)
+class _Layout:
+    lines: list[str]
+    linked: list[int]
+    """How many characters of each line are in links."""
+    spans: list[tuple[int, int]]
+    """The range of lines in each block element, inner ones first."""
+
+
+def main_text(body: LexborNode, landmarks: Sequence[LexborNode], paragraphs: Sequence[LexborNode]) -> str:
+    """`landmarks` are elements that mark the content, such as `main`. The tree must hold no scripts or styles."""
+    layout = _lay_out(body, _content_holders(landmarks, paragraphs))
+    start, end = _prose_span(layout)
+    lines = zip(layout.lines[start:end], layout.linked[start:end], strict=True)
+    text = "\n".join([line for line, linked in lines if linked <= LINK_LINE * len(line)])
+    if len(text) < LEAST_MAIN_TEXT:
+        text = "\n".join(layout.lines)
+    if len(text) < LEAST_MAIN_TEXT:
+        text = "\n".join(_lay_out(body, None).lines)
+    return text
+
+
+def _content_holders(landmarks: Sequence[LexborNode], paragraphs: Sequence[LexborNode]) -> set[int]:
+    """The elements that are kept whatever they are called, since the content is inside them."""
+    sizes: Counter[int] = Counter()
+    parents = {}
+    for paragraph in paragraphs:
+        if (parent := paragraph.parent) is not None:
+            sizes[parent.mem_id] += len(paragraph.text(strip=True))
+            parents[parent.mem_id] = parent
+    holders = {node.mem_id for landmark in landmarks for node in _lineage(landmark)}
+    for key, _ in sizes.most_common(5):
+        lineage = list(_lineage(parents[key]))
+        names = (f"{node.tag} {node.attrs.get('class')} {node.id}" for node in lineage if node.mem_id not in holders)
+        if not _ASIDE_NAME.search(" ".join(names).lower()):
+            return holders | {node.mem_id for node in lineage}
+    return holders
+
+
+def _lineage(node: LexborNode | None) -> Iterator[LexborNode]:
+    while node is not None and node.tag != "body":
+        yield node
+        node = node.parent
+
+
+def _lay_out(body: LexborNode, holders: set[int] | None) -> _Layout:  # noqa: C901 - calls would double its cost
+    """With `holders` None, furniture is kept."""
+    layout = _Layout([], [], [])
+    lines = layout.lines
+    pieces: list[str] = []
+    linked = links_open = 0
+    open_elements: list[tuple[LexborNode, int | None, int]] = []
+
+    def end_line() -> None:
+        nonlocal linked
+        if line := " ".join("".join(pieces).split()):
+            lines.append(line)
+            layout.linked.append(linked)
+        pieces.clear()
+        linked = 0
+
+    node = body.first_child
+    while node is not None or open_elements:
+        if node is None:
+            node, role, start = open_elements.pop()
+            if role == _LINK:
+                links_open -= 1
+            elif role == _CELL and len(lines) == start:
+                pieces.append(" ")
+            elif role is not None:
+                if pieces:
+                    end_line()
+                layout.spans.append((start, len(lines)))
+        elif (role := _ROLES.get(node.tag or "")) == _TEXT:
+            text = node.text_content or ""
+            if pieces or not text.isspace():
+                pieces.append(text)
+                if links_open:
+                    linked += len(text.strip())
+        elif role != _UNSEEN:
+            if pieces and role in (_BLOCK, _FURNITURE):
+                end_line()
+            child = node.first_child
+            if child is not None and (
+                holders is None or not (role == _FURNITURE or _is_furniture(node.attributes)) or node.mem_id in holders
+            ):
+                if role == _LINK:
+                    if "href" in node.attrs:
+                        links_open += 1
+                    else:
+                        role = None
+                open_elements.append((node, role, len(lines)))
+                node = child
+                continue
+        node = node.next
+    end_line()
+    return layout
+
+
+def _is_furniture(attributes: dict[str, str | None]) -> bool:
+    if not attributes:
+        return False
+    get = attributes.get
+    return (
+        _names_furniture(get("class"))
+        or ("id" in attributes and _names_furniture(get("id")))
+        or ("role" in attributes and get("role") in _FURNITURE_WORDS)
+        or ("style" in attributes and "display:none" in (get("style") or "").replace(" ", ""))
+        or "hidden" in attributes
+    )
+
+
+@lru_cache(maxsize=2048)
+def _names_furniture(names: str | None) -> bool:
+    if not names:
+        return False
+    return not (
+        _FURNITURE_WORDS.isdisjoint(map(str.lower, _NAME_WORD.findall(names)))
+        and _HIDDEN_NAMES.isdisjoint(names.split())
+    )
+
+
+def _prose_span(layout: _Layout) -> tuple[int, int]:
+    unlinked = (len(line) - linked for line, linked in zip(layout.lines, layout.linked, strict=True))
+    prose = [0, *accumulate(size if size >= PROSE_LINE else 0 for size in unlinked)]
+    if prose[-1] >= LEAST_PROSE:
+        enough = PROSE_SHARE * prose[-1]
+        for start, end in layout.spans:
+            if prose[end] - prose[start] >= enough and end - start > 1:
+                return start, end
+    return 0, len(layout.lines)
