@@ -1,0 +1,50 @@
+"""Marginalia: an independent index of the open web."""
+
+from functools import partial
+from itertools import count
+
+from aiohttp import ClientSession
+from pydantic import BaseModel
+
+from crawler.search.engine import Listing, Pages
+from crawler.search.options import SearchOptions
+from crawler.service import Service, parse_json
+
+SHARED_KEY = "public"
+LARGEST_PAGE = 100
+
+
+class _Result(BaseModel):
+    url: str | None = None
+    title: str | None = None
+    description: str | None = None
+
+
+class _Reply(BaseModel):
+    results: list[_Result]
+    pages: int = 1
+
+
+class Marginalia:
+    curated = False
+
+    def __init__(self, options: SearchOptions, session: ClientSession) -> None:
+        key = options.marginalia_key.get_secret_value() if options.marginalia_key else None
+        throttled = "the key's quota is used up" if key else "the shared key is throttled; set search.marginalia_key"
+        self._service = Service(
+            session,
+            options.marginalia_url,
+            options.timeout,
+            headers={"API-Key": key or SHARED_KEY},
+            secrets=(key,) if key else (),
+            advice={401: "the key is unknown; check search.marginalia_key", 429: throttled},
+        )
+
+    async def pages(self, query: str, wanted: int) -> Pages:
+        for page in count(1):
+            reply = await self._service.ask(
+                partial(parse_json, _Reply), {"query": query, "count": min(wanted, LARGEST_PAGE), "page": page}
+            )
+            yield [Listing(result.url, result.title, result.description) for result in reply.results]
+            if page >= reply.pages:
+                return

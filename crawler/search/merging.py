@@ -1,0 +1,83 @@
+"""Asks the chosen engines side by side, and merges their lists."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import aclosing
+from itertools import chain, islice, zip_longest
+
+from aiohttp import ClientSession
+
+from corpus.errors import VeracityError
+from corpus.records import SearchHit
+from corpus.urls import has_valid_host, normalise
+from crawler.search.brave import Brave
+from crawler.search.engine import Engine
+from crawler.search.marginalia import Marginalia
+from crawler.search.medlineplus import MedlinePlus
+from crawler.search.options import EngineName, SearchOptions
+from crawler.search.searxng import SearXNG
+from crawler.service import Tally
+
+ENGINES: Mapping[EngineName, Callable[[SearchOptions, ClientSession], Engine]] = {
+    "medlineplus": MedlinePlus,
+    "marginalia": Marginalia,
+    "searxng": SearXNG,
+    "brave": Brave,
+}
+MAX_TEXT = 500
+
+
+async def ask_engines(
+    queries: Sequence[str], top: int, options: SearchOptions, session: ClientSession
+) -> tuple[list[SearchHit], list[str]]:
+    """The merged hits, and a line for each engine that failed."""
+    tallies = {name: Tally(name, len(queries), "queries") for name in options.chosen}
+    answers = await asyncio.gather(
+        *(_ask_engine(ENGINES[name](options, session), queries, top, tally) for name, tally in tallies.items())
+    )
+    hits = [hit for query in queries for hit in merge([answer[query] for answer in answers], top)]
+    problems = [problem for tally in tallies.values() if (problem := tally.problem())]
+    if not hits and not any(tally.answered for tally in tallies.values()):
+        raise VeracityError(f"no search engine answered. {'; '.join(problems)}")
+    return hits, problems
+
+
+def merge(lists: Sequence[Sequence[SearchHit]], top: int) -> list[SearchHit]:
+    """Every engine's first result, then every engine's second, until there are `top` distinct URLs."""
+    by_url: dict[str, list[SearchHit]] = {}
+    for hit in chain.from_iterable(zip_longest(*lists)):
+        if hit is not None:
+            by_url.setdefault(hit.url, []).append(hit)
+    return list(chain.from_iterable(islice(by_url.values(), top)))
+
+
+async def _ask_engine(engine: Engine, queries: Sequence[str], top: int, tally: Tally) -> dict[str, list[SearchHit]]:
+    answers: dict[str, list[SearchHit]] = {query: [] for query in queries}
+    for query, hits in answers.items():
+        if tally.hopeless:
+            break
+        with tally.attempt():
+            await _gather_hits(engine, tally.provider, query, top, hits)
+    return answers
+
+
+async def _gather_hits(engine: Engine, name: str, query: str, top: int, hits: list[SearchHit]) -> None:
+    """Fills `hits` in place, so that earlier pages survive the failure of a later one."""
+    seen: set[str] = set()
+    rank = 0
+    async with aclosing(engine.pages(query, top)) as pages:
+        async for page in pages:
+            before = len(hits)
+            for listing in page:
+                rank += 1
+                url = normalise(listing.url or "")
+                if url and url not in seen and has_valid_host(url):
+                    seen.add(url)
+                    title, snippet = _one_line(listing.title), _one_line(listing.snippet)
+                    hits.append(SearchHit(query, name, rank, url, title, snippet, engine.curated))
+            if len(hits) >= top or len(hits) == before:
+                return
+
+
+def _one_line(text: str | None) -> str:
+    return "".join(filter(str.isprintable, " ".join((text or "")[:MAX_TEXT].split())))

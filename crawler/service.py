@@ -1,0 +1,221 @@
+"""The client that all search and inlink providers share: pacing, retries, size limits and plain errors."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from email.utils import mktime_tz, parsedate_tz
+from typing import TypeVar
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+import aiohttp
+from pydantic import BaseModel, ValidationError
+
+from corpus.errors import VeracityError, describe
+from corpus.urls import host_of
+
+MAX_REPLY_BYTES = 8 * 2**20
+ATTEMPTS = 3
+FIRST_BACK_OFF = 0.5
+LONGEST_WAIT = 10.0
+"""Someone is waiting for the answer, so a service that asks for a longer pause counts as unavailable."""
+LONGEST_PAUSE = 3600.0
+"""However long a service asks to be left alone, it is tried again after this many seconds."""
+CONNECT_TIMEOUT = 5.0
+FAILURES_TO_GIVE_UP = 3
+
+BUSY_STATUSES = frozenset({429, 502, 503, 504})
+REFUSAL_STATUSES = frozenset({401, 402, 403, 404})
+
+Result = TypeVar("Result")
+Model = TypeVar("Model", bound=BaseModel)
+
+# By address, on the monotonic clock. It outlives a search, since a daemon's searches share one quota.
+_next_turn: dict[str, float] = {}
+
+
+class ServiceError(VeracityError):
+    """One request failed. Another may succeed."""
+
+
+class Unavailable(ServiceError):
+    """The service is out of reach or refuses this client, whatever is asked."""
+
+
+class Busy(Unavailable):
+    """The service is throttled or overloaded, so the request is worth repeating."""
+
+
+def retry_after(headers: Mapping[str, str]) -> float:
+    """The seconds that a Retry-After header asks for, given as a number or as a date."""
+    value = headers.get("Retry-After", "")
+    if value.isdecimal():
+        return float(value)
+    try:
+        date = parsedate_tz(value)
+        return mktime_tz(date) - time.time() if date else 0.0
+    except (ValueError, OverflowError):
+        return 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    """One endpoint. Redirects are never followed, so keys and queries reach the configured address alone."""
+
+    session: aiohttp.ClientSession = field(repr=False)
+    url: str
+    timeout: float
+    interval: float = 0.0
+    """The least time between the starts of two requests."""
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+    """Blanked wherever the service's own words are quoted."""
+    advice: Mapping[int, str] = field(default_factory=dict)
+    """What a status means at this service, where it is one that refuses the client."""
+    pause_asked: Callable[[Mapping[str, str]], float] = retry_after
+
+    async def ask(
+        self, read: Callable[[bytes], Result], params: Mapping[str, str | int] | None = None, json: object = None
+    ) -> Result:
+        """GET, or POST if there is `json`. `read` parses the reply, and may raise `Busy` to have it asked again."""
+        for attempt in range(ATTEMPTS - 1):
+            try:
+                return read(await self._request(params, json))
+            except Busy:
+                self._pause(FIRST_BACK_OFF * 2**attempt)
+        return read(await self._request(params, json))
+
+    def quote(self, text: str) -> str:
+        """The service's own words, made fit for a one-line message."""
+        for secret in self.secrets:
+            text = text.replace(secret, "***")
+        return "".join(filter(str.isprintable, " ".join(text[:200].split())))
+
+    async def _request(self, params: Mapping[str, str | int] | None, json: object) -> bytes:
+        await self._take_turn()
+        try:
+            async with self.session.request(
+                "GET" if json is None else "POST",
+                self.url,
+                params=params,
+                json=json,
+                headers={"Accept": "application/json, application/xml", "Accept-Encoding": "gzip", **self.headers},
+                timeout=aiohttp.ClientTimeout(total=self.timeout, connect=CONNECT_TIMEOUT),
+                allow_redirects=False,
+                auto_decompress=True,
+                raise_for_status=False,
+            ) as response:
+                self._pause(self.pause_asked(response.headers))
+                body = await _read_limited(response)
+        except TimeoutError:
+            raise Unavailable(f"{host_of(self.url)} did not answer in time") from None
+        except aiohttp.ClientHttpProxyError as error:
+            raise Unavailable(f"the proxy refused to connect (HTTP {error.status})") from None
+        except (aiohttp.ClientResponseError, aiohttp.ClientPayloadError):
+            raise ServiceError("the reply is cut short or is not valid HTTP") from None
+        except aiohttp.ClientConnectorError as error:
+            raise Unavailable(f"cannot reach {error.host} ({error.strerror or describe(error.os_error)})") from None
+        except aiohttp.ClientError as error:
+            raise Unavailable(f"lost the connection to {host_of(self.url)} ({type(error).__name__})") from None
+        if response.status != 200:
+            raise self._error(response, body)
+        return body
+
+    def _error(self, response: aiohttp.ClientResponse, body: bytes) -> ServiceError:
+        status = response.status
+        if 300 <= status < 400:
+            target = self.quote(response.headers.get("Location", "").partition("?")[0])
+            return ServiceError(f"HTTP {status}: a redirect to {target!r}, which is not followed")
+        words = "" if response.content_type == "text/html" else self.quote(body.decode(errors="replace"))
+        detail = self.advice.get(status, words)
+        message = f"HTTP {status}: {detail}" if detail else f"HTTP {status}"
+        if status in BUSY_STATUSES:
+            return Busy(message)
+        return Unavailable(message) if status in REFUSAL_STATUSES or status in self.advice else ServiceError(message)
+
+    async def _take_turn(self) -> None:
+        while (wait := _next_turn.get(self.url, 0.0) - time.monotonic()) > 0:
+            if wait > max(LONGEST_WAIT, self.interval):
+                raise Unavailable(f"rate limit reached; the next request is allowed in {wait:.0f} s")
+            await asyncio.sleep(wait)
+        self._pause(self.interval)
+
+    def _pause(self, seconds: float) -> None:
+        until = time.monotonic() + min(seconds, LONGEST_PAUSE)
+        _next_turn[self.url] = max(_next_turn.get(self.url, 0.0), until)
+
+
+async def _read_limited(response: aiohttp.ClientResponse) -> bytes:
+    body = bytearray()
+    async for chunk in response.content.iter_any():
+        body += chunk
+        if len(body) > MAX_REPLY_BYTES:
+            raise ServiceError(f"the reply is larger than {MAX_REPLY_BYTES >> 20} MiB")
+    return bytes(body)
+
+
+def parse_json(model: type[Model], body: bytes) -> Model:
+    try:
+        return model.model_validate_json(body)
+    except ValidationError:
+        raise ServiceError("the reply is not the JSON that this service sends") from None
+
+
+def parse_xml(root_tag: str, body: bytes) -> Element:
+    """ElementTree's own parser cannot refuse declarations, with which a small reply expands to gigabytes."""
+
+    def refuse_declarations(name: str, system_id: str | None, public_id: str | None, has_declarations: bool) -> None:
+        if has_declarations:
+            raise ServiceError("the reply declares XML entities or defaults, which are refused")
+
+    builder = TreeBuilder()
+    parser = expat.ParserCreate()
+    parser.StartDoctypeDeclHandler = refuse_declarations
+    parser.StartElementHandler = builder.start
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
+    try:
+        parser.Parse(body, True)
+    except (expat.ExpatError, LookupError, ValueError):
+        raise ServiceError("the reply is not valid XML") from None
+    root = builder.close()
+    if root.tag != root_tag:
+        raise ServiceError("the reply is not the XML that this service sends")
+    return root
+
+
+@dataclass(slots=True)
+class Tally:
+    """How one provider is faring on a list of queries or URLs."""
+
+    provider: str
+    asked: int
+    noun: str
+    answered: int = 0
+    cause: str | None = None
+    outages_in_a_row: int = 0
+
+    @property
+    def hopeless(self) -> bool:
+        """A service that has answered before is forgiven a passing outage."""
+        return self.outages_in_a_row >= (FAILURES_TO_GIVE_UP if self.answered else 1)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Count the enclosed look-up, and keep its failure from ending the others."""
+        try:
+            yield
+        except ServiceError as error:
+            self.cause = str(error)
+            self.outages_in_a_row += isinstance(error, Unavailable)
+        else:
+            self.answered += 1
+            self.outages_in_a_row = 0
+
+    def problem(self) -> str | None:
+        if self.answered == self.asked:
+            return None
+        share = f" ({self.asked - self.answered} of {self.asked} {self.noun} unanswered)" if self.answered else ""
+        return f"{self.provider}: {self.cause or 'the time limit was reached'}{share}"
