@@ -1,0 +1,118 @@
+"""The vocabulary of health prose, and the role that each of its phrases plays."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+DATA = Path(__file__).with_name("data")
+
+TAGS = {
+    "common": "g",
+    "determiner": "d",
+    "auxiliary": "x",
+    "pronoun": "e",
+    "relative": "r",
+    "preposition": "p",
+    "means": "y",
+    "target": "f",
+    "example": "l",
+    "conjunction": "&",
+    "condition_clause": "i",
+    "contrast": "b",
+    "idiom": "g",
+    "evidence": "E",
+    "inquiry": "Q",
+    "report": "R",
+    "doubt": "U",
+    "denial": "D",
+    "negation": "N",
+    "outcome": "O",
+    "use_verb": "u",
+    "harm_verb": "X",
+    "harm": "X",
+    "benefit": "A",
+    "benefit_verb": "V",
+    "qualifier": "q",
+    "condition_head": "k",
+    "treatment_head": "h",
+    "measure": "M",
+    "condition": "C",
+    "treatment": "T",
+}
+"""One letter for each list, so that a sentence becomes a short string that patterns can read. Later lists win.
+
+Other words are `w`, numbers are `9`, and punctuation stands for itself.
+"""
+
+_NOUNS = "TCMhk"
+_DRUG_ENDING = re.compile(
+    r"[a-z]{2}(?:mab|nib|vir|cillin|mycin|cycline|floxacin|azole|statin|sartan|pril|olol|dipine|triptan|oxetine|pram"
+    r"|triptyline|azepam|zolam|caine|profen|coxib|gliptin|gliflozin|glutide|thiazide|asone|olone|onide|dronate|setron"
+    r"|platin|taxel|rubicin|xaban|therapy|therapies|ectomy|plasty)$"
+)
+_DISEASE_ENDING = re.compile(r"[a-z]{2}(?:itis|osis|iasis|a?emia|algia|[^l]oma|noma|pathy|phobia|plegia|rrhea)s?$")
+_NOT_DISEASES = re.compile(r"gnosis|apoptosis|mitosis|osmosis|biosis|empathy|sympathy|academia|nostalgia|aroma|ahoma")
+WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|[,;:?()&/]")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    tags: dict[str, str]
+    """By phrase, with one space between its words."""
+    prefixes: frozenset[str]
+    """Every proper beginning of a phrase."""
+
+
+def entries(listing: str) -> list[str]:
+    return [" ".join(WORD.findall(entry)) for entry in listing.split(",") if entry.strip()]
+
+
+@cache
+def lexicon() -> Lexicon:
+    lists: dict[str, str] = {}
+    for name in ("cues.toml", "names.toml"):
+        lists |= tomllib.loads((DATA / name).read_text(encoding="utf-8"))
+    inflected, listed = {}, {mark: mark for mark in ",:?()"}
+    for name, tag in TAGS.items():
+        for phrase in entries(lists[name]):
+            listed[phrase] = tag
+            if tag in _NOUNS:
+                inflected[_with_s(phrase)] = tag
+            elif name.endswith("_verb"):
+                verb, space, rest = phrase.partition(" ")
+                inflected |= {form + space + rest: tag for form in _verb_forms(verb)}
+    tags = inflected | listed
+    prefixes = {phrase[:at] for phrase in tags if " " in phrase for at, letter in enumerate(phrase) if letter == " "}
+    return Lexicon(tags, frozenset(prefixes))
+
+
+def guess_tag(word: str) -> str:
+    """The role of a word that no list holds, from its form."""
+    if word[0].isdigit():
+        return "9"
+    if len(word) < 6:
+        return "w"
+    if word.endswith("ly"):
+        return "g"
+    ending = word[-12:]
+    if _DRUG_ENDING.search(ending):
+        return "T"
+    return "C" if _DISEASE_ENDING.search(ending) and not _NOT_DISEASES.search(word) else "w"
+
+
+def _with_s(word: str) -> str:
+    if word.endswith("y") and word[-2:-1] not in "aeiou":
+        return word[:-1] + "ies"
+    return word + ("es" if word.endswith(("s", "sh", "ch", "x", "to")) else "s")
+
+
+def _verb_forms(verb: str) -> Iterator[str]:
+    """The regular forms, and some misspelt ones that match nothing."""
+    yield _with_s(verb)
+    yield verb[:-1] + "ied"
+    for stem in (verb.removesuffix("e"), verb + verb[-1]):
+        yield stem + "ed"
+        yield stem + "ing"
