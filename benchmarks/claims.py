@@ -37,7 +37,7 @@ def read(path: Path) -> list[Record]:
 
 
 def parsed(record: Record) -> ParsedPage:
-    return parse(Document(record["url"], record["html"].encode(errors="replace"), "text/html; charset=utf-8"))
+    return parse(Document(record.get("url"), record["html"].encode(errors="replace"), "text/html; charset=utf-8"))
 
 
 def f1(counts: Counter[str]) -> float:
@@ -120,7 +120,7 @@ def strays(data: Path, subjects: Subjects, misses: bool) -> None:
             pages[genre] += 1
             claiming[genre] += bool(claims)
             if misses and claims and genre != "product":
-                print("   ", genre, record["url"], claims[0].object, [(c.attribute, c.value) for c in claims])
+                print("   ", genre, page.url, claims[0].object, [(c.attribute, c.value) for c in claims])
         print(
             f"{name}: {1000 * extracting / pages.total():.2f} ms a page, {extracting / parsing:.2f} of parsing;",
             end=" ",

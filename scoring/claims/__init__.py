@@ -2,6 +2,7 @@
 
 from corpus.records import Claim
 from scoring.claims.markup import markup_claims
+from scoring.claims.prose import prose_claims
 from scoring.claims.subjects import Subjects, load_subjects
 from scoring.parsing.page import ParsedPage
 
@@ -10,4 +11,4 @@ __all__ = ["Subjects", "extract_claims", "load_subjects"]
 
 def extract_claims(page: ParsedPage, subjects: Subjects) -> list[Claim]:
     """The claims about the page's main subject come first."""
-    return list(dict.fromkeys(markup_claims(page, subjects)))
+    return list(dict.fromkeys([*markup_claims(page, subjects), *prose_claims(page)]))

@@ -1,7 +1,7 @@
 """Claims about the thing that a page describes. Declared data comes first, and the visible page fills its gaps."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from html import escape
 
 from selectolax.lexbor import LexborHTMLParser
@@ -9,34 +9,34 @@ from selectolax.lexbor import LexborHTMLParser
 from corpus.records import Claim
 from scoring.claims import structured
 from scoring.claims.fields import Field, Thing, read_field
-from scoring.claims.labels import Labels, could_fit, label_of
+from scoring.claims.labels import Labels
 from scoring.claims.nearby import near_heading, shown_price
 from scoring.claims.outline import Outline
 from scoring.claims.structured import Item
-from scoring.claims.subjects import Subject, Subjects, label_key
+from scoring.claims.subjects import Subject, Subjects, label_key, label_of
 from scoring.parsing.page import ParsedPage
 
 
 def markup_claims(page: ParsedPage, subjects: Subjects) -> list[Claim]:
     items = structured.declared_items(page, subjects)
     declared = {subject.kind: structured.main_items(page, subject, items) for subject in subjects.all}
-    is_declared = any(declared.values()) or any(_in_meta(page, subject) for subject in subjects.all)
-    if not is_declared and not _is_worth_reading(page, subjects):
+    certain = {subject.kind for subject in subjects.all if declared[subject.kind] or _in_meta(page, subject)}
+    is_article = structured.is_article(page)
+    if not certain and (is_article or page.tree is None) and not _has_labels(page.text, subjects):
         return []
-    labels = Labels(Outline(page, page.tree or _as_tree(page.text)), subjects)
-    fitting = [subject for subject in subjects.all if could_fit(subject, labels.seen)]
-    claims = [claim for subject in fitting for row in labels.rows(subject) for claim in _claims(subject, row)]
+    labels = Labels(Outline(page, page.tree or _as_tree(page.text)), subjects, is_article)
+    fitting = {subject.kind for subject in subjects.all if _could_fit(subject, labels.seen)}
+    listed = [claim for subject in subjects.all for row in labels.rows(subject) for claim in _claims(subject, row)]
     for subject in subjects.all:
-        own_items = declared[subject.kind]
-        is_sure = bool(own_items) or _in_meta(page, subject)
-        if not is_sure and (subject not in fitting or structured.is_collection(page)):
+        if subject.kind not in certain and (subject.kind not in fitting or structured.is_collection(page)):
             continue
-        shown = _labelled(labels, subject)
-        if is_sure or _is_about(labels, subject, shown):
-            # Shops declare books and cars as plain products, so what any item says may serve a narrower subject.
+        shown = _shown(labels, subject, subject.kind in certain)
+        if subject.kind in certain or _is_about(labels, subject, shown):
+            own_items = declared[subject.kind]
+            # Shops declare books and cars as plain products, so any main item may serve a narrower subject.
             thing = _combined(labels, subject, own_items or next(filter(None, declared.values()), []), shown)
-            return [*_claims(subject, thing), *_treatments(subject, thing.name, own_items), *claims]
-    return claims
+            return [*_claims(subject, thing), *_treatments(subject, thing.name, own_items), *listed]
+    return listed
 
 
 def _in_meta(page: ParsedPage, subject: Subject) -> bool:
@@ -44,70 +44,73 @@ def _in_meta(page: ParsedPage, subject: Subject) -> bool:
     return page.meta.get("og:type", "").lower() in subject.meta_types and bool(structured.from_meta(page, subject))
 
 
-def _is_worth_reading(page: ParsedPage, subjects: Subjects) -> bool:
+def _has_labels(text: str, subjects: Subjects) -> bool:
     """Most pages are articles, and an article's tree is read only if its main text holds labels."""
-    if page.tree is not None and not structured.is_article(page):
-        return True
-    cells = page.text.replace("\t", "\n").split("\n")
-    seen = subjects.phrases.intersection([label_of(cell) for cell in cells if len(cell) < 200])
-    return bool(seen) and any(could_fit(subject, seen) for subject in subjects.all)
+    seen = subjects.phrases.intersection(map(label_of, text.replace("\t", "\n").split("\n")))
+    return bool(seen) and any(_could_fit(subject, seen) for subject in subjects.all)
+
+
+def _could_fit(subject: Subject, seen: Collection[str]) -> bool:
+    """Whether these labels and cues are enough to look closer. An unlabelled value may supply one more sign."""
+    labelled = {name for name, labels in subject.labels.items() if any(label in seen for label in labels)}
+    required = {name: attribute for name, attribute in subject.attributes.items() if attribute.required}
+    signs = len(labelled) + (not subject.cue_keys.isdisjoint(seen)) + bool(required)
+    signs += any(label_key(label) in seen for label in subject.name_labels)
+    return signs >= subject.min_signs and all(name in labelled or a.near_heading for name, a in required.items())
 
 
 def _as_tree(text: str) -> LexborHTMLParser:
     return LexborHTMLParser("".join(f"<p>{escape(line)}</p>" for line in text.splitlines()))
 
 
-def _labelled(labels: Labels, subject: Subject) -> dict[str, Field]:
-    fields = {}
-    for name, attribute in subject.attributes.items():
-        if attribute.type == "price" and attribute.near_heading and labels.outline.heading:
+def _shown(labels: Labels, subject: Subject, is_certain: bool) -> dict[str, Field]:
+    """What a reader sees. Pages carry many labelled prices, so under a heading a price is chosen by its place."""
+    outline = labels.outline
+    near = {n: a for n, a in subject.attributes.items() if a.near_heading and outline.heading and not labels.is_article}
+    if subject.cues and not is_certain and subject.cue_keys.isdisjoint(labels.seen):
+        # On a page that sells nothing, an unlabelled amount is just an amount.
+        near = {name: attribute for name, attribute in near.items() if attribute.type != "price"}
+    fields = labels.values(subject, (n for n, a in subject.attributes.items() if a.type != "price" or n not in near))
+    for name, attribute in near.items():
+        if name in fields:
             continue
-        if field := labels.field(subject.labels[name], attribute.type):
+        is_price = attribute.type == "price"
+        if field := shown_price(outline) if is_price else near_heading(outline, attribute, subject.labels[name]):
             fields[name] = field
     return fields
 
 
 def _is_about(labels: Labels, subject: Subject, shown: dict[str, Field]) -> bool:
     """Whether a page that declares nothing shows enough signs of being about one thing of this kind."""
-    outline = labels.outline
-    signs = len(shown) + (not labels.seen.isdisjoint(subject.cue_keys))
-    for name, attribute in subject.attributes.items():
-        if name in shown and attribute.type != "price" and labels.is_ambiguous(subject, name, attribute):
-            if attribute.required or not any(other.required for other in subject.attributes.values()):
-                return False
-        elif name in shown and attribute.identifies:
-            signs += shown[name].value in re.sub("[- ]", "", f"{outline.page.url}/{outline.page.title}")
-        elif name not in shown and attribute.required:
-            if not (attribute.near_heading and _unlabelled(labels, subject, name)):
-                return False
-            signs += 1
-    return signs >= subject.min_signs
-
-
-def _unlabelled(labels: Labels, subject: Subject, name: str) -> Field | None:
-    attribute = subject.attributes[name]
-    if attribute.type == "price":
-        return shown_price(labels.outline)
-    return near_heading(labels.outline, attribute, subject.labels[name])
+    page, attributes = labels.outline.page, subject.attributes
+    if not shown or any(attribute.required and name not in shown for name, attribute in attributes.items()):
+        return False
+    address = re.sub("[- ]", "", f"{page.url}/{page.title}")
+    if any(attributes[name].identifies and field.value in address for name, field in shown.items()):
+        return True
+    # A name or a date may be that of a reviewer or a review, but codes and measures belong to things.
+    telling = (name for name in shown if attributes[name].type not in ("name", "people", "date", "price"))
+    if any(labels.is_ambiguous(subject.labels[name], attributes[name].type) for name in telling):
+        return False
+    has_cue = not labels.is_article and not subject.cue_keys.isdisjoint(labels.seen)
+    return len(shown) + has_cue >= subject.min_signs
 
 
 def _combined(labels: Labels, subject: Subject, items: Sequence[Item], shown: dict[str, Field]) -> Thing:
     page = labels.outline.page
     declared = structured.from_items(page, subject, items)
     fields = shown | structured.from_meta(page, subject) | declared.fields
-    for name, attribute in subject.attributes.items():
-        if name not in fields and attribute.near_heading and (field := _unlabelled(labels, subject, name)):
-            fields[name] = field
     return Thing(declared.name or _shown_name(labels, subject), fields)
 
 
 def _shown_name(labels: Labels, subject: Subject) -> str:
-    outline = labels.outline
-    labelled = labels.field(map(label_key, subject.name_labels), "text")
-    name = labelled.value if labelled and not outline.heading else outline.name
+    name = labels.outline.name
+    if labels.is_article or not labels.outline.heading:
+        labelled = labels.fields(map(label_key, subject.name_labels), "text")
+        name = next((field.value for _, field in labelled), name)
     for end in subject.name_ends:
         name = name.partition(end)[0]
-    return read_field("text", name[:160]) or ""
+    return name.strip() if len(name.split()) <= subject.max_name_words else ""
 
 
 def _claims(subject: Subject, thing: Thing) -> list[Claim]:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from scoring.claims.fields import MAX_VALUE, Field, read_field, squeeze
 from scoring.claims.money import MONEY, written_price
-from scoring.claims.outline import Outline, ancestors, hints
+from scoring.claims.outline import Outline, ancestors, hints, is_within
 from scoring.claims.subjects import Attribute, label_key
 
 REACH = 14
@@ -26,6 +26,7 @@ _NOT_THE_PRICE = re.compile(
     re.IGNORECASE,
 )
 _PRICE = re.compile(r"pri[cxsz]|prei[sz]|prezz|pre[cç]|cen[ay]|cijena|цена|價|价", re.IGNORECASE)
+_RANGE = re.compile(r"\d ?(?:to|-|–) ?[^\w\s]\d|\brange\b", re.IGNORECASE)
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -33,7 +34,7 @@ def near_heading(outline: Outline, attribute: Attribute, labels: Sequence[str]) 
     if outline.heading is None:
         return None
     for position in outline.after(outline.start, REACH):
-        if outline.heading[0] in ancestors(outline.nodes[position]) or outline.is_beside_the_point(position):
+        if is_within(outline.nodes[position], outline.heading[0]) or outline.is_beside_the_point(position):
             continue
         line = squeeze("".join(outline.line(position))[: 20 * MAX_VALUE])
         if _is_marked(outline, position, line, attribute, labels) and (value := read_field(attribute.type, line)):
@@ -72,7 +73,8 @@ def shown_price(outline: Outline) -> Field | None:
         called_price = any(_PRICE.search(hints(box)) for box in boxes)
         score = called_price + bool(_PRICE.search(lead)) - min(rank, PRICE_REACH) / 60
         if (best is None or score > best[0]) and (called_price or len(cell) < 25):
-            if _is_one_of_a_list(outline, position):
+            # A range is a filter over many products, or the span of one product's variants.
+            if _RANGE.search(f"{lead} {cell}") or _is_one_of_a_list(outline, position):
                 break
             best = score, Field(price, cell if cell in lead else f"{lead} {cell}".strip())
     return best[1] if best else None

@@ -19,7 +19,7 @@ _INLINE = frozenset(
     {"-text", "-comment", "a", "abbr", "b", "bdi", "big", "cite", "code", "data", "del", "em", "font", "i", "img"}
     | {"ins", "label", "mark", "meta", "nobr", "s", "small", "span", "strike", "strong", "sub", "sup", "time", "u"}
 )
-_UNSEEN = frozenset({"script", "style", "noscript", "option", "textarea", "template", "title"})
+_UNSEEN = frozenset({"noscript", "option", "textarea", "template", "title"})
 _ASIDE_TAGS = frozenset({"aside", "nav", "footer"})
 _ASIDE = re.compile(
     r"related|similar|recommend|up-?sell|cross-?sell|also-?(?:bought|like|view)|recently|sponsor|carousel|footer"
@@ -37,6 +37,15 @@ def ancestors(node: LexborNode) -> Iterator[LexborNode]:
             return
         yield above
         above = above.parent
+
+
+def same(one: LexborNode | None, other: LexborNode | None) -> bool:
+    """`==` on nodes compares their HTML, which is slow, and true of mere copies."""
+    return (one and one.mem_id) == (other and other.mem_id)
+
+
+def is_within(node: LexborNode, box: LexborNode | None) -> bool:
+    return any(same(above, box) for above in ancestors(node))
 
 
 def hints(node: LexborNode) -> str:
@@ -87,6 +96,9 @@ class Outline:
         end = bisect_right(self._positions, position - 1)
         return filter(self.is_visible, reversed(self._positions[max(end - limit, 0) : end]))
 
+    def around(self, position: int, limit: int) -> set[int]:
+        return {position, *self.before(position, limit), *self.after(position, limit)}
+
     def is_visible(self, position: int) -> bool:
         parent = self.nodes[position].parent
         return parent is not None and parent.tag not in _UNSEEN
@@ -98,7 +110,7 @@ class Outline:
             if node.tag not in _INLINE:
                 return
             if text := node.text_content:
-                if block_of(node) != block:
+                if not same(block_of(node), block):
                     return
                 yield text
 
@@ -128,13 +140,9 @@ class Outline:
         body = self.tree.body
         if body is None:
             return None
-        first_level = _named(body.css("h1"))
-        for candidates in (first_level, None):
-            named = _named(body.css("h2, h3")) if candidates is None else candidates
-            fitting = [(node, text) for node, text in named if _share(text, title) >= 0.5]
-            if fitting:
-                return max(fitting, key=lambda found: _share(found[1], title) * _share(title, found[1]))
-        return self._title_in_text(title) or (first_level[0] if len(first_level) == 1 else None)
+        first_level = _named(body.css("h1"), title)
+        fitting = _fitting(first_level, title) or _fitting(_named(body.css("h2, h3"), title), title)
+        return fitting or self._title_in_text(title) or (first_level[0] if len(first_level) == 1 else None)
 
     def _title_in_text(self, title: str) -> tuple[LexborNode, str] | None:
         """Older pages set the name in bold or large type, with no heading element."""
@@ -144,6 +152,21 @@ class Outline:
         return None if best is None else (self.nodes[best], self.texts[best])
 
 
-def _named(nodes: list[LexborNode]) -> list[tuple[LexborNode, str]]:
-    texts = ((node, squeeze(node.text())) for node in islice(nodes, MAX_HEADINGS))
-    return [(node, text) for node, text in texts if 0 < len(text) <= MAX_VALUE]
+def _named(nodes: list[LexborNode], title: str) -> list[tuple[LexborNode, str]]:
+    names = ((node, _heading_text(node, title)) for node in nodes[:MAX_HEADINGS])
+    return [(node, name) for node, name in names if 0 < len(name) <= MAX_VALUE and not name.startswith("by ")]
+
+
+def _heading_text(heading: LexborNode, title: str) -> str:
+    """Without a badge, format or code that an element of its own adds to the name."""
+    pieces = [node.text_content or "" for node in islice(heading.traverse(include_text=True), 60)]
+    pieces = [piece for piece in pieces if piece]
+    shown = [number for number, piece in enumerate(pieces) if not piece.isspace()]
+    end = next((number for number in shown[1:] if pieces[number].lstrip().startswith(("(", "[", "- "))), None)
+    start = shown[1] if len(shown) > 1 and _share(pieces[shown[0]], title) == 0 < _share(pieces[shown[1]], title) else 0
+    return squeeze("".join(pieces[start:end]))
+
+
+def _fitting(headings: list[tuple[LexborNode, str]], title: str) -> tuple[LexborNode, str] | None:
+    fitting = [(node, name) for node, name in headings if _share(name, title) >= 0.5]
+    return max(fitting, key=lambda found: _share(found[1], title) * _share(title, found[1]), default=None)

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -13,6 +13,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstr
 from corpus.errors import VeracityError
 
 SHIPPED = Path(__file__).with_name("schemas")
+MAX_LABEL = 40
 RESERVED_KINDS = ("treatment", "alias")
 
 ValueType = Literal["text", "name", "people", "date", "quantity", "price", "isbn", "gtin", "code"]
@@ -24,8 +25,17 @@ Phrases = Annotated[
 _NOT_WORDS = re.compile(r"\(s\)|[\W_]+")
 
 
+@lru_cache(maxsize=20_000)
 def label_key(text: str) -> str:
     return " ".join(_NOT_WORDS.sub(" ", text.lower()).split())
+
+
+def label_of(text: str) -> str:
+    """What a text would be as a label: the part before its colon, or all of it."""
+    head = text.partition(":")[0]
+    if len(head) > MAX_LABEL and "  " in head:
+        head = " ".join(head[: 10 * MAX_LABEL].split())
+    return label_key(head) if len(head) <= MAX_LABEL else ""
 
 
 class Attribute(BaseModel):
@@ -33,6 +43,7 @@ class Attribute(BaseModel):
 
     type: ValueType = "text"
     labels: Phrases = ()
+    weak_labels: Phrases = ()
     properties: Phrases = ()
     meta: Phrases = ()
     identifies: bool = False
@@ -48,6 +59,7 @@ class Subject(BaseModel):
     meta_types: Phrases = ()
     name_labels: Phrases = ()
     name_ends: Phrases = ()
+    max_name_words: int = Field(default=50, ge=1)
     cues: Phrases = ()
     min_signs: int = Field(default=2, ge=1)
     treatments: Phrases = ()
@@ -77,8 +89,10 @@ class Subjects:
     @cached_property
     def phrases(self) -> frozenset[str]:
         """Every label and cue."""
-        groups = [(*s.labels.values(), s.cue_keys, map(label_key, s.name_labels)) for s in self.all]
-        return frozenset(phrase for group in groups for phrases in group for phrase in phrases)
+        attributes = [attribute for subject in self.all for attribute in subject.attributes.values()]
+        groups = [attribute.weak_labels for attribute in attributes]
+        groups += [group for s in self.all for group in (*s.labels.values(), s.cues, s.name_labels)]
+        return frozenset(label_key(phrase) for group in groups for phrase in group) - {""}
 
     @cached_property
     def schema_types(self) -> frozenset[str]:
