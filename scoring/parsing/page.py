@@ -1,5 +1,6 @@
 """A document, parsed once for every later stage."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -47,3 +48,8 @@ class ParsedPage:
     @cached_property
     def whole_tokens(self) -> Tokens:
         return Tokens(self.whole_text) if self.whole_text and self.whole_text != self.text else self.tokens
+
+    @cached_property
+    def link_origins(self) -> Counter[str]:
+        """How many of the links go to each scheme, host and port."""
+        return Counter([link[: link.index("/", 8) + 1] for link in self.links])

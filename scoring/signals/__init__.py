@@ -1,0 +1,133 @@
+"""What a careful reader checks on a page: who wrote it, when, from what sources, and with what to sell."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from scoring.parsing import ParsedPage
+from scoring.signals import authors, dates
+from scoring.signals.cues import Cues, find_cues, quote
+from scoring.signals.readability import Readability, readability
+
+__all__ = ["Benchmark", "Check", "Readability", "Signals", "State", "read_signals"]
+
+_LEAST_TEXT = 200
+"""Characters. A page with less is probably filled in by scripts, so what it lacks is unknown."""
+_VOLUME_AND_PAGE = re.compile(r";(?<=[\da-z];) ?\d{1,4} ?(?:\([\w -]{1,12}\))? ?: ?[A-Za-z]?\d")
+_SOURCES_HEADING = re.compile(
+    r"\n(?:References|REFERENCES|Sources?|SOURCES?|Bibliography|Citations|Works [Cc]ited)(?::[^\n]|:?\n)[^\n]{20,100}"
+)
+_AFFILIATE_PARAMETER = re.compile(r"[?&](?:aff(?:iliate)?(?:_?id)?=|tag=[\w-]{1,60}-2\d\b|irclickid=|hop=)")
+_PRICE = re.compile(r"[$£€] ?\d[\d,]{0,9}+(?:\.\d\d)?+(?!\.\d| ?(?:[mb]illion|trillion|bn|[mMBkK]\b))")
+_CAPITAL_WORD = re.compile(r"[A-Z][A-Z](?<!\w..)[A-Z]*+(?!\w)")
+
+
+class Benchmark(StrEnum):
+    """The four that Silberg, Lundberg and Musacchio set out in JAMA in 1997."""
+
+    AUTHORSHIP = "authorship"
+    ATTRIBUTION = "attribution"
+    DISCLOSURE = "disclosure"
+    CURRENCY = "currency"
+
+
+class State(StrEnum):
+    FOUND = "found"
+    NOT_FOUND = "not_found"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    benchmark: Benchmark
+    state: State
+    evidence: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Signals:
+    author: str | None
+    reviewer: str | None
+    published: str | None
+    """YYYY-MM-DD, or YYYY-MM where the page gives no day."""
+    reviewed: str | None
+    """When the page was last reviewed or updated, in the same form."""
+    readability: Readability | None
+    checklist: tuple[Check, ...]
+    citations: int
+    """Marks of a reference in the text, such as "et al", a DOI, or a volume and page."""
+    literature_links: int | None
+    """Links to journals and their indexes. None, like `affiliate_links`, for a document without markup."""
+    disclosures: int
+    """Phrases about funding, sponsors or conflicts of interest."""
+    disclaimers: int
+    affiliate_links: int | None
+    affiliate_notices: int
+    shop_phrases: int
+    prices: int
+    capital_words: int
+
+
+def read_signals(page: ParsedPage) -> Signals:
+    cues = find_cues(page)
+    author, reviewer = authors.author(page, cues), authors.reviewer(page, cues)
+    published, reviewed = dates.published(page, cues), dates.reviewed(page, cues)
+    volumes = [match.span() for match in _VOLUME_AND_PAGE.finditer(cues.text)]
+    dated = reviewed or published
+    evidence = {
+        Benchmark.AUTHORSHIP: author.evidence if author else None,
+        Benchmark.ATTRIBUTION: _attribution(page, cues, volumes),
+        Benchmark.DISCLOSURE: cues.quote("disclosure", "affiliate"),
+        Benchmark.CURRENCY: dated.evidence if dated else None,
+    }
+    has_markup = page.tree is not None
+    # Plain text is often an excerpt without its byline and footer, and the phrases looked for are English.
+    seen_whole = has_markup and page.language == "en" and len(page.text) >= _LEAST_TEXT
+    missing = State.NOT_FOUND if seen_whole else State.UNKNOWN
+    return Signals(
+        author=author.value if author else None,
+        reviewer=reviewer.value if reviewer else None,
+        published=published.value if published else None,
+        reviewed=reviewed.value if reviewed else None,
+        readability=readability(page.text) if page.language == "en" else None,
+        checklist=tuple(Check(name, State.FOUND if found else missing, found) for name, found in evidence.items()),
+        citations=len(cues.places["citation"]) + len(volumes),
+        literature_links=_links_of_kind(page, cues, "literature") if has_markup else None,
+        disclosures=len(cues.places["disclosure"]),
+        disclaimers=len(cues.places["disclaimer"]),
+        affiliate_links=_affiliate_links(page, cues) if has_markup else None,
+        affiliate_notices=len(cues.places["affiliate"]),
+        shop_phrases=len(cues.places["shop"]),
+        prices=len(_PRICE.findall(page.text)),
+        capital_words=len(_CAPITAL_WORD.findall(page.text)),
+    )
+
+
+def _attribution(page: ParsedPage, cues: Cues, volumes: list[tuple[int, int]]) -> str | None:
+    if volumes:
+        return quote(cues.text, *volumes[0])
+    if cited := cues.quote("citation"):
+        return cited
+    if heading := _SOURCES_HEADING.search(page.text):
+        return " ".join(heading[0].split())
+    origins = tuple(_other_origins(page, cues, "literature"))
+    return (
+        next((link for link in page.links if link.startswith(origins) and link not in origins), None)
+        if origins
+        else None
+    )
+
+
+def _other_origins(page: ParsedPage, cues: Cues, kind: str) -> list[str]:
+    """A journal's links to its own pages cite nothing."""
+    return [origin for origin in cues.origins[kind] if not (page.url or "").startswith(origin)]
+
+
+def _links_of_kind(page: ParsedPage, cues: Cues, kind: str) -> int:
+    return sum(page.link_origins[origin] for origin in _other_origins(page, cues, kind))
+
+
+def _affiliate_links(page: ParsedPage, cues: Cues) -> int:
+    tagged = sum(1 for link in page.links if "?" in link and _AFFILIATE_PARAMETER.search(link))
+    # The links marked as paid for are mostly the same ones.
+    return max(page.sponsored_links, tagged + _links_of_kind(page, cues, "affiliate"))

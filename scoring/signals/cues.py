@@ -1,0 +1,65 @@
+"""The phrases and hosts that signals are read from."""
+
+import tomllib
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from corpus.urls import host_of
+from scoring.parsing import ParsedPage
+from scoring.phrases import Phrases, spelling
+
+_QUOTE_MARGIN = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    value: str
+    evidence: str
+
+
+@dataclass(frozen=True, slots=True)
+class Cues:
+    text: str
+    places: dict[str, list[tuple[int, int]]]
+    """The start and end in `text` of each phrase, by its kind in cues.toml."""
+    origins: dict[str, list[str]]
+    """The linked origins, by their kind in cues.toml."""
+
+    def quote(self, *kinds: str) -> str | None:
+        """The first phrase of these kinds, among the words around it."""
+        for kind in kinds:
+            for start, end in self.places[kind]:
+                return quote(self.text, start, end)
+        return None
+
+
+def quote(text: str, start: int, end: int) -> str:
+    before, after = max(0, start - _QUOTE_MARGIN), end + _QUOTE_MARGIN
+    words = text[before:after].split()
+    return " ".join(words[before > 0 : -1 if after < len(text) else None] or words)
+
+
+def find_cues(page: ParsedPage) -> Cues:
+    phrases, phrase_kinds, host_kinds = _load()
+    cues = Cues(page.whole_tokens.text, defaultdict(list), defaultdict(list))
+    for phrase, start, end in phrases.places(page.whole_tokens):
+        cues.places[phrase_kinds[phrase]].append((start, end))
+    for origin in page.link_origins:
+        host = f".{host_of(origin)}"
+        for kind, endings in host_kinds.items():
+            if host.endswith(endings):
+                cues.origins[kind].append(origin)
+    return cues
+
+
+@cache
+def _load() -> tuple[Phrases, dict[bytes, str], dict[str, tuple[str, ...]]]:
+    lists = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
+    kinds = {phrase: kind for kind, phrases in lists["phrases"].items() for phrase in phrases}
+    return (
+        Phrases(kinds, whole_words=True),
+        {spelling(phrase): kind for phrase, kind in kinds.items()},
+        {kind: tuple(f".{host}" for host in hosts) for kind, hosts in lists["hosts"].items()},
+    )

@@ -1,0 +1,180 @@
+"""When a page was published, and when it was last reviewed or updated."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
+from itertools import chain
+from typing import Any
+
+from scoring.parsing import ParsedPage
+from scoring.signals.cues import Cues, Finding
+from scoring.signals.markup import around_headline, described_works
+
+YEARS = range(1900, 2100)
+_PLACEHOLDERS = ("1900-01-01", "1969-12-31", "1970-01-01")
+_LABEL_REACH = {"published": 40, "reviewed": 40, "reviewed_by": 90}
+"""Characters after a word such as "reviewed" in which its date must stand. A reviewer's name may come between."""
+_MOST_TRIES = 12
+_LIST_LENGTH = 4
+_UTC = ("Z", "+00:00", "+0000")
+
+_PUBLISHED_META = (
+    "article:published_time citation_publication_date citation_date datepublished dc.date.issued dcterms.issued "
+    "dc.date.created dcterms.created og:published_time og:article:published_time parsely-pub-date sailthru.date "
+    "pubdate publishdate publish-date publish_date publication_date published_time datecreated dc.date dcterms.date "
+    "date creationdate"
+).split()
+_REVIEWED_META = (
+    "lastreviewed dc.date.reviewed article:modified_time datemodified og:updated_time dc.date.modified "
+    "dcterms.modified last-modified revised"
+).split()
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTH = (
+    r"(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|"
+    r"oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
+)
+_ORDINAL = r"(?:st|nd|rd|th)?"
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_DATE = re.compile(
+    r"\b(?:(?P<iso>\d{4}[-/.]\d\d?[-/.]\d\d?)|(?P<numbers>\d\d?[-/.]\d\d?[-/.]\d{4})|"
+    rf"(?:(?P<before>\d\d?){_ORDINAL}[\s.-]{{0,3}}(?:of )?)?{_MONTH}[\s-]{{0,3}}"
+    rf"(?:(?P<after>\d\d?){_ORDINAL}\b)?[\s,-]{{0,4}}(?P<year>\d{{4}}))(?!\d)",
+    re.IGNORECASE | re.ASCII,
+)
+_COMPACT = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)")
+_IN_PATH = re.compile(r"/(\d{4})[/-](\d\d)[/-](\d\d)\b")
+_SENTENCE_GOES_ON = re.compile(r"[a-z]{3}\. |©|opyright")
+
+
+def read_date(text: str) -> str | None:
+    """The first date in a short text, as YYYY-MM-DD, or YYYY-MM if it has no day. 03/04/2020 could be two, so is none."""
+    match = _first_date(text)
+    return _iso(match) if match else None
+
+
+def published(page: ParsedPage, cues: Cues) -> Finding | None:
+    found = next(_published(page, cues), None)
+    # Metadata is often in UTC. A day's difference from the date shown is the publisher's time zone.
+    if found and found.evidence.endswith(_UTC):
+        for shown in _near_headline(page):
+            if abs(date.fromisoformat(shown.value) - date.fromisoformat(f"{found.value}-01"[:10])).days == 1:
+                return shown
+    return found
+
+
+def reviewed(page: ParsedPage, cues: Cues) -> Finding | None:
+    return next(_reviewed(page, cues), None)
+
+
+def _published(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
+    # Site software dates every page, even a shop front, so a date on the carrier alone says nothing of the writing.
+    works, _ = described_works(page)
+    yield from _stated(works, ("datePublished", "dateCreated"))
+    yield from _stated([page.meta], _PUBLISHED_META)
+    if (match := _IN_PATH.search(page.url or "")) and (day := _calendar_day(*map(int, match.groups()))):
+        yield Finding(day, f"The address has {match[0]}")
+    yield from _labelled(cues, "published")
+    # A date with no label is the page's own unless it is that of an update, or of a customer's review.
+    if page.meta.get("og:type", "").startswith("product") or any(i.get("@type") == "Product" for i in page.json_ld):
+        return
+    updates = {finding.value for finding in _labelled(cues, "reviewed", "reviewed_by")}
+    yield from (finding for finding in _unlabelled(page) if finding.value not in updates)
+
+
+def _reviewed(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
+    works, carriers = described_works(page)
+    yield from _stated(works + carriers, ("lastReviewed",))
+    yield from _labelled(cues, "reviewed_by", "reviewed")
+    yield from _stated(works, ("dateModified",))
+    if works or not carriers:
+        yield from _stated([page.meta], _REVIEWED_META)
+
+
+def _stated(items: Iterable[Mapping[str, Any]], keys: Sequence[str]) -> Iterator[Finding]:
+    for item in items:
+        for key in keys:
+            if key in item and isinstance(value := item[key], str):
+                value = value.strip()[:60]
+                compact = _COMPACT.match(value)
+                if day := _calendar_day(*map(int, compact.groups())) if compact else read_date(value):
+                    yield Finding(day, f"{key}: {value}")
+
+
+def _labelled(cues: Cues, *kinds: str) -> Iterator[Finding]:
+    for kind in kinds:
+        reach = _LABEL_REACH[kind]
+        for start, end in cues.places[kind][:_MOST_TRIES]:
+            after = " ".join(cues.text[end : end + 3 * reach].split())[:reach]
+            match = _first_date(after)
+            if not match or _SENTENCE_GOES_ON.search(after, 0, match.start()) or not (day := _iso(match)):
+                continue
+            # "A study published in May 2019" dates the study.
+            if not (kind == "published" and cues.text[start].islower() and len(day) == len("YYYY-MM")):
+                yield Finding(day, f"{cues.text[start:end]} {after[: match.end()]}")
+
+
+def _unlabelled(page: ParsedPage) -> Iterator[Finding]:
+    if page.tree is None:
+        return
+    for node in page.tree.css('[itemprop~="datePublished"]')[:1]:
+        yield from _shown(node.attrs.get("content") or node.attrs.get("datetime") or node.text())
+    times = [
+        finding
+        for node in page.tree.tags("time")[:_MOST_TRIES]
+        if (finding := next(chain(_shown(node.attrs.get("datetime") or ""), _shown(node.text())), None))
+    ]
+    # A list of other pages runs from the newest down, where a discussion begins with its oldest post.
+    days = [finding.value for finding in times]
+    if (
+        len(days) >= _LIST_LENGTH
+        and days[0] > min(days)
+        and days[:_LIST_LENGTH] == sorted(days[:_LIST_LENGTH], reverse=True)
+    ):
+        return
+    yield from _near_headline(page)
+    yield from times
+
+
+def _near_headline(page: ParsedPage) -> Iterator[Finding]:
+    for text in around_headline(page):
+        if match := _first_date(text.replace("\xa0", " ")):
+            yield from (finding for finding in _shown(match[0]) if len(finding.value) > len("YYYY-MM"))
+
+
+def _shown(text: str) -> Iterator[Finding]:
+    text = " ".join(text[:200].split())
+    if day := read_date(text):
+        yield Finding(day, text)
+
+
+def _first_date(text: str) -> re.Match[str] | None:
+    """The full pattern is slow, so it is tried only beside a year."""
+    for year in _YEAR.finditer(text):
+        if match := _DATE.search(text, max(0, year.start() - 24), year.end() + 7):
+            return match
+    return None
+
+
+def _iso(match: re.Match[str]) -> str | None:
+    if match["iso"]:
+        return _calendar_day(*map(int, re.split(r"\D", match["iso"])))
+    if match["numbers"]:
+        first, second, year = map(int, re.split(r"\D", match["numbers"]))
+        readings = {_calendar_day(year, second, first)}
+        if "." not in match["numbers"]:
+            readings.add(_calendar_day(year, first, second))
+        readings.discard(None)
+        return readings.pop() if len(readings) == 1 else None
+    year, month = int(match["year"]), _MONTHS.index(match["name"][:3].lower()) + 1
+    if day := match["after"] or match["before"]:
+        return _calendar_day(year, month, int(day))
+    return f"{year}-{month:02}" if year in YEARS else None
+
+
+def _calendar_day(year: int, month: int, day: int) -> str | None:
+    try:
+        text = date(year, month, day).isoformat()
+    except ValueError:
+        return None
+    return text if year in YEARS and text not in _PLACEHOLDERS else None

@@ -1,0 +1,83 @@
+"""Reading grades of English prose."""
+
+import re
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.tokens import fold
+
+LEAST_WORDS = 30
+_SENTENCE_ENDINGS = tuple(mark + close for mark in ".!?" for close in ("", '"', "”", "’", ")"))
+_SHORTEST_LINE = 25
+_INNER_SENTENCE_END = re.compile(
+    r"""[.!?](?=["”’)]? ["“(]?[A-Z0-9])(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St|vs|al|No)\.)(?<!\b(?:Mrs|e\.g|i\.e|Fig)\.)"""
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Readability:
+    flesch: float
+    """Reading ease: about 100 for the easiest text, and 0 for the hardest. The other three are US school grades."""
+    flesch_kincaid: float
+    smog: float
+    fog: float
+    words: int
+    sentences: int
+
+
+def readability(text: str) -> Readability | None:
+    """Headings, menus and table rows are left out, as they are not sentences. None if too little prose remains."""
+    lines = [line for line in text.split("\n") if len(line) >= _SHORTEST_LINE and line.endswith(_SENTENCE_ENDINGS)]
+    prose = "\n".join(lines)
+    per_word = syllables(prose)
+    words = len(per_word)
+    if words < LEAST_WORDS:
+        return None
+    sentences = len(lines) + len(_INNER_SENTENCE_END.findall(prose))
+    sentence_length, word_length = words / sentences, int(per_word.sum()) / words
+    hard_words = int(np.count_nonzero(per_word >= 3))
+    return Readability(
+        flesch=round(206.835 - 1.015 * sentence_length - 84.6 * word_length, 1),
+        flesch_kincaid=round(0.39 * sentence_length + 11.8 * word_length - 15.59, 1),
+        smog=round(1.043 * sqrt(30 * hard_words / sentences) + 3.1291, 1),
+        fog=round(0.4 * (sentence_length + 100 * hard_words / words), 1),
+        words=words,
+        sentences=sentences,
+    )
+
+
+def _letters(letters: str) -> bytes:
+    return bytes(chr(code) in letters for code in range(256))
+
+
+_VOWELS = _letters("aeiouyàáâäèéêëìíîïòóôöùúûü")
+_SOUNDS_ES = np.frombuffer(_letters("scgxzh"), np.bool_)
+_SOUNDS_ED = np.frombuffer(_letters("td"), np.bool_)
+
+
+def syllables(text: str) -> NDArray[np.intp]:
+    """An estimate for each word: its runs of vowels, less a silent final e, es or ed."""
+    padded = b"    %b " % fold(text.replace("'", "").replace("’", ""))
+    codes = np.frombuffer(padded, np.uint8)
+    vowel = np.frombuffer(padded.translate(_VOWELS), np.bool_)
+    space = codes == ord(" ")
+    lasts = (space[1:] > space[:-1]).nonzero()[0]
+    runs_so_far = (vowel[1:] > vowel[:-1]).nonzero()[0].searchsorted(lasts)
+    counts = runs_so_far.copy()
+    counts[1:] -= runs_so_far[:-1]
+
+    last = codes[lasts]
+    ends_s, ends_d = last == ord("s"), last == ord("d")
+    before_e = lasts - 1 - (ends_s | ends_d)
+    consonant = codes[before_e]
+    sounded = (
+        vowel[before_e]
+        | (ends_s & _SOUNDS_ES.take(consonant))
+        | (ends_d & _SOUNDS_ED.take(consonant))
+        | ((consonant == ord("l")) & ~vowel[before_e - 1] & (codes[before_e - 1] != ord("l")))
+    )
+    counts -= (codes[before_e + 1] == ord("e")) & ~sounded
+    return np.maximum(counts, 1)
