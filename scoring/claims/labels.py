@@ -12,10 +12,12 @@ from scoring.claims.tables import cell_of, text_below, things_in_rows
 
 MAX_REPEATS = 12
 """How many places of one label are tried."""
+MAX_BUTTONS = 200
 LIST_REACH = 25
 BYLINE_REACH = 12
 """In text nodes: how far a list of details reaches from its identifier, and a byline from its heading."""
 
+_BUTTONS = "button, form, input[type=submit], input[type=image], input[type=button], a > img[alt]"
 _BYLINES = ("by", "written by", "made by", "published by")
 _NEXT_LABEL = re.compile(r" [|•·] |[.;,] (?=[A-Z][\w -]{1,24}: )")
 _BLANK = " :\n\r\t\xa0\u200e\u200f"
@@ -26,6 +28,7 @@ class Labels:
         self.outline, self.is_article = outline, is_article
         # An article's byline names its own writer, not the maker of what it describes.
         self._phrases = subjects.phrases.difference(_BYLINES) if is_article else subjects.phrases
+        self._cues = [cue for subject in subjects.all for cue in subject.cue_keys]
         self._places: defaultdict[str, list[int]] = defaultdict(list)
         for position, text in outline.texts.items():
             if (label := label_of(text)) in self._phrases:
@@ -33,10 +36,13 @@ class Labels:
 
     @cached_property
     def seen(self) -> set[str]:
-        """Every known label and cue on the page, counting those on buttons that have no text node."""
-        buttons = self.outline.tree.css("input[type=submit], input[type=image], input[type=button], a > img[alt]")
-        captions = (node.attrs.get("alt") or node.attrs.get("value") or "" for node in buttons)
-        return {*self._places, *self._phrases.intersection(map(label_of, captions))}
+        """Every known label and cue on the page. A button may show its cue in an image, or only bear it as a name."""
+        buttons = [node.attributes for node in self.outline.tree.css(_BUTTONS)[:MAX_BUTTONS]]
+        captions = (button.get("alt") or button.get("value") or "" for button in buttons)
+        names = " ".join(button.get(key) or "" for button in buttons for key in ("id", "class", "name", "action"))
+        names = names.lower().replace("-", "").replace("_", "")
+        named = (cue for cue in self._cues if cue.count(" ") > 1 and cue.replace(" ", "") in names)
+        return {*self._places, *self._phrases.intersection(map(label_of, captions)), *named}
 
     def fields(self, labels: Iterable[str], value_type: ValueType) -> Iterator[tuple[int, Field]]:
         """The values under these labels, with their positions: by label, and those after the heading first."""

@@ -67,15 +67,13 @@ def _shown(labels: Labels, subject: Subject, is_certain: bool) -> dict[str, Fiel
     """What a reader sees. Pages carry many labelled prices, so under a heading a price is chosen by its place."""
     outline = labels.outline
     near = {n: a for n, a in subject.attributes.items() if a.near_heading and outline.heading and not labels.is_article}
-    if subject.cues and not is_certain and subject.cue_keys.isdisjoint(labels.seen):
-        # On a page that sells nothing, an unlabelled amount is just an amount.
-        near = {name: attribute for name, attribute in near.items() if attribute.type != "price"}
+    sells = is_certain or not subject.cue_keys.isdisjoint(labels.seen)
     fields = labels.values(subject, (n for n, a in subject.attributes.items() if a.type != "price" or n not in near))
     for name, attribute in near.items():
         if name in fields:
             continue
         is_price = attribute.type == "price"
-        if field := shown_price(outline) if is_price else near_heading(outline, attribute, subject.labels[name]):
+        if field := shown_price(outline, sells) if is_price else near_heading(outline, attribute, subject.labels[name]):
             fields[name] = field
     return fields
 

@@ -54,8 +54,11 @@ def _is_marked(outline: Outline, position: int, line: str, attribute: Attribute,
     return any(f" {label} " in f" {name} " for name in called for label in labels if label != "by")
 
 
-def shown_price(outline: Outline) -> Field | None:
-    """The price that a buyer would pay: near the heading, called a price, not struck out and not one of a list."""
+def shown_price(outline: Outline, sells: bool) -> Field | None:
+    """The price that a buyer would pay: near the heading, called a price, not struck out and not one of a list.
+
+    Only on a page that `sells` can a bare amount be a price.
+    """
     positions = [*outline.after(outline.start, PRICE_REACH), *outline.before(outline.start, 5)]
     best: tuple[float, Field] | None = None
     for rank, position in enumerate(positions):
@@ -71,8 +74,9 @@ def shown_price(outline: Outline) -> Field | None:
         if _NOT_THE_PRICE.search(lead) or any(map(_is_struck, boxes[:2])):
             continue
         called_price = any(_PRICE.search(hints(box)) for box in boxes)
-        score = called_price + bool(_PRICE.search(lead)) - min(rank, PRICE_REACH) / 60
-        if (best is None or score > best[0]) and (called_price or len(cell) < 25):
+        marks = called_price + bool(_PRICE.search(lead))
+        score = marks - min(rank, PRICE_REACH) / 60
+        if (best is None or score > best[0]) and (called_price or len(cell) < 25) and (marks or sells):
             # A range is a filter over many products, or the span of one product's variants.
             if _RANGE.search(f"{lead} {cell}") or _is_one_of_a_list(outline, position):
                 break
