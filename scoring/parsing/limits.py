@@ -30,7 +30,7 @@ _HARMLESS_TAGS = 1_500
 _NAME_BYTES = 8
 _FORMATTING = "b big code em font i nobr s small strike strong tt u"
 _NEVER_NESTED = (
-    "a area base br circle col dd dt ellipse embed hr img input li line link meta option p param path polygon "
+    "area base br circle col dd dt ellipse embed hr img input li line link meta option p param path polygon "
     "polyline rect source stop td th tr track use wbr"
 )
 _FORMATTING_TAG = re.compile(rf"<(?:{_FORMATTING.replace(' ', '|')})(?:\s[^<>]*+)?>".encode(), re.IGNORECASE)

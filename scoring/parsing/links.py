@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from corpus.urls import normalise, origin_of
 from scoring.parsing.limits import MAX_LINKS
+from scoring.parsing.nodes import texts_of
 
 # Most references are already in normal form, and matching that is several times cheaper than parsing them.
 _NORMAL = re.compile(
@@ -54,7 +55,7 @@ def read_links(tree: LexborHTMLParser, url: str | None, refresh: str | None) -> 
         attributes = node.attrs
         if (reference := attributes.get("href")) is None:
             continue
-        anchors.append(node.text_lexbor() if node.first_child else "")
+        anchors.append(node)
         if rel := attributes.get("rel"):
             rel = rel.lower()
             sponsored += "sponsored" in rel
@@ -75,7 +76,7 @@ def read_links(tree: LexborHTMLParser, url: str | None, refresh: str | None) -> 
         else:
             mail += reference[:7].lower() == "mailto:"
     nofollow = frozenset([link for link, follow in followed.items() if not follow])
-    return Links(list(followed), nofollow, "\n".join(anchors), mail, sponsored)
+    return Links(list(followed), nofollow, "\n".join(texts_of(anchors)), mail, sponsored)
 
 
 def _base_of(tree: LexborHTMLParser, url: str | None) -> str | None:

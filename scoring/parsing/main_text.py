@@ -13,6 +13,8 @@ from itertools import accumulate
 
 from selectolax.lexbor import LexborNode
 
+from scoring.parsing.nodes import texts_of
+
 LEAST_MAIN_TEXT = 200
 """Characters. With less than this left, cleaning is taken to have failed."""
 PROSE_LINE = 50
@@ -74,9 +76,9 @@ def _content_holders(landmarks: Sequence[LexborNode], paragraphs: Sequence[Lexbo
     """The elements that are kept whatever they are called, since the content is inside them."""
     sizes: Counter[int] = Counter()
     parents = {}
-    for paragraph in paragraphs:
+    for paragraph, text in zip(paragraphs, texts_of(paragraphs), strict=False):
         if (parent := paragraph.parent) is not None:
-            sizes[parent.mem_id] += len(paragraph.text(strip=True))
+            sizes[parent.mem_id] += len(text)
             parents[parent.mem_id] = parent
     holders = {node.mem_id for landmark in landmarks for node in _lineage(landmark)}
     for key, _ in sizes.most_common(5):

@@ -50,6 +50,10 @@ class ParsedPage:
         return Tokens(self.whole_text) if self.whole_text and self.whole_text != self.text else self.tokens
 
     @cached_property
+    def anchor_tokens(self) -> Tokens:
+        return Tokens(self.anchor_text)
+
+    @cached_property
     def link_origins(self) -> Counter[str]:
         """How many of the links go to each scheme, host and port."""
         return Counter([link[: link.index("/", 8) + 1] for link in self.links])

@@ -13,7 +13,7 @@ _LONGEST_NAME = 100
 _LONGEST_BYLINE = 12
 _MOST_TRIES = 12
 
-_AUTHOR_META = (
+AUTHOR_META = (
     "citation_author author article:author dc.creator dcterms.creator parsely-author sailthru.author byl "
     "og:article:author"
 ).split()
@@ -58,7 +58,7 @@ def _authors(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
     for item in works + carriers:
         if names := _names(page, item.get("author")):
             yield Finding(names, f"author: {names}")
-    for key in _AUTHOR_META:
+    for key in AUTHOR_META:
         if key in page.meta and (name := _name(page.meta[key])):
             yield Finding(name, f"{key}: {name}")
     yield from _bylines(page)

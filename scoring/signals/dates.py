@@ -6,6 +6,8 @@ from datetime import date
 from itertools import chain
 from typing import Any
 
+from selectolax.lexbor import LexborHTMLParser
+
 from scoring.parsing import ParsedPage
 from scoring.signals.cues import Cues, Finding
 from scoring.signals.markup import around_headline, described_works
@@ -18,13 +20,13 @@ _MOST_TRIES = 12
 _LIST_LENGTH = 4
 _UTC = ("Z", "+00:00", "+0000")
 
-_PUBLISHED_META = (
+PUBLISHED_META = (
     "article:published_time citation_publication_date citation_date datepublished dc.date.issued dcterms.issued "
     "dc.date.created dcterms.created og:published_time og:article:published_time parsely-pub-date sailthru.date "
     "pubdate publishdate publish-date publish_date publication_date published_time datecreated dc.date dcterms.date "
     "date creationdate"
 ).split()
-_REVIEWED_META = (
+REVIEWED_META = (
     "lastreviewed dc.date.reviewed article:modified_time datemodified og:updated_time dc.date.modified "
     "dcterms.modified last-modified revised"
 ).split()
@@ -71,15 +73,15 @@ def _published(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
     # Site software dates every page, even a shop front, so a date on the carrier alone says nothing of the writing.
     works, _ = described_works(page)
     yield from _stated(works, ("datePublished", "dateCreated"))
-    yield from _stated([page.meta], _PUBLISHED_META)
+    yield from _stated([page.meta], PUBLISHED_META)
     if (match := _IN_PATH.search(page.url or "")) and (day := _calendar_day(*map(int, match.groups()))):
         yield Finding(day, f"The address has {match[0]}")
     yield from _labelled(cues, "published")
-    # A date with no label is the page's own unless it is that of an update, or of a customer's review.
+    # On a product's page, a date with no label is that of a delivery or of a customer's review.
     if page.meta.get("og:type", "").startswith("product") or any(i.get("@type") == "Product" for i in page.json_ld):
         return
-    updates = {finding.value for finding in _labelled(cues, "reviewed", "reviewed_by")}
-    yield from (finding for finding in _unlabelled(page) if finding.value not in updates)
+    if page.tree is not None:
+        yield from _unlabelled(page, page.tree, cues)
 
 
 def _reviewed(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
@@ -88,7 +90,7 @@ def _reviewed(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
     yield from _labelled(cues, "reviewed_by", "reviewed")
     yield from _stated(works, ("dateModified",))
     if works or not carriers:
-        yield from _stated([page.meta], _REVIEWED_META)
+        yield from _stated([page.meta], REVIEWED_META)
 
 
 def _stated(items: Iterable[Mapping[str, Any]], keys: Sequence[str]) -> Iterator[Finding]:
@@ -114,26 +116,22 @@ def _labelled(cues: Cues, *kinds: str) -> Iterator[Finding]:
                 yield Finding(day, f"{cues.text[start:end]} {after[: match.end()]}")
 
 
-def _unlabelled(page: ParsedPage) -> Iterator[Finding]:
-    if page.tree is None:
-        return
-    for node in page.tree.css('[itemprop~="datePublished"]')[:1]:
+def _unlabelled(page: ParsedPage, tree: LexborHTMLParser, cues: Cues) -> Iterator[Finding]:
+    for node in tree.css('[itemprop~="datePublished"]')[:1]:
         yield from _shown(node.attrs.get("content") or node.attrs.get("datetime") or node.text())
+    # A publisher who rewrites an article replaces its dateline, which then dates the text as it stands.
+    yield from _near_headline(page)
     times = [
         finding
-        for node in page.tree.tags("time")[:_MOST_TRIES]
+        for node in tree.tags("time")[:_MOST_TRIES]
         if (finding := next(chain(_shown(node.attrs.get("datetime") or ""), _shown(node.text())), None))
     ]
     # A list of other pages runs from the newest down, where a discussion begins with its oldest post.
     days = [finding.value for finding in times]
-    if (
-        len(days) >= _LIST_LENGTH
-        and days[0] > min(days)
-        and days[:_LIST_LENGTH] == sorted(days[:_LIST_LENGTH], reverse=True)
-    ):
-        return
-    yield from _near_headline(page)
-    yield from times
+    first = days[:_LIST_LENGTH]
+    if len(days) < _LIST_LENGTH or days[0] == min(days) or first != sorted(first, reverse=True):
+        updates = {finding.value for finding in _labelled(cues, "reviewed", "reviewed_by")}
+        yield from (finding for finding in times[:1] if not finding.value.startswith(tuple(updates)))
 
 
 def _near_headline(page: ParsedPage) -> Iterator[Finding]:
