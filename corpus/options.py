@@ -1,5 +1,7 @@
 """Where the corpus is kept."""
 
+from pathlib import Path
+
 from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
 
@@ -19,3 +21,9 @@ class ArchiveOptions(Options):
     url: str | None = Field(
         default=None, description="A folder or `s3://bucket/prefix`. The default is a folder in the home."
     )
+
+
+class CorpusSettings(Options):
+    home: Path
+    database: DatabaseOptions = DatabaseOptions()
+    archive: ArchiveOptions = ArchiveOptions()

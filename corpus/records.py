@@ -1,8 +1,9 @@
 """The records that pass between stages."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 
 class Verdict(StrEnum):
@@ -66,6 +67,27 @@ class Claim:
     evidence: str
     identifier: str | None = None
     """A key that names the object on any site, such as `isbn:9780201853940`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """All that is learnt from one document."""
+
+    url: str | None
+    title: str
+    text: str
+    language: str | None
+    judgement: Judgement
+    signals: Mapping[str, Any]
+    """Author, dates, readability, the checklist and the like, ready for JSON."""
+    claims: Sequence[Claim]
+    opt_outs: Sequence[str]
+    links: Sequence[str]
+    nofollow: frozenset[str]
+    features: bytes
+    fingerprint: bytes
+    content_hash: str
+    model: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,122 @@
+"""Reads entries back from a segment, and documents from anyone's WARC file."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from io import BytesIO
+from typing import BinaryIO
+
+import orjson
+from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
+
+from corpus.archive.entries import Captured, Drop, Dropped, Entry, LookedUp, Searched, Unchanged, Visit
+from corpus.archive.writing import FORMAT
+from corpus.errors import VeracityError, describe
+from corpus.media import MAX_DOCUMENT_BYTES, readable_type
+from corpus.records import Document, InlinkList, SearchHit
+
+_MAX_HEADER_BYTES = 2**20
+
+
+class DamagedArchive(VeracityError):
+    """A WARC file is cut short or corrupt. The records before the damage were whole."""
+
+
+class NewerArchive(VeracityError):
+    """A later release wrote this segment."""
+
+
+def records(stream: BinaryIO) -> Iterator[WarcRecord]:
+    try:
+        for record in ArchiveIterator(stream, parse_http=False, max_header_len=_MAX_HEADER_BYTES):
+            if not record.headers.get("Content-Length"):
+                raise DamagedArchive("the WARC data is cut short")
+            yield record
+    except (OSError, ValueError) as error:
+        raise DamagedArchive(f"the WARC data is damaged ({describe(error)})") from error
+
+
+def read_segment(data: bytes, limit: int = MAX_DOCUMENT_BYTES) -> Iterator[Entry]:
+    """A segment's entries in order, one at a time. A body is decoded up to `limit` bytes."""
+    for record in records(BytesIO(data)):
+        if record.record_type != WarcRecordType.warcinfo:
+            yield _entry(record, limit)
+        elif int(record.headers.get("Veracity-Format") or FORMAT) > FORMAT:
+            raise NewerArchive("the archive was written by a later release of Veracity; upgrade to read it")
+
+
+def block_of(record: WarcRecord) -> bytes:
+    """A record's whole block, as stored."""
+    try:
+        block = record.reader.read()
+    except OSError as error:
+        raise DamagedArchive(f"the WARC data is damaged ({describe(error)})") from error
+    if len(block) < record.content_length:
+        raise DamagedArchive("the WARC data is cut short")
+    return block
+
+
+def read_document(record: WarcRecord, visit: Visit, limit: int = MAX_DOCUMENT_BYTES) -> Captured | Dropped:
+    """The document in a response or resource record."""
+    if record.content_length > limit + _MAX_HEADER_BYTES:
+        return Dropped(visit, Drop.TOO_LARGE, f"over the limit of {limit:,} bytes")
+    # Reading the block first tells a damaged file from a body that its server encoded badly.
+    block = block_of(record)
+    declared, headers = record.headers.get("Content-Type"), {}
+    if record.is_http:
+        try:
+            record.set_bytes_content(block)
+            record.parse_http(auto_decode="all", max_header_len=_MAX_HEADER_BYTES, quirks_mode=True)
+            block = record.reader.read(limit + 1)
+        except (OSError, ValueError) as error:
+            return Dropped(visit, Drop.UNREADABLE, f"the body cannot be decoded ({describe(error)})")
+        headers = _http_headers(record)
+        declared = headers.get("content-type")
+    if len(block) > limit:
+        return Dropped(visit, Drop.TOO_LARGE, f"over the limit of {limit:,} bytes once decoded")
+    content_type = "application/xml" if visit.is_sitemap else readable_type(declared, visit.url)
+    if content_type is None:
+        return Dropped(visit, Drop.UNSUPPORTED_TYPE, f"the type is {declared}")
+    document = Document(visit.url, block, content_type, record.headers.get("Veracity-Title"), headers)
+    return Captured(visit, document, record.headers.get("WARC-Payload-Digest") or "")
+
+
+def date_of(record: WarcRecord, header: str = "WARC-Date") -> float:
+    try:
+        return datetime.fromisoformat(record.headers.get(header) or "").timestamp()
+    except ValueError:
+        raise DamagedArchive(f"a WARC record has no valid {header}") from None
+
+
+def _http_headers(record: WarcRecord) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for name, value in record.http_headers.items() if record.http_headers else ():
+        name = name.lower()
+        headers[name] = f"{headers[name]}, {value}" if name in headers and name != "content-type" else value
+    return headers
+
+
+def _entry(record: WarcRecord, limit: int) -> Entry:
+    headers = record.headers
+    url = headers.get("WARC-Target-URI") or ""
+    visit = Visit(
+        url=url,
+        requested_url=headers.get("Veracity-Requested-URI") or url,
+        depth=int(headers.get("Veracity-Depth") or 0),
+        time=date_of(record),
+        is_sitemap=headers.get("Veracity-Role") == "sitemap",
+        sitemaps=(headers.get("Veracity-Sitemaps") or "").split(),
+    )
+    if record.record_type == WarcRecordType.revisit:
+        return Unchanged(visit, headers.get("WARC-Payload-Digest") or "", date_of(record, "WARC-Refers-To-Date"))
+    if record.record_type != WarcRecordType.metadata:
+        return read_document(record, visit, limit)
+    note = orjson.loads(block_of(record))
+    match headers.get("Veracity-Note"):
+        case "search":
+            return Searched([SearchHit(**hit) for hit in note], visit.time)
+        case "inlinks":
+            return LookedUp([InlinkList(**item | {"sources": tuple(item["sources"])}) for item in note], visit.time)
+        case "not-due":
+            return Unchanged(visit, note["digest"], note["stored_at"], checked=False)
+        case _:
+            return Dropped(visit, Drop(note["reason"]), note["detail"])

@@ -1,0 +1,42 @@
+"""Reads the link graph and what outside sources say of a page's inlinks."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, func, select
+
+from corpus import generations
+from corpus.records import LinkContext
+from corpus.schema.crawls import hits, visits
+from corpus.schema.graph import inlink_lists, page_links
+from corpus.schema.pages import pages
+
+
+def link_contexts(connection: Connection, page_ids: Sequence[int]) -> list[LinkContext]:
+    """Each page's inlinks, from the corpus and from providers, and its best search rank. Ask for hundreds at most."""
+    sources: defaultdict[int, list[str]] = defaultdict(list)
+    of_pages = (page_links.c.generation == generations.current(connection)) & page_links.c.page_id.in_(page_ids)
+    linking = dict(
+        connection.execute(select(page_links.c.page_id, page_links.c.sources).where(of_pages)).tuples().all()
+    )
+    wanted = {source for ids in linking.values() for source in ids}
+    urls = dict(connection.execute(select(pages.c.id, pages.c.url).where(pages.c.id.in_(wanted))).tuples().all())
+    for page_id, ids in linking.items():
+        # That no stored page links here says nothing of the web, so it stays unknown.
+        if ids:
+            sources[page_id] += [urls[source] for source in ids if source in urls]
+
+    # Providers were asked about the address that was requested, which may have redirected.
+    asked = select(visits.c.url_id, visits.c.page_id).where(visits.c.page_id.in_(page_ids)).distinct().subquery()
+    reported: dict[int, int] = {}
+    lists = select(asked.c.page_id, inlink_lists.c.sources, inlink_lists.c.total)
+    for row in connection.execute(lists.join_from(asked, inlink_lists, asked.c.url_id == inlink_lists.c.url_id)):
+        sources[row.page_id] += row.sources
+        reported[row.page_id] = max(reported.get(row.page_id, 0), row.total or len(row.sources))
+
+    best = select(asked.c.page_id, func.min(hits.c.rank)).join_from(asked, hits, asked.c.url_id == hits.c.url_id)
+    ranks = dict(connection.execute(best.group_by(asked.c.page_id)).tuples().all())
+    return [
+        LinkContext(tuple(dict.fromkeys(sources[id_])) if id_ in sources else None, reported.get(id_), ranks.get(id_))
+        for id_ in page_ids
+    ]

@@ -1,0 +1,118 @@
+"""Reads stored pages, in the shape that every face shows them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, func, select
+
+from corpus.database import Database
+from corpus.records import PageType, Verdict
+from corpus.schema.crawls import hits, visits
+from corpus.schema.pages import claims, contents, pages
+
+Page = dict[str, Any]
+
+_PAGE_BATCH = 200
+_CLAIM_FIELDS = ("kind", "object", "attribute", "value", "evidence", "identifier")
+
+
+@dataclass(frozen=True, slots=True)
+class PageFilter:
+    """Pages must meet every condition given, and any one of a condition's values."""
+
+    min_reliability: float | None = None
+    max_reliability: float | None = None
+    verdicts: Sequence[Verdict] = ()
+    types: Sequence[PageType] = ()
+    languages: Sequence[str] = ()
+    sites: Sequence[str] = ()
+    queries: Sequence[str] = ()
+    """Pages that a search for one of these found."""
+    crawl: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    ids: Sequence[int] | None = None
+
+    def conditions(self) -> Iterator[ColumnElement[bool]]:
+        among = {"verdict": self.verdicts, "type": self.types, "language": self.languages, "site": self.sites}
+        yield from (pages.c[name].in_([str(v) for v in values]) for name, values in among.items() if values)
+        if self.min_reliability is not None:
+            yield pages.c.reliability >= self.min_reliability
+        if self.max_reliability is not None:
+            yield pages.c.reliability <= self.max_reliability
+        if self.since:
+            yield pages.c.fetched_at >= self.since.timestamp()
+        if self.until:
+            yield pages.c.fetched_at < self.until.timestamp()
+        if self.ids is not None:
+            yield pages.c.id.in_(self.ids)
+        if self.crawl:
+            yield pages.c.id.in_(select(visits.c.page_id).where(visits.c.crawl_id == self.crawl))
+        if self.queries:
+            found = hits.join(visits, (visits.c.crawl_id == hits.c.crawl_id) & (visits.c.url_id == hits.c.url_id))
+            asked = func.lower(hits.c.query).in_([func.lower(query) for query in self.queries])
+            yield pages.c.id.in_(select(visits.c.page_id).select_from(found).where(asked))
+
+
+def moment(seconds: float | None) -> datetime | None:
+    return None if seconds is None else datetime.fromtimestamp(int(seconds), UTC)
+
+
+def list_pages(
+    connection: Connection, where: PageFilter, *, after: int | None = None, limit: int | None = None, text: bool = False
+) -> list[Page]:
+    """Pages in id order, starting after the id `after`. An id is shown as text, as JavaScript would round it."""
+    query = _select(text).where(*where.conditions()).order_by(pages.c.id).limit(limit)
+    rows = connection.execute(query if after is None else query.where(pages.c.id > after)).all()
+    made: defaultdict[int, list[dict[str, Any]]] = defaultdict(list)
+    of_pages = select(claims).where(claims.c.page_id.in_([row.id for row in rows]))
+    for claim in connection.execute(of_pages.order_by(claims.c.page_id, claims.c.position)).mappings():
+        made[claim["page_id"]].append({name: claim[name] for name in _CLAIM_FIELDS})
+    return [
+        {
+            "id": str(row.id),
+            "url": row.url,
+            "site": row.site,
+            "title": row.title,
+            "reliability": row.reliability,
+            "verdict": row.verdict,
+            "type": row.type,
+            "reasons": row.reasons,
+            "claims": made[row.id],
+            "language": row.language,
+            **row.signals,
+            "opt_outs": row.opt_outs,
+            "model": row.model,
+            "content_hash": row.content_hash,
+            "requested_url": row.requested_url,
+            "fetched_at": moment(row.fetched_at),
+            "gone_at": moment(row.gone_at),
+            **({"text": row.text} if text else {}),
+        }
+        for row in rows
+    ]
+
+
+def stream_pages(database: Database, where: PageFilter, *, text: bool = False) -> Iterator[Page]:
+    """Every matching page, in constant memory and with no long transaction."""
+    after = None
+    while True:
+        with database.read() as connection:
+            batch = list_pages(connection, where, after=after, limit=_PAGE_BATCH, text=text)
+        yield from batch
+        if len(batch) < _PAGE_BATCH:
+            return
+        after = int(batch[-1]["id"])
+
+
+def count_by_verdict(connection: Connection) -> dict[str, int]:
+    counts = dict(connection.execute(select(pages.c.verdict, func.count()).group_by(pages.c.verdict)).tuples().all())
+    return {verdict.value: counts.get(verdict, 0) for verdict in Verdict}
+
+
+def _select(text: bool) -> Select[Any]:
+    bulky = [contents.c.reasons, contents.c.signals, *([contents.c.text] if text else [])]
+    return select(pages, *bulky).join_from(pages, contents, contents.c.page_id == pages.c.id)

@@ -1,0 +1,83 @@
+"""The ledger of segments: which are stored, and which still need a worker."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Connection, func, select, update
+
+from corpus.archive.writing import SegmentWriter
+from corpus.home import Corpus
+from corpus.schema.crawls import segments
+
+
+class SegmentState(StrEnum):
+    QUEUED = "queued"
+    LINKING = "linking"
+    """Its pages are stored, but the frontier does not have their links yet."""
+    DONE = "done"
+    FAILED = "failed"
+
+
+_UNFINISHED = segments.c.state.in_((SegmentState.QUEUED, SegmentState.LINKING))
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    name: str
+    crawl_id: str
+    urgent: bool
+    state: str
+    attempts: int
+    entries: int
+    links: bytes | None
+
+
+def seal(corpus: Corpus, writer: SegmentWriter, urgent: bool) -> None:
+    """Make a segment durable and enter it in the ledger. From here on the sweep sees it through."""
+    corpus.archive.put(writer.name, writer.finish())
+    row = {"name": writer.name, "crawl_id": writer.crawl, "entries": writer.entries, "size": writer.size}
+    row |= {"urgent": urgent, "state": SegmentState.QUEUED, "created_at": time.time()}
+    with corpus.database.write() as connection:
+        connection.execute(segments.insert(), row)
+
+
+def find(connection: Connection, name: str) -> Segment | None:
+    query = select(*(segments.c[field] for field in Segment.__slots__)).where(segments.c.name == name)
+    row = connection.execute(query).first()
+    return Segment(*row) if row else None
+
+
+def count_attempt(connection: Connection, name: str) -> None:
+    connection.execute(update(segments).where(segments.c.name == name).values(attempts=segments.c.attempts + 1))
+
+
+def move(connection: Connection, name: str, old: SegmentState, new: SegmentState, **values: Any) -> bool:
+    """Returns False if another worker has moved the segment on first."""
+    where = (segments.c.name == name) & (segments.c.state == old)
+    return connection.execute(update(segments).where(where).values(state=new, **values)).rowcount > 0
+
+
+def unfinished(connection: Connection) -> dict[str, bool]:
+    """The segments that still need a worker, oldest first, and whether each is urgent."""
+    query = select(segments.c.name, segments.c.urgent).where(_UNFINISHED).order_by(segments.c.name)
+    return dict(connection.execute(query).tuples().all())
+
+
+def entries_waiting(connection: Connection, crawl_id: str | None = None) -> int:
+    query = select(func.sum(segments.c.entries)).where(_UNFINISHED)
+    return int(connection.scalar(query.where(segments.c.crawl_id == crawl_id) if crawl_id else query) or 0)
+
+
+def count_of(connection: Connection, crawl_id: str, state: SegmentState) -> int:
+    return (
+        connection.scalar(select(func.count()).where(segments.c.crawl_id == crawl_id, segments.c.state == state)) or 0
+    )
+
+
+def links_of(connection: Connection, crawl_id: str) -> Iterator[bytes]:
+    """The packed links that each of a crawl's segments gave, oldest first."""
+    query = select(segments.c.links).where(segments.c.crawl_id == crawl_id, segments.c.links.is_not(None))
+    yield from connection.scalars(query.order_by(segments.c.name).execution_options(yield_per=50))
