@@ -31,6 +31,10 @@ TAGS = {
     "negation": "N",
     "outcome": "O",
     "use_verb": "u",
+    "avoid_verb": "Z",
+    "scarcity": "L",
+    "worsening_verb": "W",
+    "retraction": "Q",
     "harm_verb": "X",
     "harm": "X",
     "benefit": "A",
@@ -64,6 +68,10 @@ class Lexicon:
     """By phrase, with one space between its words."""
     prefixes: frozenset[str]
     """Every proper beginning of a phrase."""
+    health_words: frozenset[bytes]
+    """Words that are rare outside health writing."""
+    symptoms: frozenset[str]
+    """Conditions that are part of many others."""
 
 
 def entries(listing: str) -> list[str]:
@@ -86,7 +94,10 @@ def lexicon() -> Lexicon:
                 inflected |= {form + space + rest: tag for form in _verb_forms(verb)}
     tags = inflected | listed
     prefixes = {phrase[:at] for phrase in tags if " " in phrase for at, letter in enumerate(phrase) if letter == " "}
-    return Lexicon(tags, frozenset(prefixes))
+    everyday = {form for word in entries(lists["everyday"]) for form in (word, _with_s(word))}
+    names = {phrase for phrase, tag in tags.items() if tag in "TCM" and phrase not in everyday}
+    health_words = frozenset(word.encode() for word in [*names, *entries(lists["medical"])] if " " not in word)
+    return Lexicon(tags, frozenset(prefixes), health_words, frozenset(entries(lists["symptom"])))
 
 
 def guess_tag(word: str) -> str:

@@ -15,7 +15,7 @@ _END = re.compile(
     re.VERBOSE,
 )
 _VITAMIN_LETTER = re.compile(r"[a-ek]\d{0,2}")
-_NAME = re.compile(r"(?P<T>(?:T|(?<![wq9])w{1,2}(?=h))h{0,2}(?![Ck]))|(?P<C>q{0,3}(?:[CM]k?|qk)(?!h)|wk)|(?P<w>[hkq])")
+_NAME = re.compile(r"(?P<C>q{0,3}(?:(?:Tk)?C{1,2}k?|Mk?|[qT]k)|wk)|(?P<T>(?:T(?:T(?=h))?|[wq]h)h{0,2})|(?P<w>[hkq])")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,7 @@
-"""What one sentence says of a treatment: that it helps, that it does not, or that this is open."""
+"""What one sentence says of a treatment: that it helps, that it does not, or that this is open.
+
+The patterns read the tags of `lexicon.TAGS`.
+"""
 
 import re
 from enum import StrEnum
@@ -12,24 +15,69 @@ class Stance(StrEnum):
     UNCLEAR = "unclear"
 
 
-_DENIED = re.compile(r"D|N[^,bi]{0,6}[VAOE]")
+# An opening "although ...," or "if ...," is a clause. Others start at "but", "if", ", and X is" or "and it".
+_CLAUSE_BREAK = re.compile(r"^[bi][^,bi]{2,30},|(?<!^)[bi]|,&(?=[edg]?[gwT]?x|[eN])|&(?=e|gx)")
+_ASIDE = re.compile(r"\([^()]{0,30}\)")
+_DENIED_AFTER = re.compile(
+    r"(?<!r)(?<!rx)N[^,XWTCNr&]{0,5}[VAOE](?![VAOEpgd]{0,3}X)"  # ... does not help, but not "has no effect on toxicity"
+    r"|(?<!N)(?<!Nd)D"  # ... is useless
+    r"|Nxg?u(?![iypw])"  # ... should not be used
+    r"|[EA][gx]{0,2}xg?L"  # ... the evidence is weak
+)
+_DENIED_BEFORE = re.compile(
+    r"N[^,XTCN]{0,4}[EO][^NX]{0,14}$"  # no good evidence that ...
+    r"|N[^,XTCN&]{0,3}A[^,CNX]{0,2}[pyf][^,CN]{0,4}$"  # no benefit from ...
+    r"|(?<!N)(?<!Nd)D[^N]{0,12}$"  # the myth that ...
+    r"|N[^,XTN]{0,3}[VA][^,TN]{0,4}y[^,N]{0,3}$"  # is not cured by ...
+)
+_NEITHER = ("neither", "nor")
+_WARNED_OFF = re.compile(
+    r"(?<!r)(?<!rx)(?:N[xgp]{0,2}(?:wp)?u|Zg?u)[^CNVAy]{0,8}$"  # you should not apply ...
+    r"|^b?,?g?x?N[wuVg][^xN]{0,14}[yu][^xN]{0,5}$"  # never cover it with ...
+)
+_WORSENS = re.compile(r"[^NTVArXZ]{0,8}W")
+_OTHER_SUBJECT = re.compile(r"[^T,&Nl]T")
+_BENEFIT = re.compile(r"[VA]|u[^X]{0,6}f")
+_HARM = re.compile(r"[^VA]*[XW]")
+# In "cutting salt lowers blood pressure" it is not salt that helps.
+_WITHHELD = ("reduc", "lower", "cut", "stop", "eliminat", "remov", "decreas", "less", "low", "without", "avoid", "quit")
+_RIVAL = re.compile(r"(?i)\b(?:than|superior to|compared (?:to|with)|versus|as effective as)\b")
+_CONTROL = re.compile(r"(?i)placebo|sham|dummy|control|no treatment|nothing|those who|did not|sugar pill|than good")
 
 
-def clause_around(tags: str, first: int, last: int) -> tuple[int, int]:
-    end = tags.find("b", last)
-    return tags.rfind("b", 0, first) + 1, len(tags) if end < 0 else end
+def clause_around(tags: str, at: int) -> tuple[int, int]:
+    start = 0
+    for found in _CLAUSE_BREAK.finditer(tags):
+        cut = found.end() if found.start() == 0 else found.start()
+        if cut > at:
+            return start, cut
+        start = cut
+    return start, len(tags)
 
 
-def stance_of(sentence: Sentence, first: int, last: int) -> Stance | None:
-    """The stance of the clause that holds these phrases. A question takes none."""
-    start, end = clause_around(sentence.tags, first, last)
-    clause = sentence.tags[start:end]
-    if "?" in clause:
+def stance_of(sentence: Sentence, treatment: int) -> Stance | None:
+    """The stance of its clause on the treatment here. Questions, suppositions and a study's aims take none."""
+    tags = sentence.tags
+    start, end = clause_around(tags, treatment)
+    previous = sentence.phrases[treatment - 1] if treatment else ""
+    if "?" in tags[start:] or tags[start] == "i" or "Q" in tags[start:end] or previous.startswith(_WITHHELD):
         return None
-    if _DENIED.search(clause):
-        return Stance.NO
+    before, after = _ASIDE.sub("", tags[start:treatment]), _ASIDE.sub("", tags[treatment + 1 : end])
+    if previous in _NEITHER or _DENIED_BEFORE.search(before) or _is_denied(after):
+        # To be no better than another treatment is not to be useless.
+        return None if _RIVAL.search(sentence.text) and not _CONTROL.search(sentence.text) else Stance.NO
+    if _WARNED_OFF.search(before) or _WORSENS.match(after):
+        # "Do not take it if ..." is a precaution, and says nothing of the effect.
+        return None if "i" in tags or "y" in after or "X" in before else Stance.NO
+    clause = before + after
     if "U" in clause or "R" in clause:
         return Stance.UNCLEAR
-    if "Q" in clause or "X" in clause[: last - start]:
+    benefit = _BENEFIT.search(clause)
+    if benefit is None or _HARM.match(after) or "N" in clause[: benefit.start()]:
         return None
-    return Stance.HELPS if "V" in clause or "A" in clause else None
+    return Stance.HELPS
+
+
+def _is_denied(after: str) -> bool:
+    denial = _DENIED_AFTER.search(after)
+    return denial is not None and not _OTHER_SUBJECT.search(after, 0, denial.start())
