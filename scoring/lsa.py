@@ -1,9 +1,9 @@
 """Latent semantic analysis: a space in which texts about the same things lie close together."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
 from zipfile import BadZipFile
@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 
 from corpus.errors import VeracityError
 from scoring.tokens import Tokens
+from scoring.vocabulary import Vocabulary
 from scoring.word_lists import read_word_lists
 
 DIMENSIONS = 300
 MAX_TERMS = 20_000
 SHIPPED_SPACE = Path(__file__).with_name("lsa_space.npz")
 
-_PARAGRAPHS_AT_ONCE = 32
 _SPARE_DIMENSIONS = 60
 _POWER_STEPS = 6
 
@@ -50,7 +50,7 @@ class Space:
     def build(cls, texts: Iterable[str], dimensions: int = DIMENSIONS, max_terms: int = MAX_TERMS) -> Self:
         """Each line of a text is one context. A small corpus gives fewer dimensions than were asked for."""
         paragraphs = [Tokens(line).hashes for text in texts for line in text.split("\n")]
-        terms = _vocabulary(paragraphs, set(map(crc32, read_word_lists()["stop_words"])), max_terms)
+        terms = _commonest_words(paragraphs, set(map(crc32, read_word_lists()["stop_words"])), max_terms)
         if not len(terms):
             raise VeracityError("too little text for a semantic space: no word occurs in two paragraphs")
         matrix, weights = _log_entropy(paragraphs, terms)
@@ -80,7 +80,7 @@ class Space:
 
     def fold_in(self, tokens: Tokens) -> NDArray[np.float32]:
         """The vector of a whole text. It is zero if none of the words is known."""
-        _, terms, counts = _count(self.terms, tokens.hashes, np.zeros(len(tokens), np.intp))
+        _, terms, counts = _count(self._vocabulary, tokens.hashes, np.zeros(len(tokens), np.intp))
         vector: NDArray[np.float32] = self._weights(terms, counts) @ self.directions[terms].astype(np.float32)
         return vector
 
@@ -88,12 +88,11 @@ class Space:
         """Coherence and vector length, with each line as a paragraph."""
         breaks = (np.frombuffer(tokens.text.encode("latin-1", "replace"), np.uint8) == ord("\n")).nonzero()[0]
         lines = breaks.searchsorted(tokens.starts)
-        paragraphs, terms, counts = _count(self.terms, tokens.hashes, lines)
+        paragraphs, terms, counts = _count(self._vocabulary, tokens.hashes, lines)
         if not len(terms):
             return Measures(np.nan, np.nan, np.nan, np.nan)
-        begins = np.ones(len(terms), np.bool_)
-        begins[1:] = paragraphs[1:] != paragraphs[:-1]
-        vectors = np.concatenate(list(self._sums(begins, terms, self._weights(terms, counts))))
+        edges = _run_edges(paragraphs)
+        vectors = self._sums(edges, terms, self._weights(terms, counts))
         size = len(vectors)
         lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) + np.float32(1e-12)
         whole = vectors.sum(axis=0)
@@ -102,23 +101,26 @@ class Space:
             coherence=float(np.vdot(vectors[1:], vectors[:-1])) / (size - 1) if size > 1 else np.nan,
             focus=float((vectors @ whole).sum()) / size / (float(whole @ whole) ** 0.5 + 1e-12) if size > 1 else np.nan,
             vector_length=float(lengths.sum()) / size,
-            vector_length_per_word=float((lengths / np.bincount(lines)[paragraphs[begins]]).sum()) / size,
+            vector_length_per_word=float((lengths / np.bincount(lines)[paragraphs[edges[:-1]]]).sum()) / size,
         )
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.terms)
 
     def _weights(self, terms: NDArray[np.intp], counts: NDArray[np.intp]) -> NDArray[np.float32]:
         weights: NDArray[np.float32] = np.log1p(counts, dtype=np.float32) * self.scales[terms]
         return weights
 
     def _sums(
-        self, begins: NDArray[np.bool_], terms: NDArray[np.intp], weights: NDArray[np.float32]
-    ) -> Iterator[NDArray[np.float32]]:
-        """A dense product is the fastest way to add up rows. A few paragraphs at a time keep it linear."""
-        rows = begins.cumsum() - 1
-        starts = begins.nonzero()[0][::_PARAGRAPHS_AT_ONCE].tolist()
-        for start, end in zip(starts, [*starts[1:], len(terms)], strict=True):
-            block = np.zeros((rows[end - 1] - rows[start] + 1, end - start), np.float32)
-            block[rows[start:end] - rows[start], np.arange(end - start)] = weights[start:end]
-            yield block @ self.directions.take(terms[start:end], axis=0).astype(np.float32)
+        self, edges: NDArray[np.intp], terms: NDArray[np.intp], weights: NDArray[np.float32]
+    ) -> NDArray[np.float32]:
+        """The weighted sum of the terms between each pair of edges."""
+        sums = np.empty((len(edges) - 1, self.dimensions), np.float32)
+        bounds = edges.tolist()
+        for row, start, end in zip(sums, bounds, bounds[1:], strict=False):
+            weights[start:end].dot(self.directions.take(terms[start:end], axis=0).astype(np.float32), out=row)
+        return sums
 
 
 @cache
@@ -127,16 +129,27 @@ def shipped_space() -> Space:
 
 
 def _count(
-    vocabulary: NDArray[np.uint32], hashes: NDArray[np.uint32], contexts: NDArray[np.intp]
+    vocabulary: Vocabulary, hashes: NDArray[np.uint32], contexts: NDArray[np.intp]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
     """Context, term and count for each known word in each context, in order of context."""
-    terms = vocabulary.searchsorted(hashes)
-    known = vocabulary.take(terms, mode="clip") == hashes
-    cells, counts = np.unique((contexts << 32 | terms)[known], return_counts=True)
-    return cells >> 32, cells & 0xFFFFFFFF, counts
+    known, terms = vocabulary.find(hashes)
+    cells = contexts.take(known) << 32 | terms
+    cells.sort()
+    edges = _run_edges(cells)
+    cells = cells.take(edges[:-1])
+    return cells >> 32, cells & 0xFFFFFFFF, edges[1:] - edges[:-1]
 
 
-def _vocabulary(paragraphs: list[NDArray[np.uint32]], stop_words: Collection[int], size: int) -> NDArray[np.uint32]:
+def _run_edges(values: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Where each run of equal values starts, and then where the last one ends."""
+    changes = np.ones(len(values) + 1, np.bool_)
+    changes[1:-1] = values[1:] != values[:-1]
+    return changes.nonzero()[0]
+
+
+def _commonest_words(
+    paragraphs: list[NDArray[np.uint32]], stop_words: Collection[int], size: int
+) -> NDArray[np.uint32]:
     spread = Counter(word for paragraph in paragraphs for word in set(paragraph.tolist()) if word not in stop_words)
     shared = sorted((word for word in spread if spread[word] > 1), key=lambda word: (-spread[word], word))
     return np.sort(np.array(shared[:size], np.uint32))
@@ -149,7 +162,7 @@ def _log_entropy(
     from scipy.sparse import csr_array  # Slow to load, and scoring needs only a finished space.
 
     numbers = np.repeat(np.arange(len(paragraphs)), list(map(len, paragraphs)))
-    numbers, terms, counts = _count(vocabulary, np.concatenate(paragraphs), numbers)
+    numbers, terms, counts = _count(Vocabulary(vocabulary), np.concatenate(paragraphs), numbers)
     used, contexts = np.unique(numbers, return_inverse=True)
     shares = counts / np.bincount(terms, counts)[terms]
     weights = 1 + np.bincount(terms, shares * np.log(shares)) / np.log(len(used))

@@ -2,9 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+
+import numpy as np
 
 from scoring.tokens import Tokens, fold
+
+_HEAD = 6
+"""How many bytes of each word the filter looks at."""
+_LANES = 32
 
 
 def spelling(phrase: str) -> bytes:
@@ -12,20 +18,39 @@ def spelling(phrase: str) -> bytes:
 
 
 class Phrases:
-    """Matches at the start of a word, whatever the case and punctuation. The longest phrase at each place wins."""
+    """Matches at the start of a word, whatever the case and punctuation. The longest phrase at each place wins.
 
-    def __init__(self, phrases: Iterable[str], *, whole_words: bool) -> None:
-        tree = _branches({spelling(phrase) for phrase in phrases} - {b""})
-        self._pattern = re.compile(b" (?=(%b)%b)" % (tree, b" " if whole_words else b""))
+    A filter on all the words' first bytes leaves the pattern only a few places to try. Each phrase has one bit, which
+    is set in a table for each pair of bytes that it can begin with; a word passes if some bit is set in all the tables.
+    """
 
-    def spellings(self, tokens: Tokens) -> list[bytes]:
-        """The spelling of each phrase found."""
-        return [b" ".join(found.split()) for found in self._pattern.findall(b" %b " % tokens.folded)]
+    def __init__(self, spellings: Iterable[bytes], *, whole_words: bool) -> None:
+        phrases = sorted(set(spellings) - {b""})
+        self._pattern = re.compile(_branches(set(phrases)) + (b"(?![^ ])" if whole_words else b""))
+        allowed = np.zeros((_HEAD, 256), np.uint32)
+        for number, phrase in enumerate(phrases):
+            bit = np.uint32(1 << number * _LANES // len(phrases))
+            first, space, rest = phrase.partition(b" ")
+            # Punctuation widens the gap after the first word, so only its beginning is certain.
+            head = (first + b" " if space or whole_words else first)[:_HEAD]
+            allowed[range(len(head)), list(head)] |= bit
+            if rest and len(head) < _HEAD:
+                allowed[len(head), [rest[0], ord(" ")]] |= bit
+            allowed[len(head) + bool(rest) :] |= bit
+        self._pairs = [(allowed[place + 1, :, None] & allowed[place]).ravel() for place in range(0, _HEAD, 2)]
 
-    def places(self, tokens: Tokens) -> Iterator[tuple[bytes, int, int]]:
+    def places(self, tokens: Tokens) -> list[tuple[bytes, int, int]]:
         """The spelling, start and end of each phrase found."""
-        for match in self._pattern.finditer(b" %b " % tokens.folded):
-            yield b" ".join(match[1].split()), match.start(), match.end(1) - 1
+        folded, starts = tokens.folded, tokens.starts
+        heads = np.ndarray(len(folded), "<u8", folded + b" " * 8, strides=(1,))[starts].view("<u2")
+        first, second, third = self._pairs
+        passed = first.take(heads[0::4]) & second.take(heads[1::4]) & third.take(heads[2::4])
+        match = self._pattern.match
+        return [
+            (b" ".join(found[0].split()), start, found.end())
+            for start in starts[passed != 0].tolist()
+            if (found := match(folded, start))
+        ]
 
 
 def _branches(phrases: set[bytes]) -> bytes:

@@ -44,9 +44,3 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.words)
-
-    @cached_property
-    def count(self) -> int:
-        """The number of words, for a text whose words are not needed."""
-        spaces = np.frombuffer(b" " + self.folded, np.uint8) == _SPACE
-        return int(np.count_nonzero(spaces[:-1] > spaces[1:]))

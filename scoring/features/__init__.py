@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -43,19 +44,19 @@ class FeatureExtractor:
 
     def extract(self, pages: Sequence[ParsedPage], signals: Sequence[Signals]) -> NDArray[np.float32]:
         """A row for each page, in the order of `FEATURE_NAMES`."""
-        matrix = np.empty((len(pages), len(FEATURE_NAMES)), np.float32)
-        for row, page, page_signals in zip(matrix, pages, signals, strict=True):
-            lsa = self.space.measure(page.tokens)
-            word_counts, word_totals = self.word_features(page)
-            row[:] = (
-                links.link_features(page)
-                + self.text_features(page, lsa)
-                + markup.markup_features(page)
-                + word_counts
-                + further.further_features(page, page_signals, lsa)
-                + word_totals
-            )
-        return matrix
+        # One group at a time for all the pages keeps its tables in the processor's cache.
+        lsa = [self.space.measure(page.tokens) for page in pages]
+        word_counts = [self.word_features(page) for page in pages]
+        groups = (
+            [links.link_features(page) for page in pages],
+            list(map(self.text_features, pages, lsa)),
+            [markup.markup_features(page) for page in pages],
+            [counts for counts, _ in word_counts],
+            list(map(further.further_features, pages, signals, lsa)),
+            [totals for _, totals in word_counts],
+        )
+        values = chain.from_iterable(chain.from_iterable(zip(*groups, strict=True)))
+        return np.fromiter(values, np.float32).reshape(len(pages), len(FEATURE_NAMES))
 
 
 def join_context(

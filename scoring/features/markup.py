@@ -1,5 +1,7 @@
 """Martin's properties of the HTML markup."""
 
+from itertools import chain
+
 from numpy import nan
 
 from scoring.features.text import rate
@@ -7,7 +9,7 @@ from scoring.parsing import ParsedPage
 from scoring.parsing.nodes import texts_of
 from scoring.signals.authors import AUTHOR_META
 from scoring.signals.dates import PUBLISHED_META, REVIEWED_META
-from scoring.tokens import Tokens
+from scoring.tokens import fold
 
 _STYLES = {
     "bold_word": ("b", "strong"),
@@ -32,11 +34,11 @@ NAMES = (
 def markup_features(page: ParsedPage) -> list[float]:
     if (tree := page.tree) is None:
         return [nan] * len(NAMES)
-    text, words = page.whole_text, page.whole_tokens.count
-    styled = (" ".join(texts_of(node for tag in tags for node in tree.tags(tag))) for tags in _STYLES.values())
+    text, words = page.whole_text, len(page.whole_tokens.starts)
+    styled = (" ".join(texts_of(chain(*map(tree.tags, tags)))) for tags in _STYLES.values())
     fonts = tree.tags("font")
     counts = [
-        *(min(words, Tokens(part).count) if part else 0 for part in styled),
+        *(min(words, len(fold(part).split())) for part in styled),
         len(fonts),
         sum(len(node.attributes) for node in fonts),
     ]

@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scoring.lsa import Measures
 from scoring.parsing import ParsedPage
+from scoring.vocabulary import Vocabulary
 
 _PRONOUNS = ("i", "me", "my", "we", "us", "our", "you", "your", "he", "she", "it", "they")
 _PERSONS = {
@@ -63,18 +65,18 @@ class TextFeatures:
             *([word.encode()] for word in _PRONOUNS),
         ]
         members = sorted((crc32(word), number) for number, words in enumerate(classes) for word in words)
-        self._words, rows = np.unique(np.array([word for word, _ in members], np.uint32), return_inverse=True)
-        self._classes = np.zeros((len(self._words), len(classes)), np.float32)
+        hashes, rows = np.unique(np.array([word for word, _ in members], np.uint32), return_inverse=True)
+        self._vocabulary = Vocabulary(hashes)
+        self._classes = np.zeros((len(hashes), len(classes)), np.float32)
         self._classes[rows, [number for _, number in members]] = 1
 
     def __call__(self, page: ParsedPage, lsa: Measures) -> list[float]:
         text, words = page.text, len(page.tokens)
-        distinct, counts = np.unique(page.tokens.hashes, return_counts=True)
-        rows = self._words.searchsorted(distinct)
-        listed = self._words.take(rows, mode="clip") == distinct
-        stop, positive, negative, *rest = (counts[listed] @ self._classes[rows[listed]]).tolist()
+        _, rows = self._vocabulary.find(page.tokens.hashes)
+        counts = np.bincount(rows, minlength=len(self._classes)).astype(np.float32)
+        stop, positive, negative, *rest = (counts @ self._classes).tolist()
         persons, pronouns = rest[: len(_PERSONS)], rest[len(_PERSONS) :]
-        once = int(np.count_nonzero(counts == 1))
+        once = _used_once(page.tokens.hashes)
         paragraphs = text.count("\n") + 1 if text else 0
         questions, exclamations = text.count("?"), text.count("!")
         punctuation = _punctuation(text)
@@ -92,6 +94,13 @@ class TextFeatures:
         ]
 
 
+def _used_once(hashes: NDArray[np.uint32]) -> int:
+    ordered = np.sort(hashes)
+    changes = np.ones(len(ordered) + 1, np.bool_)
+    changes[1:-1] = ordered[1:] != ordered[:-1]
+    return int(np.count_nonzero(changes[1:] & changes[:-1]))
+
+
 def _punctuation(text: str) -> int:
     encoded = text.encode(errors="replace")
     # In UTF-8, typographic quotes, dashes and ellipses all begin with these two bytes.
@@ -101,5 +110,5 @@ def _punctuation(text: str) -> int:
 def _anchors(page: ParsedPage) -> list[float]:
     if page.tree is None:
         return [np.nan] * 4
-    text, words = page.anchor_text, page.anchor_tokens.count
-    return [words, rate(words, page.whole_tokens.count), text.count("?"), text.count("!")]
+    text, words = page.anchor_text, len(page.anchor_tokens.starts)
+    return [words, rate(words, len(page.whole_tokens.starts)), text.count("?"), text.count("!")]

@@ -1,13 +1,12 @@
 """Martin's Table 8: particular words, counted in the whole page, in the text of its links, and in their addresses."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from numpy import nan
 
 from scoring.parsing import ParsedPage
 from scoring.phrases import Phrases
-from scoring.tokens import Tokens, fold
+from scoring.tokens import Tokens
 from scoring.word_lists import read_word_lists
 
 CATEGORIES = ("criteria", "medical", "commercial", "alternative", "ambiguous")
@@ -30,8 +29,9 @@ TOTAL_NAMES = (*(f"{category}_words" for category in CATEGORIES), "address_words
 class WordFeatures:
     def __init__(self, lists: Mapping[str, Sequence[bytes]]) -> None:
         listed = {word for category in CATEGORIES for word in lists[category]}
-        self._phrases = Phrases((word.decode("latin-1") for word in listed), whole_words=False)
+        self._phrases = Phrases(listed, whole_words=False)
         self._address_words = lists["link_addresses"]
+        self._address_phrases = Phrases(self._address_words, whole_words=False)
         self._blank = [0.0 if word in listed else nan for word in _WORDS] + [0.0] * len(CATEGORIES)
         # "Treatment" counts for "treat" too, as it does in the thesis, but only once for its category.
         self._columns = {}
@@ -48,8 +48,9 @@ class WordFeatures:
         size = len(_WORDS)
         if page.tree is None:
             return in_page[:size] + [nan] * (size + len(_ADDRESS_WORDS)), [*in_page[size:], nan]
-        addresses = fold(" ".join(["", *page.links]) + " mailto" * page.mail_links)
-        in_addresses = {word: addresses.count(b" " + word) for word in self._address_words}
+        in_addresses = dict.fromkeys(self._address_words, 0)
+        for word, _, _ in self._address_phrases.places(Tokens(" ".join(page.links) + " mailto" * page.mail_links)):
+            in_addresses[word] += 1
         return (
             in_page[:size]
             + self._count(page.anchor_tokens)[:size]
@@ -59,7 +60,7 @@ class WordFeatures:
 
     def _count(self, tokens: Tokens) -> list[float]:
         counts = self._blank.copy()
-        for word, count in Counter(self._phrases.spellings(tokens)).items():
+        for word, _, _ in self._phrases.places(tokens):
             for column in self._columns[word]:
-                counts[column] += count
+                counts[column] += 1
         return counts

@@ -1,8 +1,8 @@
 """From a document's bytes to its text, links and markup."""
 
-import re
+from codecs import BOM_UTF8
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_encoding, html_to_unicode
 
 from corpus.errors import Unreadable
 from corpus.records import Document
@@ -14,9 +14,9 @@ from scoring.parsing.plain import parse_pdf, parse_text
 __all__ = ["ParsedPage", "parse"]
 
 _UNSTATED_TYPES = ("", "application/octet-stream")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1b"))
 _SAMPLE = 1024
-_BINARY_SHARE = 0.05
+_BINARY_SHARE = 0.03
 """Random bytes are a tenth control characters."""
 
 
@@ -29,10 +29,17 @@ def parse(document: Document) -> ParsedPage:
         raise Unreadable(f"{media_type[:80]!r} is not HTML, PDF or text")
     if len(document.body) > MAX_TEXT_BYTES:
         raise Unreadable(f"the page is larger than {MAX_TEXT_BYTES >> 20} MB")
-    _, source = html_to_unicode(document.content_type, document.body)
+    source = _as_utf8(document)
     sample = source[:_SAMPLE]
-    if len(_CONTROL.findall(sample)) > max(2, _BINARY_SHARE * len(sample)):
+    if len(sample) - len(sample.translate(None, _CONTROLS)) > max(2, _BINARY_SHARE * len(sample)):
         raise Unreadable("the content is binary, not HTML, PDF or text")
-    if "html" in media_type or (media_type in _UNSTATED_TYPES and sample.lstrip().startswith("<")):
+    if "html" in media_type or (media_type in _UNSTATED_TYPES and sample.lstrip().startswith(b"<")):
         return parse_html(document, source)
-    return parse_text(document, source)
+    return parse_text(document, source.decode(errors="replace"))
+
+
+def _as_utf8(document: Document) -> bytes:
+    """The HTML parser reads UTF-8, and decoding a page only to encode it again would double the parser's cost."""
+    if html_encoding(document.content_type, document.body) == "utf-8":
+        return document.body.removeprefix(BOM_UTF8)
+    return html_to_unicode(document.content_type, document.body)[1].encode(errors="replace")

@@ -9,18 +9,19 @@ from scoring.parsing.language import language_of
 from scoring.parsing.limits import MAX_TEXT_CHARACTERS, check_markup
 from scoring.parsing.links import read_links
 from scoring.parsing.main_text import main_text
+from scoring.parsing.nodes import texts_of
 from scoring.parsing.page import ParsedPage
 from scoring.parsing.plain import tidy_title
 
 
-def parse_html(document: Document, source: str) -> ParsedPage:
-    html = source.encode(errors="replace")
+def parse_html(document: Document, html: bytes) -> ParsedPage:
     check_markup(html)
     # Mutation events make a long <select> quadratic, and change nothing that is read here.
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     scripts = tree.tags("script")
-    data_scripts = [node.text() for node in scripts if "ld+json" in (node.attrs.get("type") or "").lower()]
-    tree.strip_tags(["script", "style"])
+    data_scripts = [node.text_lexbor() for node in scripts if "ld+json" in (node.attributes.get("type") or "").lower()]
+    for node in scripts + tree.tags("style") + tree.tags("svg"):
+        node.decompose(recursive=False)
 
     meta_tags = _meta_tags(tree)
     meta = dict(reversed(meta_tags))
@@ -61,8 +62,4 @@ def _meta_tags(tree: LexborHTMLParser) -> list[tuple[str, str]]:
 
 
 def _text_of(tree: LexborHTMLParser, tag: str) -> str:
-    """The first such element's text. An icon's own title is not the page's."""
-    for node in tree.tags(tag):
-        if node.parent is None or node.parent.tag not in ("svg", "symbol", "g", "path"):
-            return node.text().strip()
-    return ""
+    return "".join(texts_of(tree.tags(tag)[:1])).strip()

@@ -11,8 +11,8 @@ from corpus.errors import Unreadable
 MAX_TEXT_BYTES = 20 << 20
 MAX_PDF_BYTES = 50 << 20
 MAX_TAGS = 250_000
-MAX_NESTING = 4_000
-MAX_ATTRIBUTES = 1_000
+MAX_NESTING = 5_000
+MAX_ATTRIBUTES = 2_000
 """On one tag."""
 MAX_REOPENED = 1_000_000
 """Unclosed formatting tags times all tags: the HTML standard has a parser copy each one into every later block."""
@@ -25,8 +25,6 @@ MAX_LINKS = 5_000
 MAX_JSON_LD_OBJECTS = 500
 MAX_JSON_LD_NESTING = 32
 
-_HARMLESS_TAGS = 1_500
-"""No arrangement of so few tags takes long to parse."""
 _NAME_BYTES = 8
 _FORMATTING = "b big code em font i nobr s small strike strong tt u"
 _NEVER_NESTED = (
@@ -42,6 +40,7 @@ _TOKEN = re.compile(
     rb"""<(script|style)[\s>].*?(?:</\1|\Z)|<!--.*?(?:-->|\Z)|<([a-z](?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^>])*+)""",
     re.IGNORECASE | re.DOTALL,
 )
+_BEGINS_FORMATTING = np.isin(np.arange(256) | 0x20, [ord(name[0]) for name in _FORMATTING.split()])
 _ENDS_NAME = np.isin(np.arange(256), list(b" \t\r\n\f/>"))
 
 
@@ -65,22 +64,28 @@ def _tag_alone(token: re.Match[bytes]) -> bytes:
 
 
 def _excess(html: bytes) -> str | None:
-    starts = np.flatnonzero(np.frombuffer(html, np.uint8) == ord("<"))
+    codes = np.frombuffer(html, np.uint8)
+    starts = (codes == ord("<")).nonzero()[0]
     if len(starts) > MAX_TAGS:
         raise Unreadable(f"the page has more than {MAX_TAGS:,} tags")
-    for start in starts[np.diff(starts, append=len(html)) > 2 * MAX_ATTRIBUTES].tolist():
-        if _CROWDED_TAG.match(html, start):
-            return f"a tag has more than {MAX_ATTRIBUTES:,} attributes"
-    if len(starts) <= _HARMLESS_TAGS:
+    # Attributes cost time only if their names differ, which takes four bytes each.
+    room = np.concatenate((starts[1:], [len(html)])) - starts
+    if any(_CROWDED_TAG.match(html, start) for start in starts[room > 4 * MAX_ATTRIBUTES].tolist()):
+        return f"a tag has more than {MAX_ATTRIBUTES:,} attributes"
+    allowed = MAX_REOPENED // (len(starts) + 1) + 20
+    if len(starts) <= MAX_NESTING and _formatting_at_most(codes, starts) <= allowed:
         return None
     names, steps = _tags_by_name(html, starts)
-    if len(starts) > MAX_NESTING and _depth(steps[~_among(names, _NEVER_NESTED_KEYS)]) > MAX_NESTING:
+    if _depth(steps[~_among(names, _NEVER_NESTED_KEYS)]) > MAX_NESTING:
         return f"tags are nested more than {MAX_NESTING:,} deep"
-    allowed = MAX_REOPENED // len(starts) + 20
     # A parser keeps at most three copies of one tag, so the careless pages of old editors pass.
     if _depth(steps[_among(names, _FORMATTING_KEYS)]) > allowed and len(set(_FORMATTING_TAG.findall(html))) > allowed:
         return "too many formatting tags are left unclosed"
     return None
+
+
+def _formatting_at_most(codes: NDArray[np.uint8], starts: NDArray[np.intp]) -> int:
+    return int(np.count_nonzero(_BEGINS_FORMATTING.take(codes.take(starts + 1, mode="clip"))))
 
 
 def _tags_by_name(html: bytes, starts: NDArray[np.intp]) -> tuple[NDArray[np.uint64], NDArray[np.int_]]:

@@ -1,7 +1,10 @@
 """The links of a page."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import compress
+from operator import not_
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -11,10 +14,10 @@ from scoring.parsing.nodes import texts_of
 
 # Most references are already in normal form, and matching that is several times cheaper than parsing them.
 _NORMAL = re.compile(
-    r"(?:(https?://)(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++(?=/)|(?=/(?!/)))"
-    r"(?:/(?!\.|%2[eE])[\w.~%!$&()*+,;=:@-]*+)++(?:\?[\w.~%!$&()*+,;=:@/?-]*+)?+(?=#|\Z)",
-    re.ASCII,
+    r"(?:(https?://)(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++|(?!//))"
+    r"(?:/(?![.]|%2[eE])[a-zA-Z0-9_.~%!$&()*+,;=:@-]*+)++(?:\?[a-zA-Z0-9_.~%!$&()*+,;=:@/?-]*+)?+(?![^#])"
 )
+_NOT_WEB = ("javascript:", "mailto:", "tel:", "whatsapp:")
 _REFRESH = re.compile(r"""\s*+[\d.]++\s*+[;,\s]\s*+(?:url\s*+=\s*+)?+['"]?+([^'"]+)""", re.IGNORECASE)
 
 
@@ -27,21 +30,25 @@ class Links:
     sponsored: int
 
 
-class Resolver:
-    """Gives what `normalise` gives for one base."""
+def resolve_all(references: Collection[str], base: str | None) -> list[str | None]:
+    """What `normalise` gives for each reference, where `base` is a normalised address."""
+    origin = origin_of(base) if base else None
+    return [
+        (match[0] if match[1] else origin and origin + match[0]) if match else _resolve_unusual(reference, base)
+        for reference, match in zip(references, map(_NORMAL.match, references), strict=True)
+    ]
 
-    def __init__(self, base: str | None) -> None:
-        self._base = base
-        self._origin = origin_of(base) if base else None
 
-    def resolve(self, reference: str) -> str | None:
-        if match := _NORMAL.match(reference):
-            if match[1]:
-                return match[0]
-            return self._origin and self._origin + match[0]
-        if reference.startswith("#"):
-            return self._base
-        return normalise(reference, self._base)
+def _resolve_unusual(reference: str, base: str | None) -> str | None:
+    if reference.startswith("#"):
+        return base
+    if reference.startswith(_NOT_WEB):
+        return None
+    if base and reference.startswith("//"):
+        reference = base[: base.index("/")] + reference
+    is_bare_host = reference.count("/") == 2
+    match = _NORMAL.fullmatch(f"{reference}/") if is_bare_host else _NORMAL.match(reference)
+    return match[0] if match and match[1] else normalise(reference, base)
 
 
 def read_links(tree: LexborHTMLParser, url: str | None, refresh: str | None) -> Links:
@@ -52,7 +59,7 @@ def read_links(tree: LexborHTMLParser, url: str | None, refresh: str | None) -> 
     anchors = []
     sponsored = 0
     for node in tree.tags("a") + tree.tags("area"):
-        attributes = node.attrs
+        attributes = node.attributes
         if (reference := attributes.get("href")) is None:
             continue
         anchors.append(node)
@@ -65,22 +72,15 @@ def read_links(tree: LexborHTMLParser, url: str | None, refresh: str | None) -> 
         references[reference] = True
     references |= {source: True for node in tree.tags("frame") if (source := node.attrs.get("src"))}
 
-    resolve = Resolver(_base_of(tree, url)).resolve
-    followed: dict[str, bool] = {}
-    mail = 0
-    for reference, follow in references.items():
-        if link := resolve(reference):
-            followed[link] = follow or followed.get(link, False)
-            if len(followed) == MAX_LINKS:
-                break
-        else:
-            mail += reference[:7].lower() == "mailto:"
-    nofollow = frozenset([link for link, follow in followed.items() if not follow])
-    return Links(list(followed), nofollow, "\n".join(texts_of(anchors)), mail, sponsored)
+    resolved = resolve_all(references, _base_of(tree, url))
+    urls = list(dict.fromkeys(filter(None, resolved)))[:MAX_LINKS]
+    nofollow = frozenset(urls).difference(compress(resolved, references.values()))
+    mail = sum(reference[:7].lower() == "mailto:" for reference in compress(references, map(not_, resolved)))
+    return Links(urls, nofollow, "\n".join(texts_of(anchors)), mail, sponsored)
 
 
 def _base_of(tree: LexborHTMLParser, url: str | None) -> str | None:
-    own = normalise(url) if url else None
+    own = resolve_all([url], None)[0] if url else None
     for node in tree.tags("base"):
         if reference := node.attrs.get("href"):
             return normalise(reference, own) or own

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from scoring.parsing.nodes import texts_of
 
@@ -26,15 +26,20 @@ LEAST_PROSE = 400
 LINK_LINE = 0.7
 """A line with more than this part in links is navigation."""
 
-_TEXT, _LINK, _BLOCK, _CELL, _FURNITURE, _UNSEEN = range(6)
-_ROLES = {"-text": _TEXT, "a": _LINK, "td": _CELL, "th": _CELL} | {
-    tag: role
+_TEXT, _UNSEEN, _INLINE, _LINK, _CELL, _BLOCK, _FURNITURE = range(7)
+_SAMPLE = LexborHTMLParser("text<!-- -->")
+_ROLES = {
+    node.tag_id: role for node, role in zip(_SAMPLE.tags("body")[0].iter(True), (_TEXT, _UNSEEN), strict=True)
+} | {
+    _SAMPLE.create_node(tag).tag_id: role
     for role, tags in {
+        _LINK: "a",
+        _CELL: "td th",
         _BLOCK: "address article blockquote br caption center dd details div dl dt fieldset h1 h2 h3 h4 h5 h6 hr "
         "legend li main ol p pre section summary table tbody tfoot thead tr ul",
         _FURNITURE: "aside dialog figcaption footer form header menu nav noscript",
-        _UNSEEN: "-comment audio button canvas embed iframe img input label link map meta object picture "
-        "select svg template textarea title video",
+        _UNSEEN: "audio button canvas embed iframe img input label link map meta object picture "
+        "select template textarea title video",
     }.items()
     for tag in tags.split()
 }
@@ -47,7 +52,7 @@ _FURNITURE_WORDS = frozenset(
     "toc|skip|copyright|dropdown|tooltip|complementary|contentinfo|dialog|search".split("|")
 )
 _HIDDEN_NAMES = frozenset({"hidden", "hide", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"})
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +61,7 @@ class _Layout:
     linked: list[int]
     """How many characters of each line are in links."""
     spans: list[tuple[int, int]]
-    """The range of lines in each block element, inner ones first."""
+    """The range of lines in each block element of several lines, inner ones first."""
 
 
 def main_text(body: LexborNode, landmarks: Sequence[LexborNode], paragraphs: Sequence[LexborNode]) -> str:
@@ -83,7 +88,9 @@ def _content_holders(landmarks: Sequence[LexborNode], paragraphs: Sequence[Lexbo
     holders = {node.mem_id for landmark in landmarks for node in _lineage(landmark)}
     for key, _ in sizes.most_common(5):
         lineage = list(_lineage(parents[key]))
-        names = (f"{node.tag} {node.attrs.get('class')} {node.id}" for node in lineage if node.mem_id not in holders)
+        names = (
+            f"{node.tag} {node.attributes.get('class')} {node.id}" for node in lineage if node.mem_id not in holders
+        )
         if not _ASIDE_NAME.search(" ".join(names).lower()):
             return holders | {node.mem_id for node in lineage}
     return holders
@@ -101,13 +108,14 @@ def _lay_out(body: LexborNode, holders: set[int] | None) -> _Layout:  # noqa: C9
     lines = layout.lines
     pieces: list[str] = []
     linked = links_open = 0
-    open_elements: list[tuple[LexborNode, int | None, int]] = []
+    open_elements: list[tuple[LexborNode, int, int]] = []
+    role_of = _ROLES.get
 
     def end_line() -> None:
         nonlocal linked
-        if line := " ".join("".join(pieces).split()):
-            lines.append(line)
-            layout.linked.append(linked)
+        line = "".join(pieces).strip()
+        lines.append(line if "  " not in line and line.isprintable() else " ".join(line.split()))
+        layout.linked.append(linked)
         pieces.clear()
         linked = 0
 
@@ -118,46 +126,45 @@ def _lay_out(body: LexborNode, holders: set[int] | None) -> _Layout:  # noqa: C9
             if role == _LINK:
                 links_open -= 1
             elif role == _CELL and len(lines) == start:
-                pieces.append(" ")
-            elif role is not None:
+                if pieces:
+                    pieces.append(" ")
+            elif role != _INLINE:
                 if pieces:
                     end_line()
-                layout.spans.append((start, len(lines)))
-        elif (role := _ROLES.get(node.tag or "")) == _TEXT:
-            text = node.text_content or ""
-            if pieces or not text.isspace():
+                if len(lines) > start + 1:
+                    layout.spans.append((start, len(lines)))
+        elif (role := role_of(node.tag_id, _INLINE)) == _TEXT:
+            if (text := node.text_content) and (pieces or not text.isspace()):
                 pieces.append(text)
                 if links_open:
                     linked += len(text.strip())
         elif role != _UNSEEN:
-            if pieces and role in (_BLOCK, _FURNITURE):
+            if pieces and role >= _BLOCK:
                 end_line()
-            child = node.first_child
-            if child is not None and (
-                holders is None or not (role == _FURNITURE or _is_furniture(node.attributes)) or node.mem_id in holders
-            ):
-                if role == _LINK:
-                    if "href" in node.attrs:
-                        links_open += 1
-                    else:
-                        role = None
-                open_elements.append((node, role, len(lines)))
-                node = child
-                continue
+            if (child := node.first_child) is not None:
+                attributes = node.attributes
+                is_furniture = role == _FURNITURE or (attributes and _is_furniture(attributes))
+                if not is_furniture or holders is None or node.mem_id in holders:
+                    if role == _LINK:
+                        if "href" in attributes:
+                            links_open += 1
+                        else:
+                            role = _INLINE
+                    open_elements.append((node, role, len(lines)))
+                    node = child
+                    continue
         node = node.next
-    end_line()
+    if pieces:
+        end_line()
     return layout
 
 
 def _is_furniture(attributes: dict[str, str | None]) -> bool:
-    if not attributes:
-        return False
-    get = attributes.get
     return (
-        _names_furniture(get("class"))
-        or ("id" in attributes and _names_furniture(get("id")))
-        or ("role" in attributes and get("role") in _FURNITURE_WORDS)
-        or ("style" in attributes and "display:none" in (get("style") or "").replace(" ", ""))
+        ("class" in attributes and _names_furniture(attributes["class"]))
+        or ("id" in attributes and _names_furniture(attributes["id"]))
+        or ("role" in attributes and attributes["role"] in _FURNITURE_WORDS)
+        or ("style" in attributes and "display:none" in (attributes["style"] or "").replace(" ", ""))
         or "hidden" in attributes
     )
 
@@ -166,10 +173,10 @@ def _is_furniture(attributes: dict[str, str | None]) -> bool:
 def _names_furniture(names: str | None) -> bool:
     if not names:
         return False
-    return not (
-        _FURNITURE_WORDS.isdisjoint(map(str.lower, _NAME_WORD.findall(names)))
-        and _HIDDEN_NAMES.isdisjoint(names.split())
+    words = (
+        (names if names.islower() else _CAMEL_HUMP.sub("-", names).lower()).replace("-", " ").replace("_", " ").split()
     )
+    return not (_FURNITURE_WORDS.isdisjoint(words) and _HIDDEN_NAMES.isdisjoint(names.split()))
 
 
 def _prose_span(layout: _Layout) -> tuple[int, int]:
@@ -178,6 +185,6 @@ def _prose_span(layout: _Layout) -> tuple[int, int]:
     if prose[-1] >= LEAST_PROSE:
         enough = PROSE_SHARE * prose[-1]
         for start, end in layout.spans:
-            if prose[end] - prose[start] >= enough and end - start > 1:
+            if prose[end] - prose[start] >= enough:
                 return start, end
     return 0, len(layout.lines)

@@ -12,7 +12,7 @@ def texts_of(nodes: Iterable[LexborNode]) -> list[str]:
     texts = []
     left = MAX_TEXT_CHARACTERS
     for node in nodes:
-        texts.append(text := node.text(True, " ", True))
+        texts.append(text := node.text_lexbor())
         if (left := left - len(text)) < 0:
             break
     return texts

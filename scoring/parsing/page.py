@@ -18,7 +18,7 @@ class ParsedPage:
     text: str
     """The main text, a paragraph to a line."""
     tree: LexborHTMLParser | None = None
-    """None for text and PDF, whose markup is unknown. Scripts and styles are removed. No stage may change it."""
+    """None for text and PDF, whose markup is unknown. Scripts, styles and SVG are removed. No stage may change it."""
     links: Sequence[str] = ()
     """Distinct normalised web addresses, in the page's order."""
     nofollow: frozenset[str] = frozenset()

@@ -13,17 +13,53 @@ _LONGEST_NAME = 100
 _LONGEST_BYLINE = 12
 _MOST_TRIES = 12
 
-AUTHOR_META = (
-    "citation_author author article:author dc.creator dcterms.creator parsely-author sailthru.author byl "
-    "og:article:author"
-).split()
+AUTHOR_META = [
+    "citation_author",
+    "author",
+    "article:author",
+    "dc.creator",
+    "dcterms.creator",
+    "parsely-author",
+    "sailthru.author",
+    "byl",
+    "og:article:author",
+]
 _BYLINES = '[itemprop~="author"], [rel~="author"], [class*="author" i], [class*="byline" i], [class*="username" i]'
 _OTHER_PEOPLE = re.compile(
     "authoriz|authoris|authority|comment|review|testimonial|quote|related|avatar|image|photo", re.IGNORECASE
 )
 _NOBODY = frozenset(
-    "admin administrator author authors unknown anonymous user guest webmaster none null by about name profile "
-    "follow share posts view more the home login comment comments posted published updated section".split()
+    [
+        "admin",
+        "administrator",
+        "author",
+        "authors",
+        "unknown",
+        "anonymous",
+        "user",
+        "guest",
+        "webmaster",
+        "none",
+        "null",
+        "by",
+        "about",
+        "name",
+        "profile",
+        "follow",
+        "share",
+        "posts",
+        "view",
+        "more",
+        "the",
+        "home",
+        "login",
+        "comment",
+        "comments",
+        "posted",
+        "published",
+        "updated",
+        "section",
+    ]
 )
 _LABEL = re.compile(
     r"(?:(?:written|posted|published|words|story|article)\s+)?by\b:?|authors?\s*:|about the author:?", re.I
@@ -85,7 +121,7 @@ def _bylines(page: ParsedPage) -> Iterator[Finding]:
         return
     for node in page.tree.body.css(_BYLINES)[:_MOST_TRIES]:
         lineage = (node, node.parent or node)
-        if node.tag == "body" or any(_OTHER_PEOPLE.search(item.attrs.get("class") or "") for item in lineage):
+        if node.tag == "body" or any(_OTHER_PEOPLE.search(item.attributes.get("class") or "") for item in lineage):
             continue
         # The name has an element to itself, so it is the first piece of text that is more than a label.
         pieces = node.text(separator="\n", strip=True)[: 4 * _LONGEST_NAME].split("\n")

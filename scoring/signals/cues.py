@@ -1,12 +1,12 @@
 """The phrases and hosts that signals are read from."""
 
+import re
 import tomllib
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from corpus.urls import host_of
 from scoring.parsing import ParsedPage
 from scoring.phrases import Phrases, spelling
 
@@ -42,24 +42,19 @@ def quote(text: str, start: int, end: int) -> str:
 
 
 def find_cues(page: ParsedPage) -> Cues:
-    phrases, phrase_kinds, host_kinds = _load()
+    phrases, phrase_kinds, hosts = _load()
     cues = Cues(page.whole_tokens.text, defaultdict(list), defaultdict(list))
     for phrase, start, end in phrases.places(page.whole_tokens):
         cues.places[phrase_kinds[phrase]].append((start, end))
     for origin in page.link_origins:
-        host = f".{host_of(origin)}"
-        for kind, endings in host_kinds.items():
-            if host.endswith(endings):
-                cues.origins[kind].append(origin)
+        if match := hosts.search(origin):
+            cues.origins[str(match.lastgroup)].append(origin)
     return cues
 
 
 @cache
-def _load() -> tuple[Phrases, dict[bytes, str], dict[str, tuple[str, ...]]]:
+def _load() -> tuple[Phrases, dict[bytes, str], re.Pattern[str]]:
     lists = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
-    kinds = {phrase: kind for kind, phrases in lists["phrases"].items() for phrase in phrases}
-    return (
-        Phrases(kinds, whole_words=True),
-        {spelling(phrase): kind for phrase, kind in kinds.items()},
-        {kind: tuple(f".{host}" for host in hosts) for kind, hosts in lists["hosts"].items()},
-    )
+    kinds = {spelling(phrase): kind for kind, phrases in lists["phrases"].items() for phrase in phrases}
+    hosts = "|".join(f"(?P<{kind}>{'|'.join(map(re.escape, names))})" for kind, names in lists["hosts"].items())
+    return Phrases(kinds, whole_words=True), kinds, re.compile(f"[./](?:{hosts})/")

@@ -20,18 +20,44 @@ _MOST_TRIES = 12
 _LIST_LENGTH = 4
 _UTC = ("Z", "+00:00", "+0000")
 
-PUBLISHED_META = (
-    "article:published_time citation_publication_date citation_date datepublished dc.date.issued dcterms.issued "
-    "dc.date.created dcterms.created og:published_time og:article:published_time parsely-pub-date sailthru.date "
-    "pubdate publishdate publish-date publish_date publication_date published_time datecreated dc.date dcterms.date "
-    "date creationdate"
-).split()
-REVIEWED_META = (
-    "lastreviewed dc.date.reviewed article:modified_time datemodified og:updated_time dc.date.modified "
-    "dcterms.modified last-modified revised"
-).split()
+PUBLISHED_META = [
+    "article:published_time",
+    "citation_publication_date",
+    "citation_date",
+    "datepublished",
+    "dc.date.issued",
+    "dcterms.issued",
+    "dc.date.created",
+    "dcterms.created",
+    "og:published_time",
+    "og:article:published_time",
+    "parsely-pub-date",
+    "sailthru.date",
+    "pubdate",
+    "publishdate",
+    "publish-date",
+    "publish_date",
+    "publication_date",
+    "published_time",
+    "datecreated",
+    "dc.date",
+    "dcterms.date",
+    "date",
+    "creationdate",
+]
+REVIEWED_META = [
+    "lastreviewed",
+    "dc.date.reviewed",
+    "article:modified_time",
+    "datemodified",
+    "og:updated_time",
+    "dc.date.modified",
+    "dcterms.modified",
+    "last-modified",
+    "revised",
+]
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
     r"(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|"
     r"oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
@@ -50,7 +76,7 @@ _SENTENCE_GOES_ON = re.compile(r"[a-z]{3}\. |©|opyright")
 
 
 def read_date(text: str) -> str | None:
-    """The first date in a short text, as YYYY-MM-DD, or YYYY-MM if it has no day. 03/04/2020 could be two, so is none."""
+    """The first date in a short text, as YYYY-MM-DD or YYYY-MM. An ambiguous one, such as 03/04/2020, is None."""
     match = _first_date(text)
     return _iso(match) if match else None
 

@@ -66,7 +66,7 @@ def syllables(text: str) -> NDArray[np.intp]:
     space = codes == ord(" ")
     lasts = (space[1:] > space[:-1]).nonzero()[0]
     runs_so_far = (vowel[1:] > vowel[:-1]).nonzero()[0].searchsorted(lasts)
-    counts = runs_so_far.copy()
+    counts: NDArray[np.intp] = runs_so_far.copy()
     counts[1:] -= runs_so_far[:-1]
 
     last = codes[lasts]
@@ -80,4 +80,5 @@ def syllables(text: str) -> NDArray[np.intp]:
         | ((consonant == ord("l")) & ~vowel[before_e - 1] & (codes[before_e - 1] != ord("l")))
     )
     counts -= (codes[before_e + 1] == ord("e")) & ~sounded
-    return np.maximum(counts, 1)
+    counts[counts < 1] = 1
+    return counts
