@@ -17,11 +17,11 @@ _DATE = re.compile(
     rf"|\d\d?[/.-](?:\d\d?[/.-])?{_YEAR}\b|{_YEAR}\b)",
     re.IGNORECASE,
 )
-_ISBN = re.compile(r"(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dXx](?!\d)")
-_GTIN = re.compile(r"\b(?:\d{12,14}|\d{8})\b")
+_ISBN = re.compile(r"(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dXx](?!\d)", re.ASCII)
+_GTIN = re.compile(r"\b(?:\d{12,14}|\d{8})\b", re.ASCII)
 _QUANTITY = re.compile(r"(?:[^\W\d]+\.? ){0,2}[~≈<>≤≥(-]? ?\d")
 _ASIDE = re.compile(r" ?[(\[][^()\[\]]{0,80}[)\]]")
-_OTHER_ROLE = re.compile(r"[(\[](?![^)\]]{0,40}author)[^)\]]{0,40}(?:translat|illustrat|narrat|read|foreword)", re.I)
+_OTHER_ROLE = re.compile(r"\((?![^)]{0,40}author)[^)]{0,40}(?:translat|illustrat|narrat|read|foreword)", re.I)
 _NO_VALUE = frozenset({"n/a", "na", "none", "null", "unknown", "not available", "not applicable", "tbd", "undefined"})
 _EDGES = " :;,|•·-–—/\u200e\u200f"
 
@@ -63,7 +63,10 @@ def _name(text: str) -> str | None:
 def _people(text: str) -> str | None:
     text = re.sub(r"^(?:written )?by:? ", "", text.partition("|")[0], flags=re.IGNORECASE)
     if "(" in text:
-        text = "".join(part for part in re.split(r"(?<=\))", text) if not _OTHER_ROLE.search(part))
+        parts = re.split(r"(?<=\))", text)
+        text = "".join(
+            part.partition("(")[0].rpartition(",")[0] if _OTHER_ROLE.search(part) else part for part in parts
+        )
     people = squeeze(_ASIDE.sub("", text)).replace(" ,", ",").strip(_EDGES)
     words = re.findall(r"[^\W\d_]+", people)
     is_prose = 2 * sum(word.islower() for word in words) > len(words)
@@ -83,26 +86,18 @@ def _code(text: str) -> str | None:
     return text if len(text) <= 30 and text.count(" ") <= 2 and re.search(r"\d", text) else None
 
 
-def _check_digit(digits: str) -> str:
-    return str(-sum(int(digit) * (1 if place % 2 else 3) for place, digit in enumerate(reversed(digits))) % 10)
-
-
 def _isbn(text: str) -> str | None:
-    """Always the 13-digit form, so that both forms name one book."""
-    for match in _ISBN.finditer(text):
-        digits = re.sub("[- ]", "", match[0]).upper()
-        if len(digits) == 13 and digits[-1] == _check_digit(digits[:-1]):
-            return digits
-        weighted = sum((10 - place) * (10 if digit == "X" else int(digit)) for place, digit in enumerate(digits))
-        if len(digits) == 10 and weighted % 11 == 0 and len(set(digits)) > 1:
-            return f"978{digits[:9]}{_check_digit('978' + digits[:9])}"
-    return None
+    """Always the 13-digit form, so that both forms name one book. A row of one digit is a placeholder."""
+    from scoring.truth import isbn13  # Slow to import, and few pages need it.
+
+    return next(filter(None, (isbn13(code) for code in _ISBN.findall(text) if len(set(code) - {"-"}) > 1)), None)
 
 
 def _gtin(text: str) -> str | None:
     """Padded to 13 digits, so that a UPC and its EAN name one product."""
-    valid = (code for code in _GTIN.findall(text) if code[-1] == _check_digit(code[:-1]) and int(code))
-    return next((code.lstrip("0").zfill(13) for code in valid), None)
+    from stdnum import ean
+
+    return next((code.lstrip("0").zfill(13) for code in _GTIN.findall(text) if ean.is_valid(code) and int(code)), None)
 
 
 _READERS: dict[ValueType, Callable[[str], str | None]] = {

@@ -13,13 +13,17 @@ from scoring.claims.tables import cell_of, text_below, things_in_rows
 MAX_REPEATS = 12
 """How many places of one label are tried."""
 MAX_BUTTONS = 200
+MAX_LIST = 2_000
+"""The longest text node that is searched for more labels than one."""
 LIST_REACH = 25
 BYLINE_REACH = 12
 """In text nodes: how far a list of details reaches from its identifier, and a byline from its heading."""
 
 _BUTTONS = "button, form, input[type=submit], input[type=image], input[type=button], a > img[alt]"
 _BYLINES = ("by", "written by", "made by", "published by")
-_NEXT_LABEL = re.compile(r" [|•·] |[.;,] (?=[A-Z][\w -]{1,24}: )")
+_NEXT_LABEL = re.compile(r" [|•·] |(?:[.;,] |\n)(?=[ \t]{0,40}[A-Z][\w -]{1,24}: )")
+_HEADINGS = ("h1", "h2", "h3", "h4")
+_CITED = frozenset({"references", "further reading", "bibliography", "sources", "recommended reading", "works cited"})
 _BLANK = " :\n\r\t\xa0\u200e\u200f"
 
 
@@ -29,10 +33,15 @@ class Labels:
         # An article's byline names its own writer, not the maker of what it describes.
         self._phrases = subjects.phrases.difference(_BYLINES) if is_article else subjects.phrases
         self._cues = [cue for subject in subjects.all for cue in subject.cue_keys]
-        self._places: defaultdict[str, list[int]] = defaultdict(list)
+        self._places: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
+        """Each label's text nodes, with its offset in them."""
         for position, text in outline.texts.items():
             if (label := label_of(text)) in self._phrases:
-                self._places[label].append(position)
+                self._places[label].append((position, 0))
+            if text.count(":") > 1 and len(text) <= MAX_LIST:
+                for gap in _NEXT_LABEL.finditer(text):
+                    if (label := label_of(text[gap.end() :])) in self._phrases:
+                        self._places[label].append((position, gap.end()))
 
     @cached_property
     def seen(self) -> set[str]:
@@ -47,14 +56,14 @@ class Labels:
     def fields(self, labels: Iterable[str], value_type: ValueType) -> Iterator[tuple[int, Field]]:
         """The values under these labels, with their positions: by label, and those after the heading first."""
         for label in labels:
-            places = sorted(self._places.get(label, ()), key=lambda at: at < self.outline.start)
-            for position in places[:MAX_REPEATS]:
+            places = sorted(self._places.get(label, ()), key=lambda place: place[0] < self.outline.start)
+            for position, offset in places[:MAX_REPEATS]:
                 if not self._belongs(label, position):
                     continue
-                text = self._value_text(position)
+                written, _, rest = self.outline.texts[position][offset:].partition(":")
+                text = self._value_text(position, rest)
                 if value := read_field(value_type, text, self.outline.page.url):
-                    written = squeeze(self.outline.texts[position].partition(":")[0]).strip(_BLANK)
-                    yield position, Field(value, f"{written}: {text}")
+                    yield position, Field(value, f"{squeeze(written).strip(_BLANK)}: {text}")
 
     def values(self, subject: Subject, names: Iterable[str]) -> dict[str, Field]:
         """The identifier's own list comes first, since other editions and variants have the same labels."""
@@ -79,7 +88,7 @@ class Labels:
     def rows(self, subject: Subject) -> Iterator[Thing]:
         """The things in tables that have one to a row."""
         for label in map(label_key, subject.name_labels):
-            for position in self._places.get(label, ())[:MAX_REPEATS]:
+            for position, _ in self._places.get(label, ())[:MAX_REPEATS]:
                 cell = next((box for box in ancestors(self.outline.nodes[position]) if box.tag in ("td", "th")), None)
                 if cell is not None and not self.outline.is_beside_the_point(position):
                     yield from things_in_rows(cell, subject, self.outline.page.url)
@@ -88,6 +97,8 @@ class Labels:
         outline, node = self.outline, self.outline.nodes[position]
         has_colon = ":" in outline.texts[position]
         if not outline.is_visible(position) or outline.is_beside_the_point(position):
+            return False
+        if self._is_cited(position):
             return False
         if label == "by" or (label in _BYLINES and not has_colon):
             # Further off, it starts the byline of a review or of another item.
@@ -99,6 +110,13 @@ class Labels:
         is_link = any(above.tag == "a" for above in ancestors(node)) and (cell is None or cell.tag != "th")
         return not is_link and self._starts_line(position)
 
+    def _is_cited(self, position: int) -> bool:
+        """Whether the nearest heading above is that of a list of references."""
+        outline = self.outline
+        blocks = ((at, block_of(outline.nodes[at])) for at in outline.before(position, LIST_REACH))
+        heading = next((at for at, block in blocks if block is not None and block.tag in _HEADINGS), None)
+        return heading is not None and label_of(outline.texts[heading]) in _CITED
+
     def _starts_line(self, position: int) -> bool:
         nodes = self.outline.nodes
         earlier = next(self.outline.before(position, 1), None)
@@ -106,14 +124,14 @@ class Labels:
             return True
         return any(node.tag == "br" for node in nodes[earlier:position])
 
-    def _value_text(self, position: int) -> str:
+    def _value_text(self, position: int, after_colon: str) -> str:
         outline = self.outline
         cell = cell_of(outline.nodes[position])
         if cell is not None and (below := text_below(cell, self._phrases)) is not None:
             return below
-        if outline.texts[position].partition(":")[2].strip(_BLANK):
+        if after_colon.strip(_BLANK):
             first, *rest = outline.line(position)
-            return self._until_next_label([first.partition(":")[2], *rest])
+            return self._until_next_label([after_colon + first[len(first.rstrip()) :], *rest])
         start = next((at for at in outline.after(position, 6) if outline.texts[at].strip(_BLANK + "-–")), None)
         if start is None or self._is_label(outline.texts[start]):
             return ""
@@ -123,8 +141,8 @@ class Labels:
 
     def _until_next_label(self, pieces: list[str]) -> str:
         end = next((i for i, piece in enumerate(pieces) if i and self._is_label(piece.strip())), len(pieces))
-        text = squeeze("".join(pieces[:end])[: 20 * MAX_VALUE]).strip(_BLANK)
-        return _NEXT_LABEL.split(text, maxsplit=1)[0]
+        text = "".join(pieces[:end])[: 20 * MAX_VALUE].strip(_BLANK)
+        return squeeze(_NEXT_LABEL.split(text, maxsplit=1)[0]).strip(_BLANK)
 
     def _is_label(self, text: str) -> bool:
         label = label_of(text)

@@ -9,15 +9,15 @@ _CODES = (
     "AED ARS AUD BGN BRL BYN CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HRK HUF IDR ILS INR JPY KRW MXN MYR NGN NOK "
     "NZD PHP PLN RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR"
 )
-_SIGNS = {
-    **{code: code for code in _CODES.split()},
-    **{"US$": "USD", "US $": "USD", "CA$": "CAD", "C$": "CAD", "CDN$": "CAD", "A$": "AUD", "AU$": "AUD"},
-    **{"NZ$": "NZD", "HK$": "HKD", "NT$": "TWD", "S$": "SGD", "R$": "BRL", "$": "USD", "€": "EUR", "£": "GBP"},
-    **{"¥": "JPY", "￥": "JPY", "円": "JPY", "元": "CNY", "₩": "KRW", "원": "KRW", "₹": "INR", "Rs.": "INR"},
-    **{"₽": "RUB", "руб": "RUB", "RUR": "RUB", "₴": "UAH", "грн": "UAH", "zł": "PLN", "Kč": "CZK", "Ft": "HUF"},
-    **{"lei": "RON", "Lei": "RON", "лв": "BGN", "kn": "HRK", "Kn": "HRK", "₺": "TRY", "TL": "TRY", "₪": "ILS"},
-    **{"₫": "VND", "฿": "THB", "₱": "PHP", "Rp": "IDR", "RM": "MYR", "kr": ""},
-}
+_SIGNS = (
+    {code: code for code in _CODES.split()}
+    | {"US$": "USD", "US $": "USD", "CA$": "CAD", "C$": "CAD", "CDN$": "CAD", "A$": "AUD", "AU$": "AUD"}
+    | {"NZ$": "NZD", "HK$": "HKD", "NT$": "TWD", "S$": "SGD", "R$": "BRL", "$": "USD", "€": "EUR", "£": "GBP"}
+    | {"¥": "JPY", "￥": "JPY", "円": "JPY", "元": "CNY", "₩": "KRW", "원": "KRW", "₹": "INR", "Rs.": "INR"}
+    | {"₽": "RUB", "руб": "RUB", "RUR": "RUB", "₴": "UAH", "грн": "UAH", "zł": "PLN", "Kč": "CZK", "Ft": "HUF"}
+    | {"lei": "RON", "Lei": "RON", "лв": "BGN", "kn": "HRK", "Kn": "HRK", "₺": "TRY", "TL": "TRY", "₪": "ILS"}
+    | {"₫": "VND", "฿": "THB", "₱": "PHP", "Rp": "IDR", "RM": "MYR", "kr": ""}
+)
 # What a shared sign means under a country's domain.
 _LOCAL = {
     "$": {"ar": "ARS", "au": "AUD", "ca": "CAD", "cl": "CLP", "hk": "HKD", "mx": "MXN", "nz": "NZD"}
@@ -45,6 +45,8 @@ def written_price(text: str, url: str | None) -> str | None:
 
 def declared_price(amount: str, currency: str, url: str | None) -> str | None:
     """A price from markup, which names the currency apart, and should but need not write a plain decimal."""
+    if amount.startswith("-"):
+        return None
     code = _currency(currency, url) or _currency(currency.upper(), url)
     code = code or (currency.upper() if re.fullmatch("[A-Za-z]{3}", currency) else "")
     if _MACHINE_AMOUNT.fullmatch(amount) and not (code in _WITHOUT_CENTS and amount[-4:-3] == "."):

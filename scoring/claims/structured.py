@@ -39,7 +39,9 @@ def is_collection(page: ParsedPage) -> bool:
 def declared_items(page: ParsedPage, subjects: Subjects) -> list[Item]:
     """The page's own items of any known type. Those that it only lists or relates to are left out."""
     nested = [inner for item in page.json_ld for key in _MAIN for inner in _listed(item.get(key))]
-    items = [i for i in (*page.json_ld, *nested) if isinstance(i, dict) and types_of(i) & subjects.schema_types]
+    items: list[Item] = [
+        i for i in (*page.json_ld, *nested) if isinstance(i, dict) and types_of(i) & subjects.schema_types
+    ]
     for node in page.tree.css("[itemtype]") if page.tree else ():
         if len(items) >= MAX_ITEMS:
             break
@@ -50,7 +52,7 @@ def declared_items(page: ParsedPage, subjects: Subjects) -> list[Item]:
 
 
 def main_items(page: ParsedPage, subject: Subject, items: Sequence[Item]) -> list[Item]:
-    """The items that describe what the page's headline names. An only item needs no such proof, except in an article."""
+    """The items that describe what the page's headline names. Outside articles, an only item needs no proof."""
     wanted = {name.lower() for name in subject.schema_types}
     names = [(name_of(item), item) for item in items if types_of(item) & wanted]
     if not names:

@@ -1,0 +1,57 @@
+"""Stores pages with given claims and reliability, through the code that workers use."""
+
+import random
+import time
+
+from corpus.archive.entries import Drop, Dropped, Visit
+from corpus.records import Assessment, Claim, Judgement, PageType, Verdict
+from corpus.storing import Scored, store_outcomes
+from corpus.urls import url_id
+from scoring.duplicates import fingerprint
+from scoring.parsing import ParsedPage
+
+ISBN = "isbn:9780201896831"
+
+
+def treats(stance, treatment="zinc", condition="the common cold"):
+    return Claim("treatment", treatment, condition, stance, f"On {treatment} for {condition}: {stance}.")
+
+
+def book(value, title="Fundamental Algorithms", attribute="author", identifier=ISBN):
+    return Claim("book", title, attribute, value, f"{attribute}: {value}", identifier)
+
+
+def dose(value, drug="paracetamol"):
+    return Claim("drug", drug, "maximum daily dose", value, f"Take no more than {value} a day.")
+
+
+def alias(short, long):
+    return Claim("alias", short, "alias", long, f"{long} ({short})")
+
+
+def page(address, reliability, *claims, text=None):
+    """Pages with the same `text` are copies."""
+    url = f"https://{address}.example/" if "/" not in address else f"https://{address}"
+    words = random.Random(text or url)
+    body = " ".join(f"w{words.randrange(10_000)}" for _ in range(60))
+    judgement = Judgement(reliability, Verdict.UNDETERMINED, PageType.OTHER, ())
+    signals = {"author": None, "published": None}
+    prints = fingerprint(ParsedPage(url, "", body))
+    assessment = Assessment(
+        url, address, body, "en", judgement, signals, claims, (), (), frozenset(), b"", prints, "", "m"
+    )
+    return Scored(_visit(url), assessment, "segment", 0, "digest")
+
+
+def gone(scored):
+    return Dropped(_visit(scored.visit.url), Drop.GONE, "404")
+
+
+def store(database, outcomes):
+    with database.write() as connection:
+        store_outcomes(connection, "crawl", outcomes)
+    return [url_id(outcome.visit.url) for outcome in outcomes]
+
+
+def _visit(url):
+    return Visit(url=url, requested_url=url, depth=0, time=time.time())
