@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from email.utils import mktime_tz, parsedate_tz
 from typing import TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -15,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from corpus.errors import VeracityError, describe
 from corpus.urls import host_of
+from crawler.client import retry_after
 
 MAX_REPLY_BYTES = 8 * 2**20
 ATTEMPTS = 3
@@ -48,16 +48,8 @@ class Busy(Unavailable):
     """The service is throttled or overloaded, so the request is worth repeating."""
 
 
-def retry_after(headers: Mapping[str, str]) -> float:
-    """The seconds that a Retry-After header asks for, given as a number or as a date."""
-    value = headers.get("Retry-After", "")
-    if value.isdecimal():
-        return float(value)
-    try:
-        date = parsedate_tz(value)
-        return mktime_tz(date) - time.time() if date else 0.0
-    except (ValueError, OverflowError):
-        return 0.0
+def one_line(text: str | None, limit: int) -> str:
+    return "".join(filter(str.isprintable, " ".join((text or "")[:limit].split())))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +66,7 @@ class Service:
     """Blanked wherever the service's own words are quoted."""
     advice: Mapping[int, str] = field(default_factory=dict)
     """What a status means at this service, where it is one that refuses the client."""
-    pause_asked: Callable[[Mapping[str, str]], float] = retry_after
+    pause_asked: Callable[[Mapping[str, str]], float | None] = retry_after
 
     async def ask(
         self, read: Callable[[bytes], Result], params: Mapping[str, str | int] | None = None, json: object = None
@@ -91,7 +83,7 @@ class Service:
         """The service's own words, made fit for a one-line message."""
         for secret in self.secrets:
             text = text.replace(secret, "***")
-        return "".join(filter(str.isprintable, " ".join(text[:200].split())))
+        return one_line(text, 200)
 
     async def _request(self, params: Mapping[str, str | int] | None, json: object) -> bytes:
         await self._take_turn()
@@ -107,7 +99,7 @@ class Service:
                 auto_decompress=True,
                 raise_for_status=False,
             ) as response:
-                self._pause(self.pause_asked(response.headers))
+                self._pause(self.pause_asked(response.headers) or 0)
                 body = await _read_limited(response)
         except TimeoutError:
             raise Unavailable(f"{host_of(self.url)} did not answer in time") from None
@@ -119,6 +111,8 @@ class Service:
             raise Unavailable(f"cannot reach {error.host} ({error.strerror or describe(error.os_error)})") from None
         except aiohttp.ClientError as error:
             raise Unavailable(f"lost the connection to {host_of(self.url)} ({type(error).__name__})") from None
+        except ValueError:
+            raise Unavailable(f"cannot send the request; a .netrc entry may clash at {host_of(self.url)}") from None
         if response.status != 200:
             raise self._error(response, body)
         return body

@@ -13,9 +13,9 @@ from veracity.tables import Table, read_table
 
 DEFAULT_ENGINE = "file"
 HEADERS = {
+    "url": ("url", "link", "result url", "page url", "address", "href", "website"),
     "query": ("query", "search query", "search term", "search terms", "keyword", "keywords", "term", "q"),
     "rank": ("rank", "position", "ranking", "result rank", "pos"),
-    "url": ("url", "link", "result url", "page url", "address", "href", "website"),
     "engine": ("engine", "search engine"),
     "title": ("title", "page title", "result title"),
 }

@@ -27,7 +27,7 @@ class InlinkOptions(Options):
     wikipedia_rate: float = Field(
         default=200.0,
         gt=0,
-        description="Requests a minute. Wikipedia allows 200 if the User-Agent has contact details, and otherwise 10.",
+        description="Requests a minute. Wikipedia allows about 200 if `fetch.contact` is set, and otherwise about 10.",
     )
     dataforseo_url: Address = Field(
         default="https://api.dataforseo.com/v3/backlinks/backlinks/live",

@@ -45,7 +45,7 @@ class Wikipedia:
             options.wikipedia_url,
             options.timeout,
             interval=60 / options.wikipedia_rate,
-            advice={429: "rate limit reached; put contact details in the User-Agent, or lower inlinks.wikipedia_rate"},
+            advice={429: "rate limit reached; set fetch.contact, or lower inlinks.wikipedia_rate"},
         )
 
     async def look_up(self, url: str) -> InlinkList:

@@ -7,9 +7,10 @@ from html import unescape
 from aiohttp import ClientSession
 from pydantic import BaseModel
 
+from crawler.client import retry_after
 from crawler.search.engine import Listing, Pages
 from crawler.search.options import SearchOptions
-from crawler.service import Service, ServiceError, parse_json, retry_after
+from crawler.service import Service, ServiceError, parse_json
 
 LARGEST_PAGE = 20
 MOST_PAGES = 10
@@ -81,4 +82,4 @@ def _until_quota_returns(headers: Mapping[str, str]) -> float:
         for limit, remaining, reset in zip(*columns, strict=False)
         if limit != "0" and remaining == "0" and reset.isdecimal()
     ]
-    return max([retry_after(headers), *waits])
+    return max([retry_after(headers) or 0, *waits])

@@ -16,7 +16,7 @@ from crawler.search.marginalia import Marginalia
 from crawler.search.medlineplus import MedlinePlus
 from crawler.search.options import EngineName, SearchOptions
 from crawler.search.searxng import SearXNG
-from crawler.service import Tally
+from crawler.service import Tally, one_line
 
 ENGINES: Mapping[EngineName, Callable[[SearchOptions, ClientSession], Engine]] = {
     "medlineplus": MedlinePlus,
@@ -73,11 +73,7 @@ async def _gather_hits(engine: Engine, name: str, query: str, top: int, hits: li
                 url = normalise(listing.url or "")
                 if url and url not in seen and has_valid_host(url):
                     seen.add(url)
-                    title, snippet = _one_line(listing.title), _one_line(listing.snippet)
+                    title, snippet = one_line(listing.title, MAX_TEXT), one_line(listing.snippet, MAX_TEXT)
                     hits.append(SearchHit(query, name, rank, url, title, snippet, engine.curated))
             if len(hits) >= top or len(hits) == before:
                 return
-
-
-def _one_line(text: str | None) -> str:
-    return "".join(filter(str.isprintable, " ".join((text or "")[:MAX_TEXT].split())))
