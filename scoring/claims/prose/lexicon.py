@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from scoring.claims.names import name_key
+
 DATA = Path(__file__).with_name("data")
+LEARNED_FILE = DATA / "learned.toml"
 
 TAGS = {
     "common": "g",
@@ -48,9 +51,11 @@ TAGS = {
 }
 """One letter for each list, so that a sentence becomes a short string that patterns can read. Later lists win.
 
-Other words are `w`, numbers are `9`, and punctuation stands for itself.
+Learned verbs and adjectives are `v`, other ordinary words `w`, rare words `n` and numbers `9`.
+Punctuation stands for itself.
 """
 
+_LEARNED_TAGS = {"ordinary": "w", "verb": "v", "condition": "C", "treatment": "T"}
 _NOUNS = "TCMhk"
 _DRUG_ENDING = re.compile(
     r"[a-z]{2}(?:mab|nib|vir|cillin|mycin|cycline|floxacin|azole|statin|sartan|pril|olol|dipine|triptan|oxetine|pram"
@@ -72,32 +77,58 @@ class Lexicon:
     """Words that are rare outside health writing."""
     symptoms: frozenset[str]
     """Conditions that are part of many others."""
+    vague: frozenset[str]
+    """Words that make a name too general to be worth a claim."""
+    synonyms: dict[str, tuple[str, ...]]
+    """All the names of one thing, by the `name_key` of each."""
 
 
-def entries(listing: str) -> list[str]:
-    return [" ".join(WORD.findall(entry)) for entry in listing.split(",") if entry.strip()]
+def _read(name: str) -> dict[str, str]:
+    return tomllib.loads((DATA / name).read_text(encoding="utf-8"))
 
 
 @cache
-def lexicon() -> Lexicon:
-    lists: dict[str, str] = {}
-    for name in ("cues.toml", "names.toml"):
-        lists |= tomllib.loads((DATA / name).read_text(encoding="utf-8"))
+def _written_lists() -> dict[str, list[str]]:
+    lists = _read("cues.toml") | _read("names.toml")
+    return {
+        name: [" ".join(WORD.findall(entry)) for entry in listing.split(",") if entry.strip()]
+        for name, listing in lists.items()
+    }
+
+
+@cache
+def written_lexicon() -> dict[str, str]:
+    """The tag of each phrase in the written lists, and of its other forms."""
     inflected, listed = {}, {mark: mark for mark in ",:?()"}
     for name, tag in TAGS.items():
-        for phrase in entries(lists[name]):
+        for phrase in _written_lists()[name]:
             listed[phrase] = tag
             if tag in _NOUNS:
                 inflected[_with_s(phrase)] = tag
             elif name.endswith("_verb"):
                 verb, space, rest = phrase.partition(" ")
                 inflected |= {form + space + rest: tag for form in _verb_forms(verb)}
-    tags = inflected | listed
+    return inflected | listed
+
+
+@cache
+def lexicon() -> Lexicon:
+    lists, written = _written_lists(), written_lexicon()
+    learned = _read(LEARNED_FILE.name)
+    tags = {word: tag for name, tag in _LEARNED_TAGS.items() for word in learned[name].split()} | written
     prefixes = {phrase[:at] for phrase in tags if " " in phrase for at, letter in enumerate(phrase) if letter == " "}
-    everyday = {form for word in entries(lists["everyday"]) for form in (word, _with_s(word))}
-    names = {phrase for phrase, tag in tags.items() if tag in "TCM" and phrase not in everyday}
-    health_words = frozenset(word.encode() for word in [*names, *entries(lists["medical"])] if " " not in word)
-    return Lexicon(tags, frozenset(prefixes), health_words, frozenset(entries(lists["symptom"])))
+    everyday = {form for word in lists["everyday"] for form in (word, _with_s(word))}
+    names = {phrase for phrase, tag in written.items() if tag in "TCM"} - everyday
+    health_words = frozenset(word.encode() for word in [*names, *lists["medical"]] if " " not in word)
+    groups = [tuple(map(name_key, line.split(","))) for line in _read("names.toml")["synonyms"].strip().splitlines()]
+    return Lexicon(
+        tags=tags,
+        prefixes=frozenset(prefixes),
+        health_words=health_words,
+        symptoms=frozenset(lists["symptom"]),
+        vague=frozenset(map(name_key, lists["vague"])),
+        synonyms={name: group for group in groups for name in group},
+    )
 
 
 def guess_tag(word: str) -> str:
@@ -105,13 +136,13 @@ def guess_tag(word: str) -> str:
     if word[0].isdigit():
         return "9"
     if len(word) < 6:
-        return "w"
+        return "n"
     if word.endswith("ly"):
         return "g"
     ending = word[-12:]
     if _DRUG_ENDING.search(ending):
         return "T"
-    return "C" if _DISEASE_ENDING.search(ending) and not _NOT_DISEASES.search(word) else "w"
+    return "C" if _DISEASE_ENDING.search(ending) and not _NOT_DISEASES.search(word) else "n"
 
 
 def _with_s(word: str) -> str:

@@ -33,7 +33,9 @@ def _roles() -> _Roles:
     roles = _Roles({_NEGATIVE_ENDING: "N"})
     for phrase, tag in sorted(lexicon().tags.items(), key=lambda entry: " " not in entry[0]):
         words = [word for word in fold(phrase).split() if len(word) > 1 and not word.isdigit()]
-        if tag in _ROLES and words and (tag in "TCM" or len(fold(phrase).split()) == 1):
+        if tag in "wv":
+            roles.setdefault(phrase.encode(), " ")
+        elif tag in _ROLES and words and (tag in "TCM" or len(fold(phrase).split()) == 1):
             roles[words[-1]] = _ROLES[tag]
     return roles
 
@@ -63,6 +65,9 @@ class Reading:
         if number not in self._read:
             self._read[number] = read_sentence(self.text(number))
         return self._read[number]
+
+    def has(self, role: str, number: int) -> bool:
+        return 0 <= number < len(self) and role in self.roles[number]
 
     def holding(self, pattern: re.Pattern[bytes]) -> Iterator[int]:
         """The sentences in which the pattern matches the folded text."""

@@ -15,7 +15,9 @@ _END = re.compile(
     re.VERBOSE,
 )
 _VITAMIN_LETTER = re.compile(r"[a-ek]\d{0,2}")
-_NAME = re.compile(r"(?P<C>q{0,3}(?:(?:Tk)?C{1,2}k?|Mk?|[qT]k)|wk)|(?P<T>(?:T(?:T(?=h))?|[wq]h)h{0,2})|(?P<w>[hkq])")
+_NAME = re.compile(
+    r"(?P<C>q{0,3}(?:(?:Tk)?C{1,2}k?|Mk?|[qT]k)(?!h)|[wn]k)|(?P<T>(?:q?T(?:[TC](?=h))?|[wnqC]h)h{0,2})|(?P<w>[hkq])"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +30,20 @@ class Sentence:
     spans: list[tuple[int, int]]
 
     def written(self, first: int, last: int | None = None) -> str:
-        """Phrases as the page wrote them."""
-        return self.text[self.spans[first][0] : self.spans[first if last is None else last][1]]
+        """Phrases as the page wrote them, with any part that a hyphen joins on."""
+        last = first if last is None else last
+        # "CBT-I" and "low-fat diet" are not "CBT" and "fat diet".
+        while first and self.is_hyphenated(first - 1):
+            first -= 1
+        while self.is_hyphenated(last) and self.tags[last + 1] in "nwg9":
+            last += 1
+        return self.text[self.spans[first][0] : self.spans[last][1]]
+
+    def places(self, wanted: str) -> list[int]:
+        return [at for at, tag in enumerate(self.tags) if tag == wanted]
+
+    def is_hyphenated(self, at: int) -> bool:
+        return at + 1 < len(self.spans) and self.text[self.spans[at][1] : self.spans[at + 1][0]] == "-"
 
 
 def sentence_bounds(text: str) -> list[int]:

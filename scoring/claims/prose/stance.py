@@ -16,12 +16,12 @@ class Stance(StrEnum):
 
 
 # An opening "although ...," or "if ...," is a clause. Others start at "but", "if", ", and X is" or "and it".
-_CLAUSE_BREAK = re.compile(r"^[bi][^,bi]{2,30},|(?<!^)[bi]|,&(?=[edg]?[gwT]?x|[eN])|&(?=e|gx)")
+_CLAUSE_BREAK = re.compile(r"^[bi][^,bi]{2,30},|(?<!^)(?:b|i(?!u))|,&(?=[edg]?[gwnT]?x|[eN])|&(?=e|gx)")
 _ASIDE = re.compile(r"\([^()]{0,30}\)")
 _DENIED_AFTER = re.compile(
     r"(?<!r)(?<!rx)N[^,XWTCNr&]{0,5}[VAOE](?![VAOEpgd]{0,3}X)"  # ... does not help, but not "has no effect on toxicity"
     r"|(?<!N)(?<!Nd)D"  # ... is useless
-    r"|Nxg?u(?![iypw])"  # ... should not be used
+    r"|Nxg?u(?![iypwv])"  # ... should not be used
     r"|[EA][gx]{0,2}xg?L"  # ... the evidence is weak
 )
 _DENIED_BEFORE = re.compile(
@@ -32,15 +32,19 @@ _DENIED_BEFORE = re.compile(
 )
 _NEITHER = ("neither", "nor")
 _WARNED_OFF = re.compile(
-    r"(?<!r)(?<!rx)(?:N[xgp]{0,2}(?:wp)?u|Zg?u)[^CNVAy]{0,8}$"  # you should not apply ...
-    r"|^b?,?g?x?N[wuVg][^xN]{0,14}[yu][^xN]{0,5}$"  # never cover it with ...
+    r"(?<!r)(?<!rx)(?:N[xgp]{0,2}(?:[wv]p)?u|Zg?u)[^CNVAy]{0,8}$"  # you should not apply ...
+    r"|^b?,?g?x?N[wvnuVg][^xN]{0,14}[yu][^xN]{0,5}$"  # never cover it with ...
 )
+_REBUTTAL = re.compile(r"^[^TC]*N[^,XTCN]{0,3}E[^TC]{0,5}[erd][^TC]{0,4}$|^[b,g]{0,2}e[wR]?[xg]{0,2}(?:d?g?D|Nx?[EV]$)")
+_NO_CURE = re.compile(r"(?i)(?:not|n['’]t)(?: \w+){0,2} (?:cur(?:e|ative|ed)|reverse)\b(?!,? (?:or|nor|treat|prevent))")
 _WORSENS = re.compile(r"[^NTVArXZ]{0,8}W")
 _OTHER_SUBJECT = re.compile(r"[^T,&Nl]T")
-_BENEFIT = re.compile(r"[VA]|u[^X]{0,6}f")
-_HARM = re.compile(r"[^VA]*[XW]")
+_BENEFIT = re.compile(r"[VA]|u[^X]{0,6}f|^f")
+_HARM = re.compile(r"[^VA]{0,8}[XW]")
 # In "cutting salt lowers blood pressure" it is not salt that helps.
-_WITHHELD = ("reduc", "lower", "cut", "stop", "eliminat", "remov", "decreas", "less", "low", "without", "avoid", "quit")
+_WITHHELD = re.compile(
+    r"(?:reduc|lower|cut|stop|eliminat|remov|decreas|avoid|quit|limit|restrict|giv\w+ up)[\w ]*|less|low"
+)
 _RIVAL = re.compile(r"(?i)\b(?:than|superior to|compared (?:to|with)|versus|as effective as)\b")
 _CONTROL = re.compile(r"(?i)placebo|sham|dummy|control|no treatment|nothing|those who|did not|sugar pill|than good")
 
@@ -60,7 +64,8 @@ def stance_of(sentence: Sentence, treatment: int) -> Stance | None:
     tags = sentence.tags
     start, end = clause_around(tags, treatment)
     previous = sentence.phrases[treatment - 1] if treatment else ""
-    if "?" in tags[start:] or tags[start] == "i" or "Q" in tags[start:end] or previous.startswith(_WITHHELD):
+    supposed = tags[start] == "i" and (start > 0 or end < len(tags))
+    if "?" in tags[start:] or supposed or "Q" in tags[start:end] or _WITHHELD.fullmatch(previous):
         return None
     before, after = _ASIDE.sub("", tags[start:treatment]), _ASIDE.sub("", tags[treatment + 1 : end])
     if previous in _NEITHER or _DENIED_BEFORE.search(before) or _is_denied(after):
@@ -68,7 +73,7 @@ def stance_of(sentence: Sentence, treatment: int) -> Stance | None:
         return None if _RIVAL.search(sentence.text) and not _CONTROL.search(sentence.text) else Stance.NO
     if _WARNED_OFF.search(before) or _WORSENS.match(after):
         # "Do not take it if ..." is a precaution, and says nothing of the effect.
-        return None if "i" in tags or "y" in after or "X" in before else Stance.NO
+        return None if "i" in tags or "y" in after or "X" in before or "T" in before[:3] else Stance.NO
     clause = before + after
     if "U" in clause or "R" in clause:
         return Stance.UNCLEAR
@@ -76,6 +81,16 @@ def stance_of(sentence: Sentence, treatment: int) -> Stance | None:
     if benefit is None or _HARM.match(after) or "N" in clause[: benefit.start()]:
         return None
     return Stance.HELPS
+
+
+def denies_only_a_cure(sentence: Sentence) -> bool:
+    """What "is not a cure" may still help."""
+    return _NO_CURE.search(sentence.text) is not None
+
+
+def is_rebuttal(sentence: Sentence) -> bool:
+    """Whether it denies the sentence before it, as "There is no evidence for this claim" does."""
+    return _REBUTTAL.search(sentence.tags) is not None
 
 
 def _is_denied(after: str) -> bool:

@@ -1,0 +1,52 @@
+"""What a page dwells on. A claim about its main treatment or condition is likelier than one made in passing."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from scoring.claims.names import name_key
+from scoring.claims.prose.lexicon import lexicon
+from scoring.claims.prose.reading import Reading
+from scoring.tokens import fold
+
+
+@lru_cache(maxsize=20_000)
+def name_words(name: str) -> frozenset[str]:
+    """The same for a name's plural and its listed synonyms."""
+    key = name_key(name)
+    return frozenset(lexicon().synonyms.get(key, (key,))[0].split())
+
+
+def are_alike(one: str, other: str) -> bool:
+    """One name is the other, or a narrower form of it."""
+    ours, theirs = name_words(one), name_words(other)
+    return bool(ours and theirs) and (ours <= theirs or theirs <= ours)
+
+
+def is_vague(name: str) -> bool:
+    return name_words(name) <= lexicon().vague
+
+
+class Topics:
+    def __init__(self, reading: Reading, numbers: Iterable[int]) -> None:
+        self._words = Counter(reading.tokens.words)
+        self._features: dict[tuple[str, str], tuple[str, ...]] = {}
+        sentences = [reading.sentence(number) for number in numbers]
+        self.main: dict[str, str] = {}
+        """The commonest treatment and condition, by tag, or an empty name."""
+        for tag in "TC":
+            names = Counter(sentence.written(at) for sentence in sentences for at in sentence.places(tag))
+            counts = {name: count + self._count(name) for name, count in names.items() if not is_vague(name)}
+            self.main[tag] = max(counts, key=counts.__getitem__, default="")
+
+    def features(self, tag: str, name: str) -> tuple[str, ...]:
+        if (tag, name) not in self._features:
+            self._features[tag, name] = (
+                f"{tag} count {min(self._count(name), 3)}",
+                f"{tag} main {are_alike(name, self.main[tag])}",
+                f"{tag} words {min(len(name.split()), 2)}",
+            )
+        return self._features[tag, name]
+
+    def _count(self, name: str) -> int:
+        return min((self._words[word] for word in fold(name).split()), default=0)
