@@ -113,6 +113,7 @@ def strays(data: Path, subjects: Subjects, misses: bool) -> None:
         for record in read(data / f"{name}.jsonl.gz"):
             started = time.process_time()
             page = parsed(record)
+            len(page.whole_tokens.words)  # Shared with the features, which need it on every page.
             between = time.process_time()
             claims = markup_claims(page, subjects)
             parsing, extracting = parsing + between - started, extracting + time.process_time() - between

@@ -10,11 +10,13 @@ from corpus.records import Claim
 from scoring.claims import structured
 from scoring.claims.fields import Field, Thing, read_field
 from scoring.claims.labels import Labels
+from scoring.claims.money import has_price
 from scoring.claims.nearby import near_heading, shown_price
 from scoring.claims.outline import Outline
 from scoring.claims.structured import Item
 from scoring.claims.subjects import Subject, Subjects, label_key, label_of
 from scoring.parsing.page import ParsedPage
+from scoring.tokens import fold
 
 
 def markup_claims(page: ParsedPage, subjects: Subjects) -> list[Claim]:
@@ -22,7 +24,8 @@ def markup_claims(page: ParsedPage, subjects: Subjects) -> list[Claim]:
     declared = {subject.kind: structured.main_items(page, subject, items) for subject in subjects.all}
     certain = {subject.kind for subject in subjects.all if declared[subject.kind] or _in_meta(page, subject)}
     is_article = structured.is_article(page)
-    if not certain and (is_article or page.tree is None) and not _has_labels(page.text, subjects):
+    is_prose = is_article or page.tree is None
+    if not certain and not (_has_labels(page.text, subjects) if is_prose else _has_words(page, subjects)):
         return []
     labels = Labels(Outline(page, page.tree or _as_tree(page.text)), subjects, is_article)
     fitting = {subject.kind for subject in subjects.all if _could_fit(subject, labels.seen)}
@@ -30,11 +33,13 @@ def markup_claims(page: ParsedPage, subjects: Subjects) -> list[Claim]:
     for subject in subjects.all:
         if subject.kind not in certain and (subject.kind not in fitting or structured.is_collection(page)):
             continue
-        shown = _shown(labels, subject, subject.kind in certain)
-        if subject.kind in certain or _is_about(labels, subject, shown):
-            own_items = declared[subject.kind]
-            # Shops declare books and cars as plain products, so any main item may serve a narrower subject.
-            thing = _combined(labels, subject, own_items or next(filter(None, declared.values()), []), shown)
+        own_items, is_certain = declared[subject.kind], subject.kind in certain
+        # Shops declare books and cars as plain products, so any main item may serve a narrower subject.
+        thing = structured.from_items(page, subject, own_items or next(filter(None, declared.values()), []))
+        given = structured.from_meta(page, subject) | thing.fields
+        shown = _shown(labels, subject, given if is_certain else (), is_certain)
+        if is_certain or _is_about(labels, subject, shown):
+            thing = Thing(thing.name or _shown_name(labels, subject), shown | given)
             return [*_claims(subject, thing), *_treatments(subject, thing.name, own_items), *listed]
     return listed
 
@@ -50,6 +55,26 @@ def _has_labels(text: str, subjects: Subjects) -> bool:
     return bool(seen) and any(_could_fit(subject, seen) for subject in subjects.all)
 
 
+def _has_words(page: ParsedPage, subjects: Subjects) -> bool:
+    """Whether any subject's labels occur at all, which is much cheaper to learn than where."""
+    words, text = set(page.whole_tokens.words), page.whole_tokens.folded
+
+    def occurs(subject: Subject, name: str) -> bool:
+        attribute = subject.attributes[name]
+        if attribute.type == "price":
+            return has_price(page.whole_text)
+        labels = (fold(label).strip() for label in subject.labels[name])
+        return attribute.near_heading or any(words.issuperset(label.split()) and label in text for label in labels)
+
+    for subject in subjects.all:
+        if required := [name for name, attribute in subject.attributes.items() if attribute.required]:
+            if all(occurs(subject, name) for name in required):
+                return True
+        elif any(occurs(subject, name) for name in subject.attributes):
+            return True
+    return False
+
+
 def _could_fit(subject: Subject, seen: Collection[str]) -> bool:
     """Whether these labels and cues are enough to look closer. An unlabelled value may supply one more sign."""
     labelled = {name for name, labels in subject.labels.items() if any(label in seen for label in labels)}
@@ -63,12 +88,13 @@ def _as_tree(text: str) -> LexborHTMLParser:
     return LexborHTMLParser("".join(f"<p>{escape(line)}</p>" for line in text.splitlines()))
 
 
-def _shown(labels: Labels, subject: Subject, is_certain: bool) -> dict[str, Field]:
+def _shown(labels: Labels, subject: Subject, known: Collection[str], is_certain: bool) -> dict[str, Field]:
     """What a reader sees. Pages carry many labelled prices, so under a heading a price is chosen by its place."""
     outline = labels.outline
-    near = {n: a for n, a in subject.attributes.items() if a.near_heading and outline.heading and not labels.is_article}
+    wanted = {name: attribute for name, attribute in subject.attributes.items() if name not in known}
+    near = {n: a for n, a in wanted.items() if a.near_heading and outline.heading and not labels.is_article}
     sells = is_certain or not subject.cue_keys.isdisjoint(labels.seen)
-    fields = labels.values(subject, (n for n, a in subject.attributes.items() if a.type != "price" or n not in near))
+    fields = labels.values(subject, (n for n, a in wanted.items() if a.type != "price" or n not in near))
     for name, attribute in near.items():
         if name in fields:
             continue
@@ -92,13 +118,6 @@ def _is_about(labels: Labels, subject: Subject, shown: dict[str, Field]) -> bool
         return False
     has_cue = not labels.is_article and not subject.cue_keys.isdisjoint(labels.seen)
     return len(shown) + has_cue >= subject.min_signs
-
-
-def _combined(labels: Labels, subject: Subject, items: Sequence[Item], shown: dict[str, Field]) -> Thing:
-    page = labels.outline.page
-    declared = structured.from_items(page, subject, items)
-    fields = shown | structured.from_meta(page, subject) | declared.fields
-    return Thing(declared.name or _shown_name(labels, subject), fields)
 
 
 def _shown_name(labels: Labels, subject: Subject) -> str:

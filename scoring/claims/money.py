@@ -34,6 +34,8 @@ _SIGN = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
 _AMOUNT = r"(?<![\d.,])(?:\d{1,3}(?:[.,'’ ]\d{2,3}(?=[.,]\d{3}))?(?:[.,'’ ]\d{3}){1,3}|\d{1,12})(?:[.,]\d\d?)?(?!\d)"
 AMOUNT = re.compile(_AMOUNT)
 MONEY = re.compile(rf"(?<![A-Za-z])({_SIGN}) ?({_AMOUNT})|({_AMOUNT})(?:[.,][-–])? ?({_SIGN})(?![A-Za-z])")
+_SIGN_AFTER = re.compile(rf"[0-9](?:[.,][-–])?\s{{0,3}}+(?:{_SIGN})(?![A-Za-z])")
+_SIGN_BEFORE_REVERSED = re.compile(rf"[0-9]\s{{0,3}}+(?:{'|'.join(re.escape(s[::-1]) for s in _SIGNS)})(?![A-Za-z])")
 _MACHINE_AMOUNT = re.compile(r"\d{1,12}(?:\.(?:\d{1,2}|\d{4,20}|\d\d0(?<!000)))?")
 
 
@@ -41,6 +43,11 @@ def written_price(text: str, url: str | None) -> str | None:
     """The first amount that has a currency beside it."""
     match = MONEY.search(text)
     return _price(_amount(match[2] or match[3]), _currency(match[1] or match[4], url)) if match else None
+
+
+def has_price(text: str) -> bool:
+    """Whether any sign stands beside a number. A pattern that starts at a digit is fast, hence the reversal."""
+    return bool(_SIGN_BEFORE_REVERSED.search(text[::-1]) or _SIGN_AFTER.search(text))
 
 
 def declared_price(amount: str, currency: str, url: str | None) -> str | None:

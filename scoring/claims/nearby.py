@@ -15,6 +15,8 @@ REACH = 14
 PRICE_REACH = 250
 """In text nodes. Ratings, options and offers stand between a heading and its price."""
 
+_NODES_PER_MARK = 60
+"""Being called a price, in words or in markup, makes up for standing this much further off."""
 _STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _STRUCK = re.compile(
     r"strike|line-through|(?<![a-z])(?:old|was|rrp|msrp|list|orig|before|compare|retail|sav(?:e|ing)|ship|deliver|unit)",
@@ -62,6 +64,9 @@ def shown_price(outline: Outline, sells: bool) -> Field | None:
     positions = [*outline.after(outline.start, PRICE_REACH), *outline.before(outline.start, 5)]
     best: tuple[float, Field] | None = None
     for rank, position in enumerate(positions):
+        distance = rank / _NODES_PER_MARK
+        if best and best[0] >= 2 - distance:
+            break
         text = outline.texts[position]
         if len(text) > 60 or not any(map(str.isdigit, text)):
             continue
@@ -75,7 +80,7 @@ def shown_price(outline: Outline, sells: bool) -> Field | None:
             continue
         called_price = any(_PRICE.search(hints(box)) for box in boxes)
         marks = called_price + bool(_PRICE.search(lead))
-        score = marks - min(rank, PRICE_REACH) / 60
+        score = marks - distance
         if (best is None or score > best[0]) and (called_price or len(cell) < 25) and (marks or sells):
             # A range is a filter over many products, or the span of one product's variants.
             if _RANGE.search(f"{lead} {cell}") or _is_one_of_a_list(outline, position):

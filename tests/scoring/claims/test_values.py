@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.claims.fields import read_field
-from scoring.claims.money import declared_price, written_price
+from scoring.claims.money import declared_price, has_price, written_price
 
 
 @pytest.mark.parametrize(
@@ -24,6 +24,7 @@ from scoring.claims.money import declared_price, written_price
 )
 def test_written_prices(text, domain, price):
     assert written_price(text, f"https://shop.{domain}/") == price
+    assert has_price(text.replace(" ", "\xa0")) == (text != "15 COPIES")
 
 
 @pytest.mark.parametrize(
