@@ -1,6 +1,7 @@
 """The one reader of users' tables: CSV, TSV, JSON Lines, Excel and Parquet, plain or gzipped. Every cell is text."""
 
 import csv
+import gzip
 import io
 import re
 import sys
@@ -150,15 +151,13 @@ def _text(cell: Any) -> str:
 def _unzipped(data: bytes, request: _Request) -> bytes:
     if not data.startswith(b"\x1f\x8b"):
         return data
-    from isal import igzip, isal_zlib
-
     unpacked = io.BytesIO()
     try:
-        with igzip.GzipFile(fileobj=io.BytesIO(data)) as file:  # type: ignore[no-untyped-call]
+        with gzip.open(io.BytesIO(data)) as file:
             while block := file.read(1 << 24):
                 if unpacked.tell() + unpacked.write(block) > MAX_BYTES:
                     raise VeracityError(f"{request.name} unpacks to more than {MAX_BYTES >> 30} GB")
-    except (OSError, EOFError, zlib.error, isal_zlib.error) as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise VeracityError(f"{request.name} is a damaged gzip file: {error}") from error
     return unpacked.getvalue()
 
@@ -237,7 +236,7 @@ def _read_workbook(data: bytes, request: _Request) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
     except CalamineError as error:
         raise VeracityError(f"{request.name} is not readable as a workbook: {error}") from error

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from corpus.errors import VeracityError
-from scoring.truth import paper
+from scoring.truth import auto, paper
 from scoring.truth.answers import match_answers
 from scoring.truth.arrays import Floats
 from scoring.truth.estimate import Estimate, Given
@@ -64,7 +64,7 @@ def _estimate(graph: Graph, given: Given, method: Method, implication: paper.Imp
         return paper.voting(graph, given)
     if method is Method.TRUTHFINDER:
         return paper.truthfinder(graph, given, implication)
-    return paper.truthfinder(graph, given)
+    return auto.estimate(graph, given)
 
 
 def _choose(choices: type[_Choice], name: str) -> _Choice:

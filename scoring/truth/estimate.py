@@ -1,6 +1,6 @@
 """What a method is given beside the claims, and what it gives back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -22,6 +22,9 @@ class Given:
     settled: Flags
     """The facts whose items have a known answer."""
     max_rounds: int
+
+    def only(self, facts: Ints) -> "Given":
+        return replace(self, right=self.right[facts], settled=self.settled[facts])
 
     def pin(self, confidence: Floats) -> Floats:
         return np.where(self.settled, self.right, confidence) if self.settled.any() else confidence

@@ -4,7 +4,7 @@ Everything is numbered in the order of its name or value, so no result depends o
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -45,6 +45,8 @@ class Graph:
     readings: list[Reading]
     item_object: Ints
     item_attribute: Ints
+    item_domain: Ints
+    """The closed set of labels that each item takes its value from; -1 if its values are open."""
     fact_item: Ints
     """Facts are in order of item, then axis, then position."""
     fact_reading: Ints
@@ -97,9 +99,19 @@ class Graph:
         return self.by_source(self.vote_share)
 
     @cached_property
-    def item_domain(self) -> Ints:
-        """The closed set of labels that each item takes its value from; -1 if its values are open."""
-        return label_domains(self.fact_attribute, self.fact_value, len(self.attributes))[self.item_attribute]
+    def vote_attribute(self) -> Ints:
+        return self.fact_attribute[self.vote_fact]
+
+    def only(self, items: Ints, facts: Ints, votes: Ints) -> "Graph":
+        """The part of the graph that holds these items, with their facts and votes."""
+        return replace(
+            self,
+            **{name: getattr(self, name)[items] for name in ("item_object", "item_attribute", "item_domain")},
+            **{name: getattr(self, name)[facts] for name in ("fact_reading", "fact_text", "fact_value")},
+            **{name: getattr(self, name)[votes] for name in ("vote_source", "vote_share")},
+            fact_item=np.searchsorted(items, self.fact_item[facts]),
+            vote_fact=np.searchsorted(facts, self.vote_fact[votes]),
+        )
 
     def by_fact(self, of_votes: Floats) -> Floats:
         return total(self.vote_fact, of_votes, self.facts)
@@ -115,13 +127,13 @@ class Graph:
         return np.flatnonzero(np.array([kind in kinds for kind in self.kinds], bool)[self.fact_attribute])
 
     def reading(self, fact: int) -> Reading:
-        return self.readings[self.fact_reading[fact]]
+        return self.readings[self.fact_reading.item(fact)]
 
     def value(self, fact: int) -> str:
         """The fact as a source wrote it, except that people are put in one form."""
         if self.kinds[self.fact_attribute[fact]] is Kind.PEOPLE and (listed := self.reading(fact).parts):
             return people.format_people(listed)
-        return self.texts[self.fact_text[fact]]
+        return self.texts[self.fact_text.item(fact)]
 
     def find_item(self, name: str, attribute: str) -> int | None:
         return self._item_numbers.get((object_key(name), attribute))
@@ -172,6 +184,7 @@ def build_graph(claims: ClaimColumns, kinds: Mapping[str, Kind]) -> Graph:
     claim_fact[stated] = fact
     return Graph(
         *(sources, objects, attributes, attribute_kinds, texts, readings, item_object, item_attribute),
+        label_domains(item_attribute[fact_item], fact_value, len(attributes))[item_attribute],
         *(fact_item, wording_reading[usual], wording_text[usual], fact_value),
         *_votes(fact, source, fact_item, len(sources)),
         claim_fact,
@@ -185,11 +198,11 @@ def _encode(column: Any) -> tuple[list[str], Ints]:
 
     array = column if isinstance(column, pa.ChunkedArray) else pa.chunked_array([column], pa.string())
     coded = array.dictionary_encode().combine_chunks()
-    order = np.from_dlpack(pc.sort_indices(coded.dictionary))
+    order, code = (np.asarray(np.from_dlpack(a), np.int64) for a in (pc.sort_indices(coded.dictionary), coded.indices))
     place = np.empty(len(order), np.int64)
     place[order] = np.arange(len(order))
     names = coded.dictionary.to_pylist()
-    return [names[index] for index in order.tolist()], place[np.from_dlpack(coded.indices)]
+    return [names[index] for index in order.tolist()], place[code]
 
 
 def _merge_isbns(objects: list[str], name: Ints) -> Ints:

@@ -19,7 +19,7 @@ RINGS = 3
 LEADERS = 40
 """In an item with more values than this, only the most often stated are compared with each other."""
 
-_RADII = (0.5, 1.0, 2.0)
+_RADII = (0.5, 1.0, 4.0)
 """The rings' outer edges, in units of the attribute's typical disagreement."""
 _SPAN_FOR_RATIOS = 10
 _WIDEST_RATIO = 0.1
@@ -34,7 +34,7 @@ class _Line:
     reach: list[tuple[Ints, Ints]]
 
     def ring_sums(self, values: Floats, ring: int) -> Floats:
-        running = np.concatenate(([0], np.cumsum(values[self.facts])))
+        running: Floats = np.concatenate(([0], np.cumsum(values[self.facts])))
         low, high = self.reach[ring]
         inner_low, inner_high = self.reach[ring - 1]
         return (running[high] - running[inner_high]) + (running[inner_low] - running[low])
@@ -73,6 +73,12 @@ class Nearness:
     def _sums(self, values: Floats, ring: int, origin: Ints, target: Ints) -> Floats:
         sums = total(target, values[origin], len(values))
         sums[self._line.facts] = self._line.ring_sums(values, ring)
+        return sums
+
+    def closest(self, values: Floats) -> Floats:
+        """For each number or time, the sum of `values` over its innermost ring."""
+        sums = np.zeros(len(values))
+        sums[self._line.facts] = np.maximum(self._line.ring_sums(values, 1), 0)
         return sums
 
     def similar(self, values: Floats) -> Floats:

@@ -11,11 +11,12 @@ from scoring.truth.values.reading import Reading, fold
 
 _ROLES = re.compile(
     r"\b(?:(?:edited|written|translated|illustrated|foreword|directed) by|by|et\.? al|(?:joint |co-?)?authors?"
-    r"|and others|editors?|eds|edt|translator|illustrator|contributor|ph\.? ?d|m\.d|dr|prof|jr|sr|ii|iii)\b\.?",
+    r"|and others|etc|unknown|editors?|eds|edt|translator|illustrator|contributor|ph\.? ?d|m\.d|dr|prof|jr|sr|ii|iii)\b\.?",
     re.IGNORECASE,
 )
 _ASIDES = re.compile(r"\([^()]*\)?|\[[^\[\]]*\]?")
 _BETWEEN_PEOPLE = re.compile(r"[;/|&+\n]|<br ?/?>|\b(?:and|with|und)\b| - ", re.IGNORECASE)
+_GLUED = re.compile(r"(?<=[A-Za-z][a-z]{2})(?<!Mac|Van|Del|Von)(?<!Fitz)(?=[A-Z][a-z])")
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 _PARTICLES = frozenset(("van", "von", "de", "der", "den", "del", "della", "di", "da", "du", "la", "le", "el", "ten"))
 
@@ -46,7 +47,9 @@ def format_people(people: People) -> str:
 
 def _read_part(text: str) -> Iterator[Person]:
     """Commas stand either between people or between a last name and the given names."""
-    pieces = [words for piece in text.split(",") if (words := _WORD.findall(piece))]
+    pieces = [words for piece in text.split(",") if (words := _WORD.findall(_GLUED.sub(" ", piece)))]
+    if _is_chain(pieces):
+        pieces = [pieces[0], *(part for words in pieces[1:-1] for part in (words[:-1], words[-1:])), pieces[-1]]
     index = 0
     while index < len(pieces):
         words, following = pieces[index], pieces[index + 1 : index + 2]
@@ -60,6 +63,13 @@ def _read_part(text: str) -> Iterator[Person]:
                     break
             yield _person(words)
             index += 1
+
+
+def _is_chain(pieces: list[list[str]]) -> bool:
+    """Whether nothing stands between inverted names, as in "Stone, Debbie Jarrett, Caroline"."""
+    if len(pieces) < 3 or not (len(pieces[-1]) == 1 or len(pieces[-1][-1]) == 1):
+        return False
+    return len(pieces[0]) == 1 and all(len(words) > 1 and len(words[-1]) > 1 for words in pieces[1:-1])
 
 
 def _is_inverted(words: list[str], following: list[str], pieces: int) -> bool:

@@ -1,0 +1,126 @@
+"""The default method. Like TruthFinder it takes turns at judging values and sources, but each turn is a step of
+expectation maximisation in a model of how sources err, so its confidence is a probability.
+"""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from scoring.truth.arrays import Floats, Ints
+from scoring.truth.auto.copying import CopyFinder
+from scoring.truth.auto.label_model import LabelModel
+from scoring.truth.auto.open_model import OpenModel
+from scoring.truth.estimate import Copying, Estimate, Given, change
+from scoring.truth.graph import Graph
+
+INITIAL_TRUST = 0.7
+UNKNOWN_SOURCE_WEIGHT = 5.0
+"""A source with no prior starts as this many claims of an average source."""
+SHARED_ERROR = 0.1
+"""Hard items mislead unrelated sources alike. This correlation keeps a large crowd from seeming certain."""
+
+_BLIND_COPY_SEARCHES = 2
+_COPY_SEARCH_ROUNDS = (0, 2, 5)
+_MOST_ROUNDS = 25
+_SETTLED = 5e-4
+_TRUST_RANGE = (0.01, 0.9999)
+
+
+class Model(Protocol):
+    """How sources err on one sort of item. `weight` and `checked` have an entry for each vote."""
+
+    def fit(self, trust: Floats, final: bool) -> None:
+        """Set each source's chances from its overall trust and what was last observed."""
+
+    def infer(self, weight: Floats) -> Floats:
+        """Judge the values: each fact's probability."""
+
+    def observe(self, checked: Floats) -> Floats:
+        """Count how sources fared against the last judgement, and return each one's right claims."""
+
+    def expectation(self) -> Floats:
+        """The chance of each vote, had its source been independent."""
+
+    def conclude(self, weight: Floats, temper: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each fact's score and confidence, and what each vote adds. `temper` scales each item's evidence."""
+
+
+@dataclass(frozen=True)
+class _Part:
+    model: Model
+    items: Ints | slice
+    facts: Ints | slice
+    votes: Ints | slice
+
+
+def estimate(graph: Graph, given: Given) -> Estimate:
+    trust = np.clip(np.nan_to_num(given.prior, nan=INITIAL_TRUST), *_TRUST_RANGE)
+    parts = _parts(graph, given)
+    # A claim that nobody else speaks to says nothing about its source.
+    checked = graph.vote_share * ((graph.item_votes > 1.5)[graph.vote_item] | given.settled[graph.vote_fact])
+    evidence = graph.by_source(checked)
+    weight, copying, changes = graph.vote_share, Copying(), list[float]()
+    if not given.fixed:
+        finder = CopyFinder(graph)
+        weight = _blind_weights(graph, finder)
+        belief, expectation = np.zeros(graph.facts), np.zeros(len(weight))
+        for number in range(min(given.max_rounds, _MOST_ROUNDS)):
+            earlier, right = belief.copy(), np.zeros(len(trust))
+            for part in parts:
+                part.model.fit(trust, final=False)
+                belief[part.facts] = part.model.infer(weight[part.votes])
+                right += part.model.observe(checked[part.votes])
+            before, trust = trust, _shrunk_trust(right, evidence, given)
+            changes.append(change(before, trust))
+            if number in _COPY_SEARCH_ROUNDS:
+                for part in parts:
+                    expectation[part.votes] = part.model.expectation()
+                copying = finder.find(expectation)
+                weight = finder.independence(copying)
+            elif number > _COPY_SEARCH_ROUNDS[-1] and np.abs(belief - earlier).sum() < _SETTLED * graph.items:
+                break
+
+    temper = 1 / (1 + SHARED_ERROR * np.maximum(graph.by_item(graph.by_fact(weight)) - 1, 0))
+    score, confidence, added = np.zeros(graph.facts), np.zeros(graph.facts), np.zeros(len(weight))
+    for part in parts:
+        part.model.fit(trust, final=True)
+        concluded = part.model.conclude(weight[part.votes], temper[part.items])
+        score[part.facts], confidence[part.facts], added[part.votes] = concluded
+    return Estimate(score, given.pin(confidence), trust, evidence, added, tuple(changes), weight, copying)
+
+
+def _parts(graph: Graph, given: Given) -> list[_Part]:
+    labelled = graph.item_domain >= 0
+    parts = []
+    for model, wanted in ((LabelModel, labelled), (OpenModel, ~labelled)):
+        if wanted.all():
+            parts.append(_Part(model(graph, given), slice(None), slice(None), slice(None)))
+        elif wanted.any():
+            items, facts, votes = map(np.flatnonzero, (wanted, wanted[graph.fact_item], wanted[graph.vote_item]))
+            parts.append(_Part(model(graph.only(items, facts, votes), given.only(facts)), items, facts, votes))
+    return parts
+
+
+def _blind_weights(graph: Graph, finder: CopyFinder) -> Floats:
+    """Discount sources that agree far more than the crowd does, before any value is believed.
+
+    A ring of copiers would otherwise win the first round, and its mistakes would never show as mistakes.
+    """
+    weight = graph.vote_share
+    for _ in range(_BLIND_COPY_SEARCHES):
+        votes = graph.by_fact(weight)
+        share = (votes + 0.5) / (graph.by_item(votes)[graph.fact_item] + 1)
+        copying = finder.find(share[graph.vote_fact])
+        weight = finder.independence(copying)
+        if not len(copying.rate):
+            break
+    return weight
+
+
+def _shrunk_trust(right: Floats, evidence: Floats, given: Given) -> Floats:
+    """The share of right claims, drawn toward the source's prior or else toward the average source."""
+    say = 1 / (evidence + UNKNOWN_SOURCE_WEIGHT)
+    average = float((right @ say + INITIAL_TRUST) / (evidence @ say + 1))
+    strength = np.where(np.isnan(given.prior), UNKNOWN_SOURCE_WEIGHT, given.prior_weight)
+    return np.clip((right + strength * np.nan_to_num(given.prior, nan=average)) / (evidence + strength), *_TRUST_RANGE)

@@ -1,0 +1,107 @@
+"""How sources err on items that take one of a few labels.
+
+Each source has a table of which label it gives for each true one, after Dawid and Skene (1979). So a source that
+nearly always says "yes" counts for little when it says "yes", and for much when it says "no".
+
+Arrays have one row for each true label. Their columns are items, or "habits": a source giving one label on one
+attribute. Only habits that occur are stored.
+"""
+
+import numpy as np
+
+from scoring.truth.arrays import Floats, Ints, factorise, factorise_pairs, rank_within, total
+from scoring.truth.estimate import Given
+from scoring.truth.graph import Graph
+
+_LEAN_WEIGHT = 2.5
+"""For each wrong label, how many claims it takes to show that a source leans."""
+_SUBJECT_WEIGHT = 20.0
+_BASE_RATE_WEIGHT = 10.0
+_ABOVE_CHANCE = 0.02
+
+
+class LabelModel:
+    def __init__(self, graph: Graph, given: Given) -> None:
+        from scipy.sparse import csr_array
+
+        self._graph, self._given = graph, given
+        _, domain = factorise(graph.item_domain)
+        label_domain, _, label = factorise_pairs(domain[graph.fact_item], graph.fact_value)
+        self._label = rank_within(label_domain)[label]
+        self._domain = np.zeros(len(graph.attributes), np.int64)
+        self._domain[graph.item_attribute] = domain
+        sizes = np.bincount(label_domain)[self._domain]
+        truths = np.arange(sizes.max())[:, None]
+        self._possible = truths < sizes
+        self._base_rate = self._possible / sizes
+
+        cell_source, cell_attribute, cell = factorise_pairs(graph.vote_source, graph.vote_attribute)
+        self._cell, said, self._habit = factorise_pairs(cell, self._label[graph.vote_fact])
+        self._source, attribute = cell_source[self._cell], cell_attribute[self._cell]
+        self._table = factorise_pairs(self._source, self._domain[attribute])[2]
+        self._entry = factorise_pairs(self._table, said)[2]
+        self._has_subjects = bool(self._table.max() < self._cell.max())
+        self._labels, self._right = sizes[attribute], truths == said
+        self._wrong = self._possible[:, attribute] & ~self._right
+        prior_weight = np.where(np.isnan(given.prior), 0, given.prior_weight)[self._source]
+        self._lean_weight = np.maximum(_LEAN_WEIGHT * (self._labels - 1), prior_weight / self._labels)
+        self._counts = np.zeros(self._right.shape)
+        edges = graph.fact_bounds[graph.item_bounds]
+        self._votes = csr_array((graph.vote_share, self._habit, edges), (graph.items, len(said)))
+
+    def fit(self, trust: Floats, final: bool) -> None:
+        # Low trust makes a source's word worthless. Only its record can make it count for the opposite.
+        right = np.maximum(trust[self._source], 1 / self._labels + _ABOVE_CHANCE)
+        even = np.where(self._right, right, (1 - right) / np.maximum(self._labels - 1, 1))
+        counts, weight = self._counts, self._lean_weight
+        pooled = _pooled(counts, self._entry) if self._has_subjects else counts
+        self._chance = (pooled + weight * even) / (_pooled(counts, self._table) + weight)
+        if self._has_subjects:
+            self._chance = (counts + _SUBJECT_WEIGHT * self._chance) / (_pooled(counts, self._cell) + _SUBJECT_WEIGHT)
+
+    def _scores(self, weight: Floats) -> Floats:
+        self._votes.data = weight
+        base = np.log(self._base_rate, where=self._possible, out=np.full(self._possible.shape, -np.inf))
+        rows = zip(np.log(self._chance), base, strict=True)
+        return np.array([self._votes @ chance + rate[self._graph.item_attribute] for chance, rate in rows])
+
+    def infer(self, weight: Floats) -> Floats:
+        item = self._graph.fact_item
+        self._belief = _softmax(self._scores(weight))
+        known = np.flatnonzero(self._given.right)
+        self._belief[:, item[known]] = 0
+        self._belief[self._label[known], item[known]] = 1
+        return self._belief[self._label, item]
+
+    def observe(self, checked: Floats) -> Floats:
+        graph = self._graph
+        self._votes.data = checked
+        self._counts = np.array([self._votes.T @ row for row in self._belief])
+        seen = np.array([total(graph.item_attribute, row, len(graph.attributes)) for row in self._belief])
+        usual = _pooled(seen, self._domain) + self._possible
+        seen += _BASE_RATE_WEIGHT * usual / usual.sum(0)
+        self._base_rate = seen / seen.sum(0)
+        return total(self._source, (self._counts * self._right).sum(0), len(graph.sources))
+
+    def expectation(self) -> Floats:
+        inverse = np.zeros(len(self._habit))
+        for belief, chance in zip(self._belief, self._chance, strict=True):
+            inverse += belief[self._graph.vote_item] / chance[self._habit]
+        return 1 / inverse
+
+    def conclude(self, weight: Floats, temper: Floats) -> tuple[Floats, Floats, Floats]:
+        facts = self._label, self._graph.fact_item
+        scores, logs = self._scores(weight), np.log(self._chance)
+        lift = (logs * self._right).sum(0) - (logs * self._wrong).sum(0) / np.maximum(self._labels - 1, 1)
+        weakest = scores.min(0, where=np.isfinite(scores), initial=0)
+        return (scores - weakest)[facts], _softmax(scores * temper)[facts], weight * lift[self._habit]
+
+
+def _softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(0))
+    return np.asarray(odds / odds.sum(0))
+
+
+def _pooled(counts: Floats, groups: Ints) -> Floats:
+    """Each column replaced by the sum of its group's columns."""
+    return np.array([np.bincount(groups, row)[groups] for row in counts])
