@@ -5,14 +5,12 @@ python -m benchmarks.feature_data adjectives PATH/TO/textblob/en/en-sentiment.xm
 """
 
 import argparse
-import gzip
 from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 from xml.etree import ElementTree
 
-import orjson
-
+from benchmarks.reference import read_jsonl
 from scoring.lsa import SHIPPED_SPACE, Space
 from scoring.word_lists import SHIPPED
 
@@ -21,11 +19,8 @@ CREDIT = "# From TextBlob's copy of the Pattern lexicon, by Tom De Smedt and Wal
 
 
 def build_space(data: Path) -> None:
-    texts = []
-    for path in sorted((data / "text").glob("*.jsonl.gz")):
-        with gzip.open(path) as lines:
-            texts += [orjson.loads(line)["text"] for line in lines]
-    Space.build(texts).save(SHIPPED_SPACE)
+    paths = sorted((data / "text").glob("*.jsonl.gz"))
+    Space.build(record["text"] for path in paths for record in read_jsonl(path)).save(SHIPPED_SPACE)
 
 
 def build_adjectives(lexicon: Path) -> None:

@@ -12,6 +12,9 @@ MAX_TEXT_BYTES = 20 << 20
 MAX_PDF_BYTES = 50 << 20
 MAX_TAGS = 250_000
 MAX_NESTING = 5_000
+MAX_NESTING_TIMES_TAGS = 50_000_000
+MAX_ROOT_TAG_BYTES = 50_000
+"""In all the html and body tags, whose attributes a parser gathers on one element."""
 MAX_ATTRIBUTES = 2_000
 """On one tag."""
 MAX_REOPENED = 1_000_000
@@ -25,12 +28,13 @@ MAX_LINKS = 5_000
 MAX_JSON_LD_OBJECTS = 500
 MAX_JSON_LD_NESTING = 32
 
+_FEW_TAGS = 15_000
+"""With no more than these, markup that fools the quick estimate still parses within a second or so."""
+_FEW_ROOT_TAGS = 3
 _NAME_BYTES = 8
 _FORMATTING = "b big code em font i nobr s small strike strong tt u"
-_NEVER_NESTED = (
-    "area base br circle col dd dt ellipse embed hr img input li line link meta option p param path polygon "
-    "polyline rect source stop td th tr track use wbr"
-)
+_NEVER_NESTED = "area base br col dd dt embed hr img input li link meta option p param source td th tr track wbr"
+_ROOT_TAG = re.compile(rb"<(?:html|body)[\s/][^>]*+", re.IGNORECASE)
 _FORMATTING_TAG = re.compile(rf"<(?:{_FORMATTING.replace(' ', '|')})(?:\s[^<>]*+)?>".encode(), re.IGNORECASE)
 _CROWDED_TAG = re.compile(
     rb"""<[a-zA-Z][^\s/>]*+(?:[\s/]*+[^\s/>=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+){%d}"""
@@ -40,7 +44,9 @@ _TOKEN = re.compile(
     rb"""<(script|style)[\s>].*?(?:</\1|\Z)|<!--.*?(?:-->|\Z)|<([a-z](?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^>])*+)""",
     re.IGNORECASE | re.DOTALL,
 )
-_BEGINS_FORMATTING = np.isin(np.arange(256) | 0x20, [ord(name[0]) for name in _FORMATTING.split()])
+_BEGINS_FORMATTING = np.isin(np.arange(256), [ord(name[0]) for name in _FORMATTING.split()])
+_SHAPES = (b"circle", b"ellipse", b"line", b"path", b"poly", b"rect", b"stop", b"use")
+"""The SVG elements that usually close themselves."""
 _ENDS_NAME = np.isin(np.arange(256), list(b" \t\r\n\f/>"))
 
 
@@ -54,38 +60,52 @@ _NEVER_NESTED_KEYS = _name_keys(_NEVER_NESTED)
 
 def check_markup(html: bytes) -> None:
     """Refuse markup on which the standard's parsing algorithm is quadratic. Tags are estimated, not parsed."""
-    # Scripts and attribute values can look like bad markup, but taking them out is too slow to do for every page.
-    if _excess(html) and (excess := _excess(_TOKEN.sub(_tag_alone, html))):
-        raise Unreadable(excess)
+    starts = _tag_starts(html)
+    if len(starts) > MAX_TAGS:
+        raise Unreadable(f"the page has more than {MAX_TAGS:,} tags")
+    # Scripts, comments and attribute values mislead the estimate, but taking them out is too slow for every page.
+    if len(starts) > _FEW_TAGS or _excess(html, starts):
+        tags = _TOKEN.sub(_tag_alone, html)
+        if excess := _excess(tags, _tag_starts(tags)):
+            raise Unreadable(excess)
+
+
+def _tag_starts(html: bytes) -> NDArray[np.intp]:
+    return (np.frombuffer(html, np.uint8) == ord("<")).nonzero()[0]
 
 
 def _tag_alone(token: re.Match[bytes]) -> bytes:
-    return b"<" + token[2].replace(b"<", b"_") if token[2] else b""
+    tag = token[2] or b""
+    if tag.endswith(b"/") and tag.startswith(_SHAPES):
+        tag = b"br " + tag
+    return tag and b"<" + tag.replace(b"<", b"_")
 
 
-def _excess(html: bytes) -> str | None:
-    codes = np.frombuffer(html, np.uint8)
-    starts = (codes == ord("<")).nonzero()[0]
-    if len(starts) > MAX_TAGS:
-        raise Unreadable(f"the page has more than {MAX_TAGS:,} tags")
+def _excess(html: bytes, starts: NDArray[np.intp]) -> str | None:
+    if not len(starts):
+        return None
     # Attributes cost time only if their names differ, which takes four bytes each.
     room = np.concatenate((starts[1:], [len(html)])) - starts
     if any(_CROWDED_TAG.match(html, start) for start in starts[room > 4 * MAX_ATTRIBUTES].tolist()):
         return f"a tag has more than {MAX_ATTRIBUTES:,} attributes"
-    allowed = MAX_REOPENED // (len(starts) + 1) + 20
-    if len(starts) <= MAX_NESTING and _formatting_at_most(codes, starts) <= allowed:
+    codes = np.frombuffer(html, np.uint8)
+    first, second = (codes.take(starts + place, mode="clip") | 0x20 for place in (1, 2))
+    roots = np.count_nonzero(
+        ((first == ord("b")) & (second == ord("o"))) | ((first == ord("h")) & (second == ord("t")))
+    )
+    if roots > _FEW_ROOT_TAGS and sum(map(len, _ROOT_TAG.findall(html))) > MAX_ROOT_TAG_BYTES:
+        return "the html and body tags have too many attributes"
+    allowed = MAX_REOPENED // len(starts) + 20
+    if len(starts) <= MAX_NESTING and np.count_nonzero(_BEGINS_FORMATTING.take(first)) <= allowed:
         return None
     names, steps = _tags_by_name(html, starts)
-    if _depth(steps[~_among(names, _NEVER_NESTED_KEYS)]) > MAX_NESTING:
-        return f"tags are nested more than {MAX_NESTING:,} deep"
+    deepest = min(MAX_NESTING, MAX_NESTING_TIMES_TAGS // len(starts))
+    if _depth(steps[~_among(names, _NEVER_NESTED_KEYS)]) > deepest:
+        return f"tags are nested more than {deepest:,} deep"
     # A parser keeps at most three copies of one tag, so the careless pages of old editors pass.
     if _depth(steps[_among(names, _FORMATTING_KEYS)]) > allowed and len(set(_FORMATTING_TAG.findall(html))) > allowed:
         return "too many formatting tags are left unclosed"
     return None
-
-
-def _formatting_at_most(codes: NDArray[np.uint8], starts: NDArray[np.intp]) -> int:
-    return int(np.count_nonzero(_BEGINS_FORMATTING.take(codes.take(starts + 1, mode="clip"))))
 
 
 def _tags_by_name(html: bytes, starts: NDArray[np.intp]) -> tuple[NDArray[np.uint64], NDArray[np.int_]]:

@@ -23,10 +23,13 @@ PROSE_SHARE = 0.8
 """The part of the page's prose that the main element holds."""
 LEAST_PROSE = 400
 """Characters. With less prose than this, its place says little about where the content is."""
+LEAD_LINE = 150
+LEAD_REACH = 30
+"""Lines."""
 LINK_LINE = 0.7
 """A line with more than this part in links is navigation."""
 
-_TEXT, _UNSEEN, _INLINE, _LINK, _CELL, _BLOCK, _FURNITURE = range(7)
+_TEXT, _UNSEEN, _INLINE, _LINK, _CELL, _BLOCK, _HEADLINE, _FURNITURE = range(8)
 _SAMPLE = LexborHTMLParser("text<!-- -->")
 _ROLES = {
     node.tag_id: role for node, role in zip(_SAMPLE.tags("body")[0].iter(True), (_TEXT, _UNSEEN), strict=True)
@@ -35,7 +38,8 @@ _ROLES = {
     for role, tags in {
         _LINK: "a",
         _CELL: "td th",
-        _BLOCK: "address article blockquote br caption center dd details div dl dt fieldset h1 h2 h3 h4 h5 h6 hr "
+        _HEADLINE: "h1",
+        _BLOCK: "address article blockquote br caption center dd details div dl dt fieldset h2 h3 h4 h5 h6 hr "
         "legend li main ol p pre section summary table tbody tfoot thead tr ul",
         _FURNITURE: "aside dialog figcaption footer form header menu nav noscript",
         _UNSEEN: "audio button canvas embed iframe img input label link map meta object picture "
@@ -43,7 +47,7 @@ _ROLES = {
     }.items()
     for tag in tags.split()
 }
-_ASIDE = "comments?|commentlist|disqus|cookies?|consent|gdpr|onetrust|modal|popup|footer"
+_ASIDE = "comment|comments|commentlist|disqus|cookie|cookies|consent|gdpr|onetrust|modal|popup|footer"
 _ASIDE_NAME = re.compile(rf"(?<![a-z])(?:{_ASIDE})(?![a-z])")
 _FURNITURE_WORDS = frozenset(
     f"{_ASIDE}|nav|navbar|navigation|menu|submenu|megamenu|breadcrumb|breadcrumbs|masthead|sidebar|toolbar|pagination|"
@@ -62,6 +66,7 @@ class _Layout:
     """How many characters of each line are in links."""
     spans: list[tuple[int, int]]
     """The range of lines in each block element of several lines, inner ones first."""
+    headlines: list[int]
 
 
 def main_text(body: LexborNode, landmarks: Sequence[LexborNode], paragraphs: Sequence[LexborNode]) -> str:
@@ -69,7 +74,7 @@ def main_text(body: LexborNode, landmarks: Sequence[LexborNode], paragraphs: Seq
     layout = _lay_out(body, _content_holders(landmarks, paragraphs))
     start, end = _prose_span(layout)
     lines = zip(layout.lines[start:end], layout.linked[start:end], strict=True)
-    text = "\n".join([line for line, linked in lines if linked <= LINK_LINE * len(line)])
+    text = "\n".join(_lead(layout, start) + [line for line, linked in lines if linked <= LINK_LINE * len(line)])
     if len(text) < LEAST_MAIN_TEXT:
         text = "\n".join(layout.lines)
     if len(text) < LEAST_MAIN_TEXT:
@@ -104,7 +109,7 @@ def _lineage(node: LexborNode | None) -> Iterator[LexborNode]:
 
 def _lay_out(body: LexborNode, holders: set[int] | None) -> _Layout:  # noqa: C901 - calls would double its cost
     """With `holders` None, furniture is kept."""
-    layout = _Layout([], [], [])
+    layout = _Layout([], [], [], [])
     lines = layout.lines
     pieces: list[str] = []
     linked = links_open = 0
@@ -131,7 +136,9 @@ def _lay_out(body: LexborNode, holders: set[int] | None) -> _Layout:  # noqa: C9
             elif role != _INLINE:
                 if pieces:
                     end_line()
-                if len(lines) > start + 1:
+                if role == _HEADLINE:
+                    layout.headlines.append(len(lines) - 1)
+                elif len(lines) > start + 1:
                     layout.spans.append((start, len(lines)))
         elif (role := role_of(node.tag_id, _INLINE)) == _TEXT:
             if (text := node.text_content) and (pieces or not text.isspace()):
@@ -177,6 +184,13 @@ def _names_furniture(names: str | None) -> bool:
         (names if names.islower() else _CAMEL_HUMP.sub("-", names).lower()).replace("-", " ").replace("_", " ").split()
     )
     return not (_FURNITURE_WORDS.isdisjoint(words) and _HIDDEN_NAMES.isdisjoint(names.split()))
+
+
+def _lead(layout: _Layout, start: int) -> list[str]:
+    """An article's opening often stands between its headline and its main element."""
+    first = max((line for line in layout.headlines if start - LEAD_REACH <= line < start), default=start) + 1
+    lines = zip(layout.lines[first:start], layout.linked[first:start], strict=True)
+    return [line for line, linked in lines if len(line) - linked >= LEAD_LINE]
 
 
 def _prose_span(layout: _Layout) -> tuple[int, int]:

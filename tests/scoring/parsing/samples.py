@@ -1,0 +1,41 @@
+"""Small documents for the tests of parsing, signals and features."""
+
+from corpus.records import Document
+from scoring.parsing import parse
+
+URL = "https://clinic.example/guides/asthma"
+PROSE = (
+    "Asthma is a condition of the airways that can make it hard to breathe, and it often begins in childhood. "
+    "Most people keep it under control with an inhaler that they use every day. "
+    "A doctor or a nurse should check the plan with you once a year, or sooner if you wake at night."
+)
+ARTICLE = f"<p>{PROSE}</p><p>{PROSE.replace('Asthma', 'Bronchitis')}</p>"
+
+
+def page_of(body="", head="", url=URL, headers=None):
+    html = f"<!doctype html><html><head>{head}</head><body>{body}</body></html>"
+    return parse(Document(url, html.encode(), "text/html; charset=utf-8", headers=headers or {}))
+
+
+def text_page(text, url=URL):
+    return parse(Document(url, text.encode(), "text/plain; charset=utf-8"))
+
+
+def pdf_of(pages, trailer=""):
+    """A PDF with these lines on each page. It has no cross-reference table, which readers rebuild."""
+    kids = " ".join(f"{10 + 2 * number} 0 R" for number in range(len(pages)))
+    objects = {
+        1: "<</Type/Catalog/Pages 2 0 R>>",
+        2: f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
+        3: "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        4: "<</Title(Living with asthma)/Author(Mira Holt)/CreationDate(D:20210304120000Z)>>",
+    }
+    for number, lines in enumerate(pages):
+        stream = "BT /F1 10 Tf 40 700 Td 12 TL " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
+        objects[10 + 2 * number] = (
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F1 3 0 R>>>>"
+            f"/Contents {11 + 2 * number} 0 R>>"
+        )
+        objects[11 + 2 * number] = f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream"
+    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in objects.items())
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R/Info 4 0 R{trailer}>>\n%%EOF\n".encode()

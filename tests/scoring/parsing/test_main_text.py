@@ -1,0 +1,66 @@
+import pytest
+
+from tests.scoring.parsing.samples import ARTICLE, PROSE, page_of
+
+CLEAN = page_of(ARTICLE).text
+NOTICE = "We use cookies to improve your visit, and you can change your mind about them at any time."
+
+
+def test_paragraphs_are_lines_and_inline_tags_do_not_split_words():
+    assert page_of("<p>no</p><p>cure</p>").text == "no\ncure"
+    assert page_of("<p>in<b>flam</b>ed \n\t air&nbsp;ways<br>heal</p>").text == "inflamed air ways\nheal"
+    assert page_of("<p>no</p><p>cure</p>").whole_text.split() == ["no", "cure"]
+
+
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        f"<nav>{NOTICE}</nav>",
+        f"<footer>{NOTICE}</footer>",
+        f'<div class="cookie-banner">{NOTICE}</div>',
+        f'<div id="leftSidebar">{NOTICE}</div>',
+        f'<div role="dialog">{NOTICE}</div>',
+        f'<div style="display: none">{NOTICE}</div>',
+        f"<div hidden>{NOTICE}</div>",
+        f"<script>var text = '{NOTICE}'</script><style>p {{}}</style><!-- {NOTICE} -->",
+        f'<ul><li><a href="/a">{NOTICE}</a></li></ul>',
+        f'<div class="comments">{ARTICLE * 3}</div>',
+    ],
+)
+def test_furniture_is_left_out(furniture):
+    assert page_of(f"<div>{ARTICLE}{furniture}</div>").text == CLEAN
+
+
+@pytest.mark.parametrize(
+    "wrapper", ["<aside>{}</aside>", "<form>{}</form>", '<div class="has-sidebar">{}</div>', "<noscript>{}</noscript>"]
+)
+def test_an_article_is_kept_whatever_holds_it(wrapper):
+    assert page_of(f'<div class="cookies">{NOTICE}</div>{wrapper.format(ARTICLE)}').text == CLEAN
+
+
+def test_the_whole_body_is_used_when_cleaning_leaves_almost_nothing():
+    assert PROSE in page_of(f"<div>Welcome</div><aside>{PROSE}</aside>").text
+
+
+def test_a_page_of_links_keeps_them():
+    links = "".join(f'<li><a href="/{number}">Support group number {number}</a></li>' for number in range(20))
+    assert page_of(f"<nav>Home</nav><ul>{links}</ul>").text.split("\n")[::19] == [
+        "Support group number 0",
+        "Support group number 19",
+    ]
+
+
+def test_an_opening_between_the_headline_and_the_body_is_kept():
+    lead = PROSE.replace("Asthma", "Wheezing")
+    text = page_of(f"<div>Donate</div><h1>Breathing</h1><div>{lead}</div><div>{ARTICLE * 4}</div>").text
+    assert text.split("\n")[:2] == [lead, PROSE]
+
+
+def test_a_table_row_is_a_line_whatever_its_colspan():
+    page = page_of('<table><tr><td colspan="9999999999">Dose</td><td>5 mg</td></tr><tr><td>Form</td></tr></table>')
+    assert page.text == "Dose 5 mg\nForm"
+
+
+def test_title_comes_from_the_best_source_there_is():
+    assert page_of("<h1>Second</h1>", "<title> First\n one </title>").title == "First one"
+    assert page_of("<svg><title>Icon</title></svg><h1>Second</h1>").title == "Second"
