@@ -103,6 +103,12 @@ def visited(connection: Connection, crawl_id: str) -> Iterator[tuple[str, bool]]
     yield from connection.execute(query.execution_options(yield_per=10_000)).tuples()
 
 
+def first_drop(connection: Connection, crawl_id: str, reason: str) -> tuple[str, str] | None:
+    """An example of a reason: a URL, and the detail."""
+    query = select(visits.c.url, visits.c.detail).where(visits.c.crawl_id == crawl_id, visits.c.reason == reason)
+    return connection.execute(query.order_by(visits.c.id).limit(1)).tuples().first()
+
+
 def add_tallies(connection: Connection, crawl_id: str, what: str, counts: Mapping[str, int]) -> None:
     rows = [{"crawl_id": crawl_id, "what": what, "outcome": name, "count": n} for name, n in counts.items() if n]
     if rows:

@@ -52,6 +52,12 @@ def ask_for_fresh(database: Database) -> int:
     return revision
 
 
+def refuse_waiters(database: Database) -> None:
+    """Tell those who wait that no generation is coming."""
+    with database.write() as connection:
+        put_rows(connection, counters, [{"name": "wanted", "value": 0}])
+
+
 @contextmanager
 def new_generation(database: Database) -> Iterator[int]:
     """Yields a generation's number, and makes it the current one if the block ends without an error."""

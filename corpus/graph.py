@@ -1,15 +1,27 @@
 """Reads the link graph and what outside sources say of a page's inlinks."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection, func, select
 
 from corpus import generations
+from corpus.database import Database, batches, put_rows
 from corpus.records import LinkContext
 from corpus.schema.crawls import hits, visits
-from corpus.schema.graph import inlink_lists, page_links
+from corpus.schema.graph import domain_ranks, inlink_lists, page_links
 from corpus.schema.pages import pages
+
+
+def store_domain_ranks(database: Database, ranks: Iterable[tuple[str, int, int]]) -> int:
+    """Keep each site's places by harmonic centrality and by PageRank, and return how many sites there were."""
+    count = 0
+    for batch in batches(ranks):
+        rows = {rank[0]: dict(zip(domain_ranks.c.keys(), rank, strict=True)) for rank in batch}
+        with database.write() as connection:
+            put_rows(connection, domain_ranks, list(rows.values()))
+        count += len(rows)
+    return count
 
 
 def link_contexts(connection: Connection, page_ids: Sequence[int]) -> list[LinkContext]:

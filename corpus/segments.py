@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, func, select, update
 
 from corpus.archive.writing import SegmentWriter
+from corpus.database import add_rows
 from corpus.home import Corpus
 from corpus.schema.crawls import segments
 
@@ -41,7 +42,7 @@ def seal(corpus: Corpus, writer: SegmentWriter, urgent: bool) -> None:
     row = {"name": writer.name, "crawl_id": writer.crawl, "entries": writer.entries, "size": writer.size}
     row |= {"urgent": urgent, "state": SegmentState.QUEUED, "created_at": time.time()}
     with corpus.database.write() as connection:
-        connection.execute(segments.insert(), row)
+        add_rows(connection, segments, [row])
 
 
 def find(connection: Connection, name: str) -> Segment | None:
@@ -71,10 +72,20 @@ def entries_waiting(connection: Connection, crawl_id: str | None = None) -> int:
     return int(connection.scalar(query.where(segments.c.crawl_id == crawl_id) if crawl_id else query) or 0)
 
 
+def entries_stored_since(connection: Connection, moment: float) -> int:
+    return int(connection.scalar(select(func.sum(segments.c.entries)).where(segments.c.stored_at >= moment)) or 0)
+
+
 def count_of(connection: Connection, crawl_id: str, state: SegmentState) -> int:
     return (
         connection.scalar(select(func.count()).where(segments.c.crawl_id == crawl_id, segments.c.state == state)) or 0
     )
+
+
+def failures(connection: Connection, crawl_id: str | None = None) -> dict[str, str]:
+    """The segments that were set aside, each with its cause."""
+    query = select(segments.c.name, segments.c.error).where(segments.c.state == SegmentState.FAILED)
+    return dict(connection.execute(query.where(segments.c.crawl_id == crawl_id) if crawl_id else query).tuples().all())
 
 
 def links_of(connection: Connection, crawl_id: str) -> Iterator[bytes]:

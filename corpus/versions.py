@@ -18,6 +18,7 @@ _LONGEST_INTERVAL = 60 * 24 * _HOUR
 @dataclass(frozen=True, slots=True)
 class Version:
     url: str
+    title: str
     content_hash: str
     fetched_at: float
     payload_digest: str | None

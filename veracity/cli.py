@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+import signal
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -62,6 +63,7 @@ def build() -> TyperGroup:
 def main() -> None:
     # Work is spread over processes, so BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         status = build().main(sys.argv[1:] or ["--help"], prog_name="veracity", standalone_mode=False)
         sys.stdout.flush()

@@ -16,25 +16,13 @@ from pydantic_settings import (
 )
 
 from corpus.errors import VeracityError
-from corpus.options import ArchiveOptions, DatabaseOptions
-from crawler.inlinks.options import InlinkOptions
-from crawler.search.options import SearchOptions
-from scoring.options import ScoringOptions
+from workers.options import ServiceSettings
 
 SETTINGS_FILE = "veracity.toml"
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="VERACITY_", env_nested_delimiter="_", env_nested_max_split=1, env_ignore_empty=True, frozen=True
-    )
-
-    home: Path
-    search: SearchOptions = SearchOptions()
-    inlinks: InlinkOptions = InlinkOptions()
-    scoring: ScoringOptions = ScoringOptions()
-    database: DatabaseOptions = DatabaseOptions()
-    archive: ArchiveOptions = ArchiveOptions()
+class Settings(ServiceSettings):
+    pass
 
 
 def load_settings(home: Path | str | None = None, config: Path | str | None = None, **flags: Any) -> Settings:
@@ -46,7 +34,11 @@ def load_settings(home: Path | str | None = None, config: Path | str | None = No
     from_file = _read_file(Path(config or in_home)) if config or in_home.exists() else {}
     home = Path(home or str(from_file.get("home", default_home))).expanduser().absolute()
 
-    class Layered(Settings):
+    class Layered(BaseSettings, Settings):
+        model_config = SettingsConfigDict(
+            env_prefix="VERACITY_", env_nested_delimiter="_", env_nested_max_split=1, env_ignore_empty=True
+        )
+
         @classmethod
         def settings_customise_sources(
             cls,
@@ -62,7 +54,11 @@ def load_settings(home: Path | str | None = None, config: Path | str | None = No
         return Settings.model_construct(**dict(Layered(home=home, **flags)))
     except ValidationError as error:
         problem = error.errors()[0]
-        cause = "there is no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]
+        cause = (
+            "there is no such setting"
+            if problem["type"] == "extra_forbidden"
+            else problem["msg"].removeprefix("Value error, ")
+        )
         raise VeracityError(f"setting {'.'.join(map(str, problem['loc']))}: {cause}") from None
     except SettingsError as error:
         raise VeracityError(f"bad VERACITY_* variable: {error}") from None

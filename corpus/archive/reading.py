@@ -1,20 +1,20 @@
-"""Reads entries back from a segment, and documents from anyone's WARC file."""
+"""Reads entries back from a segment."""
 
 from collections.abc import Iterator
 from datetime import datetime
 from io import BytesIO
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 import orjson
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
-from corpus.archive.entries import Captured, Drop, Dropped, Entry, LookedUp, Searched, Unchanged, Visit
-from corpus.archive.writing import FORMAT
+from corpus.archive.entries import Captured, Drop, Dropped, Entry, LookedUp, Response, Searched, Unchanged, Visit
+from corpus.archive.writing import FORMAT, http_block
 from corpus.errors import VeracityError, describe
 from corpus.media import MAX_DOCUMENT_BYTES, readable_type
 from corpus.records import Document, InlinkList, SearchHit
 
-_MAX_HEADER_BYTES = 2**20
+MAX_HEADER_BYTES = 2**20
 
 
 class DamagedArchive(VeracityError):
@@ -27,7 +27,7 @@ class NewerArchive(VeracityError):
 
 def records(stream: BinaryIO) -> Iterator[WarcRecord]:
     try:
-        for record in ArchiveIterator(stream, parse_http=False, max_header_len=_MAX_HEADER_BYTES):
+        for record in ArchiveIterator(stream, parse_http=False, max_header_len=MAX_HEADER_BYTES):
             if not record.headers.get("Content-Length"):
                 raise DamagedArchive("the WARC data is cut short")
             yield record
@@ -55,29 +55,35 @@ def block_of(record: WarcRecord) -> bytes:
     return block
 
 
-def read_document(record: WarcRecord, visit: Visit, limit: int = MAX_DOCUMENT_BYTES) -> Captured | Dropped:
-    """The document in a response or resource record."""
-    if record.content_length > limit + _MAX_HEADER_BYTES:
-        return Dropped(visit, Drop.TOO_LARGE, f"over the limit of {limit:,} bytes")
-    # Reading the block first tells a damaged file from a body that its server encoded badly.
-    block = block_of(record)
-    declared, headers = record.headers.get("Content-Type"), {}
-    if record.is_http:
-        try:
-            record.set_bytes_content(block)
-            record.parse_http(auto_decode="all", max_header_len=_MAX_HEADER_BYTES, quirks_mode=True)
-            block = record.reader.read(limit + 1)
-        except (OSError, ValueError) as error:
-            return Dropped(visit, Drop.UNREADABLE, f"the body cannot be decoded ({describe(error)})")
-        headers = _http_headers(record)
-        declared = headers.get("content-type")
-    if len(block) > limit:
+def decode(response: Response, limit: int = MAX_DOCUMENT_BYTES) -> Captured | Dropped:
+    """The document that a worker would read from this response once it is archived."""
+    return _from_http(http_block(response), response.visit, response.digest, limit)
+
+
+def parse_http(block: bytes, undo: Literal["transfer", "all"]) -> WarcRecord:
+    """A record whose reader gives the message's body, with its transfer encoding or all encodings undone."""
+    record = WarcRecord()
+    record.init_headers(WarcRecordType.response)
+    record.is_http = True
+    record.set_bytes_content(block)
+    record.parse_http(auto_decode=undo, max_header_len=MAX_HEADER_BYTES, quirks_mode=True)
+    return record
+
+
+def _from_http(block: bytes, visit: Visit, digest: str, limit: int) -> Captured | Dropped:
+    try:
+        record = parse_http(block, "all")
+        body = record.reader.read(limit + 1)
+    except (OSError, ValueError) as error:
+        return Dropped(visit, Drop.UNREADABLE, f"the body cannot be decoded ({describe(error)})")
+    if len(body) > limit:
         return Dropped(visit, Drop.TOO_LARGE, f"over the limit of {limit:,} bytes once decoded")
+    headers = _http_headers(record)
+    declared = headers.get("content-type")
     content_type = "application/xml" if visit.is_sitemap else readable_type(declared, visit.url)
     if content_type is None:
         return Dropped(visit, Drop.UNSUPPORTED_TYPE, f"the type is {declared}")
-    document = Document(visit.url, block, content_type, record.headers.get("Veracity-Title"), headers)
-    return Captured(visit, document, record.headers.get("WARC-Payload-Digest") or "")
+    return Captured(visit, Document(visit.url, body, content_type, headers=headers), digest)
 
 
 def date_of(record: WarcRecord, header: str = "WARC-Date") -> float:
@@ -106,11 +112,16 @@ def _entry(record: WarcRecord, limit: int) -> Entry:
         is_sitemap=headers.get("Veracity-Role") == "sitemap",
         sitemaps=(headers.get("Veracity-Sitemaps") or "").split(),
     )
+    # Reading the block first tells a damaged file from a body that its server encoded badly.
+    block, digest = block_of(record), headers.get("WARC-Payload-Digest") or ""
+    if record.record_type == WarcRecordType.response:
+        return _from_http(block, visit, digest, MAX_DOCUMENT_BYTES if visit.is_sitemap else limit)
+    if record.record_type == WarcRecordType.resource:
+        document = Document(url, block, headers.get("Content-Type") or "", headers.get("Veracity-Title"))
+        return Captured(visit, document, digest)
     if record.record_type == WarcRecordType.revisit:
-        return Unchanged(visit, headers.get("WARC-Payload-Digest") or "", date_of(record, "WARC-Refers-To-Date"))
-    if record.record_type != WarcRecordType.metadata:
-        return read_document(record, visit, limit)
-    note = orjson.loads(block_of(record))
+        return Unchanged(visit, digest, date_of(record, "WARC-Refers-To-Date"))
+    note = orjson.loads(block)
     match headers.get("Veracity-Note"):
         case "search":
             return Searched([SearchHit(**hit) for hit in note], visit.time)

@@ -19,6 +19,7 @@ SEGMENT_ENTRIES = 100
 SEGMENT_BYTES = 32 * 2**20
 
 SAME_PAYLOAD = "http://netpreserve.org/warc/1.1/revisits/identical-payload-digest"
+HTTP_RESPONSE = "application/http; msgtype=response"
 _GZIP = 31
 _RENAMED = (b"transfer-encoding", b"content-length")
 
@@ -27,6 +28,15 @@ Headers = dict[str, object]
 
 def payload_digest(body: bytes) -> str:
     return "sha1:" + b32encode(sha1(body, usedforsecurity=False).digest()).decode()
+
+
+def http_block(response: Response) -> bytes:
+    """The body is no longer chunked, so the two headers that described its framing are set aside."""
+    lines = [f"HTTP/1.1 {response.status} {responses.get(response.status, '')}".encode()]
+    lines += [
+        b"%s%s: %s" % (b"X-Crawler-" * (name.lower() in _RENAMED), name, value) for name, value in response.headers
+    ]
+    return b"\r\n".join([*lines, b"Content-Length: %d" % len(response.body), b"", response.body])
 
 
 class SegmentWriter:
@@ -47,8 +57,10 @@ class SegmentWriter:
     def add(self, entry: Entry | Response) -> None:
         self.entries += 1
         match entry:
-            case Response():
-                self._response(entry)
+            case Response(visit, _, fields, _, digest):
+                headers = _visit(visit) | {"Content-Type": HTTP_RESPONSE, "WARC-Payload-Digest": digest}
+                encoded = any(name.lower() == b"content-encoding" for name, _ in fields)
+                self._record("response", visit.time, headers, http_block(entry), compress=not encoded)
             case Captured(visit, document, digest):
                 headers = _visit(visit) | {"Content-Type": document.content_type, "WARC-Payload-Digest": digest}
                 if document.title:
@@ -69,19 +81,6 @@ class SegmentWriter:
 
     def finish(self) -> bytes:
         return b"".join(self._members)
-
-    def _response(self, response: Response) -> None:
-        # The body is no longer chunked, so the two headers that describe its framing are set aside.
-        lines = [f"HTTP/1.1 {response.status} {responses.get(response.status, '')}".encode()]
-        encoded = False
-        for name, value in response.headers:
-            lowered = name.lower()
-            encoded |= lowered == b"content-encoding"
-            lines.append(b"%s%s: %s" % (b"X-Crawler-" if lowered in _RENAMED else b"", name, value))
-        lines += [b"Content-Length: %d" % len(response.body), b"", response.body]
-        headers = _visit(response.visit)
-        headers |= {"Content-Type": "application/http; msgtype=response", "WARC-Payload-Digest": response.digest}
-        self._record("response", response.visit.time, headers, b"\r\n".join(lines), compress=not encoded)
 
     def _note(self, kind: str, at: float, headers: Headers, content: object) -> None:
         headers = headers | {"Content-Type": "application/json", "Veracity-Note": kind}

@@ -12,6 +12,12 @@ if TYPE_CHECKING:
     from veracity.settings import Settings
 
 FormatOption = Annotated[Format, typer.Option("--format", "-f", case_sensitive=False, help="How to print the results.")]
+AllowPrivateOption = Annotated[
+    bool | None, typer.Option("--allow-private", help="Fetch private, loopback and link-local addresses too.")
+]
+DelayOption = Annotated[
+    float | None, typer.Option(metavar="S", help="Seconds between requests to one host. [default: 1]")
+]
 
 location: dict[str, Path] = {}
 """`--home` and `--config`, which may stand before or after the command's name."""

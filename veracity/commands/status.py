@@ -1,11 +1,36 @@
+from collections.abc import Iterator, Mapping
+from typing import Any
+
 import typer
 
-from veracity.commands.common import current_settings
+from veracity.commands.common import FormatOption, current_settings
+from veracity.output import Format, write_rows
 
 app = typer.Typer()
 
 
 @app.command()
-def status() -> None:
-    """Show what the corpus holds."""
-    print(current_settings())
+def status(form: FormatOption = Format.TABLE) -> None:
+    """Show what the corpus holds, and why URLs were not stored."""
+    from veracity.operations.status import status
+    from workers.runtime import Runtime
+
+    with Runtime.open(current_settings()) as runtime:
+        report = status(runtime)
+    write_rows([report] if form is Format.JSONL else _rows(report), form)
+
+
+def _rows(report: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    for section, content in report.items():
+        if section == "jobs":
+            for job in content:
+                counts = f"{job['stored']} stored, {job['dropped']} not, {job['waiting']} waiting"
+                yield {
+                    "section": section,
+                    "name": f"{job['kind']} {job['label']}",
+                    "value": f"{job['state']}: {counts}",
+                }
+        elif isinstance(content, dict):
+            yield from ({"section": section, "name": name, "value": value} for name, value in content.items())
+        else:
+            yield {"section": "corpus", "name": section, "value": content}

@@ -1,0 +1,61 @@
+"""A search's hits, joined to what became of them."""
+
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from corpus.database import batches
+from corpus.pages import PageFilter, list_pages
+from corpus.records import Verdict
+from corpus.schema.crawls import hits, visits
+from corpus.urls import site_of
+
+PENDING = "pending"
+
+Result = dict[str, Any]
+
+
+def search_results(connection: Connection, crawl_id: str) -> list[Result]:
+    """One row for each query and page: by query, then the most reliable first, then those with no score.
+
+    A row is a page with `query`, `rank`, `engines` (each one's own rank), `curated` and `snippet`. A hit that gave no
+    page is undetermined, and `left_out` has the reason, or `pending`.
+    """
+    became = hits.outerjoin(visits, (visits.c.crawl_id == hits.c.crawl_id) & (visits.c.url_id == hits.c.url_id))
+    query = select(hits, visits.c.page_id, visits.c.reason, visits.c.detail).select_from(became)
+    rows = connection.execute(query.where(hits.c.crawl_id == crawl_id).order_by(hits.c.id)).all()
+    pages = {
+        int(page["id"]): page
+        for ids in batches({row.page_id for row in rows if row.page_id is not None})
+        for page in list_pages(connection, PageFilter(ids=ids))
+    }
+    results: dict[str, dict[str, Result]] = {}
+    for row in rows:
+        page = pages.get(row.page_id) or _without_page(row)
+        found = {"query": row.query, "rank": row.rank, "engines": {}, "curated": False, "snippet": row.snippet}
+        result = results.setdefault(row.query, {}).setdefault(page["url"], found | {"left_out": None} | page)
+        result["engines"].setdefault(row.engine, row.rank)
+        result["rank"] = min(result["rank"], row.rank)
+        result["curated"] |= row.curated
+        result["title"] = result["title"] or row.title
+    return [result for of_query in results.values() for result in sorted(of_query.values(), key=_order)]
+
+
+def _without_page(row: Any) -> Result:
+    cause = f"Not read: {row.detail}" if row.reason else "Not read yet"
+    return {
+        "id": None,
+        "url": row.url,
+        "site": site_of(row.url),
+        "title": row.title,
+        "reliability": None,
+        "verdict": Verdict.UNDETERMINED.value,
+        "type": None,
+        "reasons": [{"text": cause, "weight": 0.0, "quote": None}],
+        "claims": [],
+        "left_out": row.reason or PENDING,
+    }
+
+
+def _order(result: Result) -> tuple[bool, bool, float, int]:
+    return result["id"] is None, result["reliability"] is None, -(result["reliability"] or 0), result["rank"]

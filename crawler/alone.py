@@ -1,0 +1,49 @@
+"""Fetches a few URLs with no frontier and no archive, under the same rules as a crawl."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+
+from corpus.archive.entries import Captured, Dropped, Unchanged
+from corpus.archive.reading import decode
+from corpus.urls import origin_of
+from crawler.client import Client
+from crawler.fetcher import Fetcher
+from crawler.links import LinkPolicy
+from crawler.options import CrawlRules, FetchOptions
+from crawler.tasks import Task
+
+
+class LoneFetcher:
+    """Keeps robots.txt and each host's delay from one call to the next."""
+
+    def __init__(self, client: Client, options: FetchOptions, policy: LinkPolicy) -> None:
+        self._fetcher = Fetcher(client)
+        self._policy = policy
+        self._slots = asyncio.Semaphore(options.connections)
+        self._busy: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def fetch(self, url: str) -> Captured | Dropped:
+        task = Task(url)
+        while True:
+            host = self._busy[origin_of(task.url).partition("://")[2]]
+            await host.acquire()
+            rest = self._policy.rules.delay
+            try:
+                async with self._slots:
+                    step = await self._fetcher.step(task, self._policy)
+                rest = step.rest
+            finally:
+                asyncio.get_running_loop().call_later(rest, host.release)
+            if not isinstance(step.outcome, Task):
+                break
+            task = step.outcome
+            await asyncio.sleep(step.wait)
+        assert not isinstance(step.outcome, Unchanged)
+        return step.outcome if isinstance(step.outcome, Dropped) else decode(step.outcome, self._policy.rules.max_bytes)
+
+
+async def fetch_all(urls: Sequence[str], options: FetchOptions, rules: CrawlRules) -> list[Captured | Dropped]:
+    async with Client(options) as client:
+        fetcher = LoneFetcher(client, options, LinkPolicy(rules))
+        return await asyncio.gather(*map(fetcher.fetch, urls))

@@ -1,0 +1,64 @@
+"""Every stage that a document goes through, in order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Self
+
+import orjson
+
+from corpus.errors import Unreadable, describe
+from corpus.records import Assessment, Document
+from scoring.claims import Subjects, extract_claims, load_subjects
+from scoring.duplicates import fingerprint
+from scoring.features import FeatureExtractor
+from scoring.model import Model
+from scoring.options import ScoringOptions
+from scoring.parsing import parse
+from scoring.signals import read_signals
+
+
+@dataclass(frozen=True)
+class Assessor:
+    model: Model
+    extractor: FeatureExtractor
+    subjects: Subjects
+
+    @classmethod
+    def load(cls, model: Model, options: ScoringOptions) -> Self:
+        return cls(model, FeatureExtractor.load(options.word_lists), load_subjects(options.subjects))
+
+    def assess(self, documents: Sequence[Document]) -> list[Assessment | Unreadable]:
+        """One result for each document. A document that cannot be read, for whatever cause, fails alone."""
+        try:
+            return list(self._assess(documents))
+        except Exception as error:
+            if len(documents) == 1:
+                return [Unreadable(describe(error))]
+            return [result for document in documents for result in self.assess([document])]
+
+    def _assess(self, documents: Sequence[Document]) -> list[Assessment]:
+        pages = [parse(document) for document in documents]
+        signals = [read_signals(page) for page in pages]
+        features = self.extractor.extract(pages, signals)
+        judgements = self.model.judge(pages, features)
+        claims = [extract_claims(page, self.subjects) for page in pages]
+        return [
+            Assessment(
+                url=page.url,
+                title=page.title,
+                text=page.text,
+                language=page.language,
+                judgement=judgements[number],
+                signals=orjson.loads(orjson.dumps(signals[number])),
+                claims=claims[number],
+                opt_outs=page.opt_outs,
+                links=page.links,
+                nofollow=page.nofollow,
+                features=features[number].tobytes(),
+                fingerprint=fingerprint(page),
+                content_hash=f"sha256:{sha256(documents[number].body).hexdigest()}",
+                model=self.model.id,
+            )
+            for number, page in enumerate(pages)
+        ]

@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from veracity.commands.common import FormatOption, current_settings
+from veracity.output import Format
+
+app = typer.Typer()
+
+
+@app.command()
+def ingest(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders; - reads JSONL.")],
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Add documents that you already have, with no network.
+
+    Takes WARC, HTML, PDF and text files, and JSONL with `html` or `text` and an optional `url` and `title`.
+    """
+    from veracity.operations.ingest import ingest
+    from veracity.terminal import progress_bar, show_outcomes
+
+    settings = current_settings()
+    with progress_bar() as reporter:
+        outcomes = ingest(settings, paths, reporter)
+    show_outcomes(outcomes, form)

@@ -1,0 +1,23 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from veracity.commands.common import current_settings, tell
+
+app = typer.Typer()
+
+
+@app.command("import-ranks")
+def import_ranks(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A domain-ranks.txt file, gzipped or plain.")],
+    top: Annotated[int, typer.Option(metavar="N", min=1, help="How many of the best domains to keep.")] = 1_000_000,
+) -> None:
+    """Add Common Crawl's domain ranks to the corpus's sites."""
+    from corpus.graph import store_domain_ranks
+    from corpus.home import Corpus
+    from crawler.inlinks import read_domain_ranks
+
+    ranks = ((rank.domain, rank.harmonic_position, rank.pagerank_position) for rank in read_domain_ranks(file, top))
+    with Corpus.open(current_settings()) as corpus:
+        tell(f"Imported the ranks of {store_domain_ranks(corpus.database, ranks):,} domains.")

@@ -1,0 +1,38 @@
+"""Reads a list of URLs: one a line, or a table with a `url` column."""
+
+import re
+import sys
+from pathlib import Path
+
+from corpus.errors import VeracityError
+from corpus.urls import typed_url
+from veracity.tables import read_table
+
+_PLAIN_SUFFIXES = ("", ".txt", ".list", ".urls", ".csv", ".tsv")
+_HEADER_WORDS = re.compile(r"[\w./-]+")
+
+
+def read_seeds(path: Path) -> list[str]:
+    from_input = path == Path("-")
+    lines: list[tuple[int, str]] = []
+    if from_input or path.suffix.lower() in _PLAIN_SUFFIXES:
+        try:
+            text = (sys.stdin.buffer.read() if from_input else path.read_bytes()).decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise VeracityError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+        cells = ((number, line.strip().rstrip(",;").strip('"')) for number, line in enumerate(text.splitlines(), 1))
+        lines = [(number, cell) for number, cell in cells if cell and not cell.startswith("#")]
+    has_header = any("url" in _HEADER_WORDS.findall(line.lower()) and "://" not in line for _, line in lines[:10])
+    if not from_input and (has_header or path.suffix.lower() not in _PLAIN_SUFFIXES):
+        table = read_table(path, ["url"])
+        lines = [(number, cell) for number, cell in zip(table.lines, table.columns["url"], strict=True) if cell.strip()]
+    return [_url(path, number, cell) for number, cell in lines]
+
+
+def _url(path: Path, number: int, cell: str) -> str:
+    try:
+        if "\t" in cell:
+            raise VeracityError("a table needs a header row with a `url` column")
+        return typed_url(cell)
+    except VeracityError as error:
+        raise VeracityError(f"{path}, line {number}: {error}") from None

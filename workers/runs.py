@@ -1,0 +1,87 @@
+"""Keeps the frontier in step with the database: builds each running crawl's run, and ends crawls that are done."""
+
+import logging
+import time
+from typing import Any
+
+from corpus import crawls, segments
+from corpus.archive.entries import Drop
+from corpus.crawls import Crawl, CrawlState
+from corpus.packing import unpack
+from corpus.segments import SegmentState
+from crawler.frontier import RunState
+from crawler.links import is_sitemap
+from crawler.options import CrawlRules
+from crawler.tasks import offer
+from workers.runtime import Runtime
+
+_LAST_TURN_SECONDS = 1.5
+
+log = logging.getLogger(__name__)
+
+
+class Runs:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._database = runtime.corpus.database
+        self._frontier = runtime.frontier
+        self._rebuild_at: dict[str, float] = {}
+
+    def tend(self) -> None:
+        # Read first, so that a run made in between cannot look abandoned.
+        existing = self._frontier.runs()
+        with self._database.read() as connection:
+            running = crawls.in_state(connection, CrawlState.RUNNING)
+        for run in existing - {crawl.run for crawl in running}:
+            self._frontier.close_run(run)
+        self._rebuild_at = {crawl.id: self._rebuild_at[crawl.id] for crawl in running if crawl.id in self._rebuild_at}
+        if not running:
+            return
+        # A Redis that restarted from a snapshot has the keys, but not their latest state.
+        about: Any = self._runtime.redis.info("server")
+        server = str(about.get("run_id", ""))
+        for crawl in running:
+            state = self._frontier.state(crawl.run)
+            if state is None or state.server != server:
+                self._build(crawl, server)
+            elif state.outstanding <= 0:
+                self._finish_if_done(crawl, state)
+
+    def _build(self, crawl: Crawl, server: str) -> None:
+        with self._database.read() as connection:
+            rules = CrawlRules(**crawls.rules_of(connection, crawl.id))
+            unstored = segments.count_of(connection, crawl.id, SegmentState.QUEUED)
+        if crawl.run:
+            self._frontier.close_run(crawl.run)
+            # Redis may have forgotten when each host was last asked, and pages on their way in would be fetched twice.
+            due = self._rebuild_at.setdefault(crawl.id, time.monotonic() + rules.delay + _LAST_TURN_SECONDS)
+            if unstored or time.monotonic() < due:
+                return
+            del self._rebuild_at[crawl.id]
+            log.info("rebuilding the frontier", extra={"crawl": crawl.id})
+
+        run = self._frontier.open_run(crawl.id, rules)
+        with self._database.read() as connection:
+            self._frontier.remember(run, crawls.visited(connection, crawl.id))
+            seeds = (offer(url, 0, is_sitemap(url)) for url in crawls.seeds_of(connection, crawl.id))
+            refused = self._frontier.add(run, seeds, seeds=True)
+        # A worker commits its links and then reads the run; we set the run and then read the links. One sees the other.
+        with self._database.write() as connection:
+            crawls.set_run(connection, crawl.id, run)
+            crawls.add_tallies(connection, crawl.id, "urls", {} if crawl.run else refused)
+        with self._database.read() as connection:
+            for links in segments.links_of(connection, crawl.id):
+                self._frontier.add(run, unpack(links))
+        self._frontier.mark_built(run, server)
+
+    def _finish_if_done(self, crawl: Crawl, state: RunState) -> None:
+        with self._database.read() as connection:
+            if segments.entries_waiting(connection, crawl.id) or crawls.find(connection, crawl.id) != crawl:
+                return
+        # The last segment may have given new links since the frontier was found empty.
+        if self._frontier.state(crawl.run) != state:
+            return
+        with self._database.write() as connection:
+            if crawls.finish(connection, crawl.id):
+                crawls.add_tallies(connection, crawl.id, "urls", {Drop.MAX_PAGES: state.spare})
+        log.info("%s finished", crawl.kind, extra={"crawl": crawl.id})

@@ -1,0 +1,120 @@
+"""A command's share in the services of a home: it starts them if none run, and the last one out stops them."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from hashlib import sha256
+from typing import Any, Self
+
+import orjson
+from pydantic import SecretStr
+
+from corpus.errors import VeracityError
+from workers import locks
+from workers.logs import LogFollower, log_path
+from workers.options import Role, ServiceSettings
+from workers.valkey import find_server
+
+LogLine = dict[str, Any]
+
+_SHARED_SECTIONS = ("fetch", "scoring", "redis", "database", "archive")
+_POLL_SECONDS = 0.02
+
+
+class Services:
+    """Use as a context manager, and call `keep_up` now and then while waiting on them."""
+
+    def __init__(
+        self,
+        settings: ServiceSettings,
+        *,
+        fetching: bool = True,
+        roles: Sequence[Role] = tuple(Role),
+        on_log: Callable[[LogLine], None] = lambda _: None,
+    ) -> None:
+        self._settings, self._fetching, self._roles, self._on_log = settings, fetching, roles, on_log
+        self._home = settings.home
+        self._held = ExitStack()
+        self._log = LogFollower(self._home)
+        self._supervisor: subprocess.Popen[bytes] | None = None
+
+    def __enter__(self) -> Self:
+        if self._settings.redis.url is None:
+            find_server()
+        with ExitStack() as held:
+            held.enter_context(locks.share(self._home, locks.USERS))
+            if not self._start_if_absent():
+                self._check_agreement()
+            if self._fetching:
+                held.enter_context(locks.share(self._home, locks.FETCHING))
+            self._held = held.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
+        while locks.is_held(self._home, locks.SUPERVISOR) and not self._others_remain():
+            time.sleep(_POLL_SECONDS)
+        if self._supervisor and not locks.is_held(self._home, locks.SUPERVISOR):
+            self._supervisor.wait()
+
+    def keep_up(self) -> None:
+        """Pass on the log, and take over if the supervisor has died. Raises if it cannot start."""
+        status = self._supervisor and self._supervisor.poll()
+        for line in self._log.news():
+            if line["level"] == "critical":
+                raise VeracityError(line["message"])
+            self._on_log(line)
+        if status and status > 0:
+            raise VeracityError(f"the services did not start; see {log_path(self._home)}")
+        self._start_if_absent()
+
+    def _others_remain(self) -> bool:
+        return locks.is_held(self._home, locks.USERS) and not locks.is_held(self._home, locks.USERS, alone=True)
+
+    def _start_if_absent(self) -> bool:
+        lock = locks.try_lock(self._home, locks.SUPERVISOR)
+        if lock is None:
+            return False
+        settings = self._settings.model_dump(include=set(ServiceSettings.model_fields))
+        with lock, log_path(self._home).open("ab") as log:
+            (locks.run_folder(self._home) / "settings.json").write_bytes(orjson.dumps(self._digests()))
+            self._supervisor = subprocess.Popen(
+                # -P keeps a folder such as ./workers in the user's directory from standing in for ours.
+                [sys.executable, "-P", "-m", "workers.supervisor"],
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                env={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **os.environ},
+                pass_fds=[lock.fileno()],
+                start_new_session=True,
+            )
+        assert self._supervisor.stdin
+        with suppress(BrokenPipeError), self._supervisor.stdin as pipe:
+            pipe.write(orjson.dumps({"settings": settings, "roles": self._roles}, default=_reveal))
+        return True
+
+    def _digests(self) -> dict[str, str]:
+        return {
+            f"{section}.{name}": sha256(orjson.dumps(value, default=_reveal)).hexdigest()
+            for section in _SHARED_SECTIONS
+            for name, value in getattr(self._settings, section)
+        }
+
+    def _check_agreement(self) -> None:
+        """Running services keep the settings that they began with. Ignoring, say, a proxy would be a leak."""
+        try:
+            theirs = orjson.loads((locks.run_folder(self._home) / "settings.json").read_bytes())
+        except (OSError, orjson.JSONDecodeError):
+            return
+        for setting, digest in self._digests().items():
+            section, name = setting.split(".")
+            chosen = name in getattr(self._settings, section).model_fields_set
+            if chosen and theirs.get(setting) != digest and (self._fetching or section != "fetch"):
+                raise VeracityError(f"this home's services are running with another {setting}; stop them first")
+
+
+def _reveal(value: object) -> str:
+    return value.get_secret_value() if isinstance(value, SecretStr) else str(value)

@@ -1,0 +1,56 @@
+"""Takes back what dead processes held, queues again what Redis has lost, and starts the periodic job."""
+
+import logging
+import time
+
+from corpus import generations, segments
+from workers.heartbeat import living
+from workers.queues import PERIODIC_JOB
+from workers.runtime import Runtime
+
+_PERIODIC_RETRY_SECONDS = 3.0
+
+log = logging.getLogger(__name__)
+
+
+class Sweep:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._missing: set[str] = set()
+        self._started_at = time.time()
+        self._periodic_tried: tuple[float | None, float] = (None, 0.0)
+
+    def recover(self) -> None:
+        runtime = self._runtime
+        owners = runtime.frontier.owners()
+        with runtime.corpus.database.read() as connection:
+            unfinished = segments.unfinished(connection)
+        for owner in owners - set(living(runtime.redis, runtime.keys)):
+            log.info("taking back the URLs of %s", owner)
+            runtime.frontier.reclaim(owner)
+        missing = set(unfinished) - self._jobs_in_hand()
+        # A job is in neither place for a moment as it is queued or taken up, so it must be missed twice.
+        for name in sorted(missing & self._missing):
+            log.info("queueing the segment again", extra={"job": name})
+            runtime.queues.add_segment(name, unfinished[name])
+        self._missing = missing - self._missing
+
+    def start_periodic_job(self) -> None:
+        """When there are changes, and either its time has come or someone waits."""
+        with self._runtime.corpus.database.read() as connection:
+            state = generations.freshness(connection)
+        interval = self._runtime.settings.workers.reconcile_every
+        due = time.time() >= max(state.finished_at or 0, self._started_at) + interval
+        if state.revision <= state.covered or not (due or state.wanted > state.covered):
+            return
+        # Unless the last try gave a generation, it is still being taken up, or it failed.
+        finished_before, tried_at = self._periodic_tried
+        if finished_before == state.finished_at and time.time() < tried_at + _PERIODIC_RETRY_SECONDS:
+            return
+        if PERIODIC_JOB not in self._jobs_in_hand():
+            self._runtime.queues.add_periodic()
+            self._periodic_tried = (state.finished_at, time.time())
+
+    def _jobs_in_hand(self) -> set[str]:
+        waiting = self._runtime.queues.waiting()
+        return waiting | {beat["job"] for beat in living(self._runtime.redis, self._runtime.keys).values()}
