@@ -1,23 +1,15 @@
 """Martin's properties of the HTML markup."""
 
-from itertools import chain
-
 from numpy import nan
 
 from scoring.features.text import rate
 from scoring.parsing import ParsedPage
-from scoring.parsing.nodes import texts_of
+from scoring.parsing.styling import STYLES
 from scoring.signals.authors import AUTHOR_META
 from scoring.signals.dates import PUBLISHED_META, REVIEWED_META
 from scoring.tokens import fold
 
-_STYLES = {
-    "bold_word": ("b", "strong"),
-    "heading_word": ("h1", "h2", "h3", "h4", "h5", "h6"),
-    "italic_word": ("i", "em"),
-    "underlined_word": ("u",),
-}
-_COUNTED = (*_STYLES, "font_change", "font_attribute")
+_COUNTED = (*(f"{style}_word" for style in STYLES), "font_change", "font_attribute")
 _DATE_META = frozenset((*PUBLISHED_META, *REVIEWED_META))
 
 NAMES = (
@@ -32,15 +24,13 @@ NAMES = (
 
 
 def markup_features(page: ParsedPage) -> list[float]:
-    if (tree := page.tree) is None:
+    if (styling := page.styling) is None:
         return [nan] * len(NAMES)
     text, words = page.whole_text, len(page.whole_tokens.starts)
-    styled = (" ".join(texts_of(chain(*map(tree.tags, tags)))) for tags in _STYLES.values())
-    fonts = tree.tags("font")
     counts = [
-        *(min(words, len(fold(part).split())) for part in styled),
-        len(fonts),
-        sum(len(node.attributes) for node in fonts),
+        *(min(words, len(fold(styled).split())) for styled in styling.texts.values()),
+        styling.font_tags,
+        styling.font_attributes,
     ]
     return [
         "©" in text,

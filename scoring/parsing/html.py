@@ -1,6 +1,6 @@
 """HTML pages."""
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from corpus.records import Document
 from scoring.parsing.directives import read_directives
@@ -12,6 +12,7 @@ from scoring.parsing.main_text import main_text
 from scoring.parsing.nodes import texts_of
 from scoring.parsing.page import ParsedPage
 from scoring.parsing.plain import tidy_title
+from scoring.parsing.styling import read_styling
 
 
 def parse_html(document: Document, html: bytes) -> ParsedPage:
@@ -28,11 +29,14 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
     directives = read_directives(document.headers, meta_tags)
     links = read_links(tree, document.url, meta.get("refresh") or document.headers.get("refresh"))
     body = tree.body
-    landmarks = tree.tags("main")[:1] + tree.tags("h1")[:2]
+    headings = tree.tags("h1")[:3]
+    headline = max((_spaced_text(node) for node in headings), key=len, default="")
+    landmarks = tree.tags("main")[:1] + headings[:2]
     text = main_text(body, landmarks, tree.tags("p"))[:MAX_TEXT_CHARACTERS] if body else ""
+    title = "".join(texts_of(tree.tags("title")[:1])).strip()
     return ParsedPage(
         url=document.url,
-        title=tidy_title(document.title or _text_of(tree, "title") or meta.get("og:title") or _text_of(tree, "h1")),
+        title=tidy_title(document.title or title or meta.get("og:title") or headline),
         text=text,
         tree=tree,
         links=links.urls,
@@ -42,12 +46,18 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
         opt_outs=directives.opt_outs,
         language=language_of(text),
         headers=document.headers,
-        whole_text=body.text(separator=" ", strip=True)[:MAX_TEXT_CHARACTERS] if body else "",
+        whole_text=_spaced_text(body) if body else "",
         anchor_text=links.anchor_text[:MAX_TEXT_CHARACTERS],
         mail_links=links.mail,
         sponsored_links=links.sponsored,
         has_scripts=len(scripts) > len(data_scripts),
+        headline=headline,
+        styling=read_styling(tree),
     )
+
+
+def _spaced_text(node: LexborNode) -> str:
+    return node.text(separator=" ", strip=True, skip_empty=True)[:MAX_TEXT_CHARACTERS]
 
 
 def _meta_tags(tree: LexborHTMLParser) -> list[tuple[str, str]]:
@@ -59,7 +69,3 @@ def _meta_tags(tree: LexborHTMLParser) -> list[tuple[str, str]]:
                 if name := attributes.get(key):
                     tags.append((name.strip().lower(), content))  # noqa: PERF401 - a tag can have several names
     return tags
-
-
-def _text_of(tree: LexborHTMLParser, tag: str) -> str:
-    return "".join(texts_of(tree.tags(tag)[:1])).strip()

@@ -8,6 +8,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from scoring.parsing.styling import Styling
 from scoring.tokens import Tokens
 
 
@@ -40,6 +41,9 @@ class ParsedPage:
     sponsored_links: int = 0
     """How many links the publisher marks as paid for."""
     has_scripts: bool = False
+    headline: str = ""
+    """The longest of the first `h1` elements, spaced as in `whole_text`."""
+    styling: Styling | None = None
 
     @cached_property
     def tokens(self) -> Tokens:

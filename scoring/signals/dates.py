@@ -143,14 +143,14 @@ def _labelled(cues: Cues, *kinds: str) -> Iterator[Finding]:
 
 
 def _unlabelled(page: ParsedPage, tree: LexborHTMLParser, cues: Cues) -> Iterator[Finding]:
-    for node in tree.css('[itemprop~="datePublished"]')[:1]:
+    for node in tree.css('[itemprop~="datePublished"], [itemprop~="dateCreated"]')[:1]:
         yield from _shown(node.attrs.get("content") or node.attrs.get("datetime") or node.text())
     # A publisher who rewrites an article replaces its dateline, which then dates the text as it stands.
     yield from _near_headline(page)
     times = [
         finding
         for node in tree.tags("time")[:_MOST_TRIES]
-        if (finding := next(chain(_shown(node.attrs.get("datetime") or ""), _shown(node.text())), None))
+        if (finding := next(chain(_shown(node.attributes.get("datetime") or ""), _shown(node.text())), None))
     ]
     # A list of other pages runs from the newest down, where a discussion begins with its oldest post.
     days = [finding.value for finding in times]

@@ -25,9 +25,7 @@ def described_works(page: ParsedPage) -> tuple[list[Mapping[str, Any]], list[Map
 
 def around_headline(page: ParsedPage) -> list[str]:
     """The text just after the headline and just before it, where bylines and dates stand."""
-    headlines = (node.text(separator=" ", strip=True) for node in page.tree.tags("h1")[:3]) if page.tree else ()
-    headline = max(headlines, key=len, default="")
-    text = page.whole_text
+    headline, text = page.headline, page.whole_text
     start = text.find(headline) if headline else -1
     if start < 0:
         return [page.text[:_AFTER_HEADLINE]]

@@ -40,4 +40,6 @@ def _entries(path: Path) -> list[bytes]:
         if len(entry) > MAX_ENTRY_CHARACTERS or any(separator in entry for separator in ",;\t|\0"):
             raise VeracityError(f"{path}, line {number}: give one word or phrase to a line")
         entries.append(spelling(entry))
+    if not any(entries):
+        raise VeracityError(f"{path} has no words")
     return list(dict.fromkeys(filter(None, entries)))

@@ -115,7 +115,12 @@ def test_a_users_list_replaces_the_shipped_one(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
-    [("medicl.txt", "cure", "not a word list"), ("medical.txt", "a\nb, c", "line 2"), ("a.csv", "", "no word list")],
+    [
+        ("medicl.txt", "cure", "not a word list"),
+        ("medical.txt", "a\nb, c", "line 2"),
+        ("a.csv", "", "no word list"),
+        ("medical.txt", "# None", "no words"),
+    ],
 )
 def test_a_bad_folder_of_lists_names_the_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_text(content)

@@ -1,0 +1,30 @@
+"""How a page's text is marked up. It is read during parsing, while the tree is still in the processor's cache."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import chain
+
+from selectolax.lexbor import LexborHTMLParser
+
+from scoring.parsing.nodes import texts_of
+
+STYLES = {
+    "bold": ("b", "strong"),
+    "heading": ("h1", "h2", "h3", "h4", "h5", "h6"),
+    "italic": ("i", "em"),
+    "underlined": ("u",),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Styling:
+    texts: Mapping[str, str]
+    """All the text in each of `STYLES`."""
+    font_tags: int
+    font_attributes: int
+
+
+def read_styling(tree: LexborHTMLParser) -> Styling:
+    texts = {style: " ".join(texts_of(chain(*map(tree.tags, tags)))) for style, tags in STYLES.items()}
+    fonts = tree.tags("font")
+    return Styling(texts, len(fonts), sum(len(node.attributes) for node in fonts))
