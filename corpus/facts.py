@@ -39,6 +39,8 @@ class FactFilter:
     page_ids: Sequence[int] | None = None
     min_confidence: float | None = None
     min_sources: int | None = None
+    min_votes: int | None = None
+    """Unlike `min_sources`, this keeps a treatment that many praise and one reliable site denies."""
     disputed: bool = False
 
     def conditions(self, generation: int) -> Iterator[ColumnElement[bool]]:
@@ -55,6 +57,8 @@ class FactFilter:
             yield facts.c.confidence >= self.min_confidence
         if self.min_sources is not None:
             yield (facts.c.votes >= self.min_sources) & (facts.c.sources >= self.min_sources)
+        if self.min_votes is not None:
+            yield facts.c.votes >= self.min_votes
         if self.disputed:
             yield facts.c.disputed.is_(True)
 

@@ -65,6 +65,7 @@ class Reconciliation:
         others = [ballot for ballot in valued if not _teaches_trust(ballot)]
         fixed = {_source(b, vote): vote.origin.credit for b in others for vote in b.votes}
         self._by_page = reconcile(_rows(others), trust=fixed)
+        self.changes = self._by_site.changes
         self.facts = [self._settle(ballot) for ballot in self._ballots]
 
     def standings(self) -> dict[str, Standing]:

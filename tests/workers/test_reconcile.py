@@ -261,6 +261,7 @@ def test_filters_and_cursors(database):
     assert [fact["votes"] for fact in every] == sorted((fact["votes"] for fact in every), reverse=True)
     assert len(facts(database, attributes=["common cold"])) == 3
     assert len(facts(database, text="TALE")) == 5
+    assert facts(database, min_votes=9) == [fact for fact in every if fact["votes"] >= 9]
     assert len(facts(database, page_ids=[pages[0].page_id])) == 3
     assert facts(database, text="%") == facts(database, sites=["nowhere.example"]) == []
     assert facts(database, min_sources=4, min_confidence=0.7, disputed=True) == [

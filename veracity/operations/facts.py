@@ -1,0 +1,33 @@
+"""The corpus's facts, for every face."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from corpus.errors import VeracityError
+from corpus.facts import FactFilter, aliases_of
+from corpus.home import Corpus
+from scoring.claims.as_truth import truth_of
+from scoring.claims.matching import key_of
+from scoring.truth import Truth
+from veracity.settings import Settings
+from workers.reconcile import corpus_ballots
+
+
+def corpus_truth(settings: Settings, method: str = "auto") -> Truth:
+    """Reconcile the claims that are stored now. Nothing is written, and no service is started."""
+    with Corpus.open(settings) as corpus:
+        ballots, _ = corpus_ballots(corpus.database)
+    if not ballots:
+        raise VeracityError("the corpus has no claims yet; add pages with search, crawl or ingest, or give a FILE")
+    return truth_of(ballots, method)
+
+
+def fact_filter(connection: Connection, typed: FactFilter) -> FactFilter:
+    """A filter whose names and attributes are as a user typed them, made to match any spelling or alias."""
+
+    def keys(names: Sequence[str]) -> list[str]:
+        return [alias for name in names for alias in aliases_of(connection, key_of(name))]
+
+    return replace(typed, names=keys(typed.names), attributes=keys(typed.attributes))
