@@ -39,6 +39,8 @@ class Table:
     """The wanted columns, with cells trimmed and empty rows left out. An absent optional column has no entry."""
 
     name: str
+    header: Sequence[str]
+    """All the columns of the file, wanted or not."""
     arrays: Mapping[str, "pa.ChunkedArray"]
     """The columns in Arrow's form, for tables too long to hold as Python strings."""
     line_array: "pa.ChunkedArray"
@@ -122,10 +124,9 @@ def table_from(
     """The same for data in memory: a data frame, mappings, or tuples in the order of the required columns."""
     request = _Request("the table", required, optional, names or {})
     if hasattr(rows, "columns"):
-        header = list(getattr(rows, "column_names", rows.columns))
-        return _from_columns(
-            {c: rows[header[i]] for c, i in request.positions(list(map(str, header))).items()}, request
-        )
+        keys = list(getattr(rows, "column_names", rows.columns))
+        header = list(map(str, keys))
+        return _from_columns({c: rows[keys[i]] for c, i in request.positions(header).items()}, header, request)
     objects = (row if isinstance(row, Mapping) else dict(zip(required, row, strict=False)) for row in rows)
     return _from_objects(enumerate(objects, 1), request)
 
@@ -174,14 +175,16 @@ def _utf8(data: bytes, request: _Request) -> bytes:
         raise request.error(data.count(b"\n", 0, error.start) + 1, "not UTF-8; save the file as UTF-8") from error
 
 
-def _finish(request: _Request, arrays: Mapping[str, "pa.ChunkedArray"], lines: "pa.ChunkedArray") -> Table:
+def _finish(
+    request: _Request, header: Sequence[str], arrays: Mapping[str, "pa.ChunkedArray"], lines: "pa.ChunkedArray"
+) -> Table:
     import pyarrow.compute as pc
 
     arrays = {column: pc.utf8_trim_whitespace(array) for column, array in arrays.items()}
     filled = reduce(pc.or_, (pc.cast(pc.binary_length(array), "bool") for array in arrays.values()))
     if not pc.all(filled, min_count=0).as_py():
         arrays, lines = {column: array.filter(filled) for column, array in arrays.items()}, lines.filter(filled)
-    return Table(request.name, arrays, lines)
+    return Table(request.name, header, arrays, lines)
 
 
 def _counting(first: int, count: int) -> "pa.ChunkedArray":
@@ -190,7 +193,7 @@ def _counting(first: int, count: int) -> "pa.ChunkedArray":
     return pa.chunked_array([pa.arange(first, first + count)])
 
 
-def _from_rows(rows: Iterator[_NumberedRow], columns: Sequence[str], request: _Request) -> Table:
+def _from_rows(rows: Iterator[_NumberedRow], columns: Sequence[str], header: Sequence[str], request: _Request) -> Table:
     import pyarrow as pa
 
     lines, chunks = [], [list[Any]() for _ in columns]
@@ -199,10 +202,10 @@ def _from_rows(rows: Iterator[_NumberedRow], columns: Sequence[str], request: _R
         for position, chunk in enumerate(chunks):
             chunk.append(pa.array([cells[position] for _, cells in batch], pa.string()))
     arrays = {column: pa.chunked_array(chunk, pa.string()) for column, chunk in zip(columns, chunks, strict=True)}
-    return _finish(request, arrays, pa.chunked_array(lines, pa.int64()))
+    return _finish(request, header, arrays, pa.chunked_array(lines, pa.int64()))
 
 
-def _from_columns(columns: Mapping[str, Any], request: _Request) -> Table:
+def _from_columns(columns: Mapping[str, Any], header: Sequence[str], request: _Request) -> Table:
     import pyarrow as pa
 
     def as_text(column: Any) -> "pa.ChunkedArray":
@@ -215,7 +218,7 @@ def _from_columns(columns: Mapping[str, Any], request: _Request) -> Table:
         return array.cast(pa.string()).fill_null("")
 
     arrays = {name: as_text(column) for name, column in columns.items()}
-    return _finish(request, arrays, _counting(1, len(next(iter(arrays.values())))))
+    return _finish(request, header, arrays, _counting(1, len(next(iter(arrays.values())))))
 
 
 def _read_parquet(data: bytes, request: _Request) -> Table:
@@ -227,7 +230,7 @@ def _read_parquet(data: bytes, request: _Request) -> Table:
         header = file.schema_arrow.names
         titles = {column: header[position] for column, position in request.positions(header).items()}
         table = file.read(list(set(titles.values())))
-        return _from_columns({column: table[title] for column, title in titles.items()}, request)
+        return _from_columns({column: table[title] for column, title in titles.items()}, header, request)
     except (pa.ArrowException, OSError) as error:
         raise VeracityError(f"{request.name} is not readable as Parquet: {describe(error)}") from error
 
@@ -236,8 +239,11 @@ def _read_workbook(data: bytes, request: _Request) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-        sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        ]
     except CalamineError as error:
         raise VeracityError(f"{request.name} is not readable as a workbook: {error}") from error
     texts = [[(line, list(map(_text, row))) for line, row in enumerate(sheet, 1)] for sheet in sheets]
@@ -266,7 +272,7 @@ def _from_grid(rows: Iterable[_NumberedRow], header: Sequence[str], request: _Re
                 raise request.error(line, f"{len(cells)} cells, but the header has {len(header)}")
             yield line, [cells[position] if position < len(cells) else "" for position in positions.values()]
 
-    return _from_rows(wanted_cells(), list(positions), request)
+    return _from_rows(wanted_cells(), list(positions), header, request)
 
 
 def _delimited_rows(data: bytes, separator: str, request: _Request, strict: bool) -> Iterator[_NumberedRow]:
@@ -318,7 +324,7 @@ def _read_regular(data: bytes, separator: str, line: int, header: Sequence[str],
         return None
     if len(table) != data.count(b"\n", start) + (not data.endswith(b"\n")):
         return None
-    return _finish(request, {c: table[p] for c, p in positions.items()}, _counting(line + 1, len(table)))
+    return _finish(request, header, {c: table[p] for c, p in positions.items()}, _counting(line + 1, len(table)))
 
 
 def _json_objects(data: bytes, request: _Request) -> Iterator[tuple[int, Mapping[str, Any]]]:
@@ -344,6 +350,6 @@ def _from_objects(objects: Iterator[tuple[int, Mapping[str, Any]]], request: _Re
         cells = {folded.get(key) or folded.setdefault(key, _fold(str(key))): cell for key, cell in row.items()}
         return line, [_text(cells.get(title)) for title in titles]
 
-    table = _from_rows((wanted_cells(*numbered) for numbered in objects), list(request.titles), request)
-    present = request.positions(list(dict.fromkeys(folded.values() or titles)))
-    return Table(table.name, {column: table.arrays[column] for column in present}, table.line_array)
+    table = _from_rows((wanted_cells(*numbered) for numbered in objects), list(request.titles), (), request)
+    header = list(dict.fromkeys(folded.values() or titles))
+    return Table(table.name, header, {c: table.arrays[c] for c in request.positions(header)}, table.line_array)

@@ -7,6 +7,8 @@
     truth.agrees                         # for each input claim, whether it states the chosen fact
     reconcile(few_claims, trust=truth.trust)
 
+`grading` scores a run against right answers, and `explaining` says why a value won.
+
 The readers of values can be used alone: `same_value`, `read_value`, `read_quantity`, `read_moment`, `read_people` with
 `format_people`, `isbn13` and `is_claim`.
 """

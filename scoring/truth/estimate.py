@@ -51,6 +51,8 @@ class Estimate:
     """What each vote adds to its own fact's score."""
     changes: tuple[float, ...] = ()
     """For each round, one minus the cosine between the trust of all sources before and after it."""
+    shrunk: bool = False
+    """Whether trust on little evidence is already drawn toward the average."""
     independence: Floats | None = None
     """The part of each vote that is not put down to copying."""
     copying: Copying = field(default_factory=Copying)

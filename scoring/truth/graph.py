@@ -26,6 +26,7 @@ class ClaimColumns:
     sources: Any
     objects: Any
     attributes: Any
+    """None if all claims are about one attribute."""
     values: Any
 
     @classmethod
@@ -136,7 +137,8 @@ class Graph:
         return self.texts[self.fact_text.item(fact)]
 
     def find_item(self, name: str, attribute: str) -> int | None:
-        return self._item_numbers.get((object_key(name), attribute))
+        """If the claims name no attribute, any will do."""
+        return self._item_numbers.get((object_key(name), "" if self.attributes == [""] else attribute))
 
     @cached_property
     def _item_numbers(self) -> dict[tuple[str, str], int]:
@@ -152,7 +154,7 @@ def object_key(name: str) -> str:
 def build_graph(claims: ClaimColumns, kinds: Mapping[str, Kind]) -> Graph:
     sources, source = _encode(claims.sources)
     objects, name = _encode(claims.objects)
-    attributes, attribute = _encode(claims.attributes)
+    attributes, attribute = ([""], np.zeros_like(name)) if claims.attributes is None else _encode(claims.attributes)
     texts, text = _encode(claims.values)
     name = _merge_isbns(objects, name)
 

@@ -111,6 +111,11 @@ class Truth:
         facts = range(*graph.item_bounds[item : item + 2])
         return list(map(candidate, sorted(facts, key=lambda fact: (fact != self.chosen[item], -estimate.score[fact]))))
 
+    def is_known(self, name: str, attribute: str) -> bool:
+        """Whether the item's answer was given rather than found."""
+        item = self.graph.find_item(name, attribute)
+        return item is not None and bool(self.given.right[self.chosen[item]])
+
     def attributes_of(self, name: str) -> list[tuple[str, str]]:
         """The items of an object, whose name may be in another letter case."""
         graph, key = self.graph, object_key(name)
@@ -130,11 +135,12 @@ class Truth:
 
     @cached_property
     def trust(self) -> dict[str, float]:
+        """The trust that the method worked with, to pass to a later run."""
         return dict(zip(self.graph.sources, self.estimate.trust.tolist(), strict=True))
 
     @cached_property
     def sources(self) -> list[Source]:
-        """The most trusted first. For the order, trust on little evidence is drawn toward the average."""
+        """The most trusted first. Trust that rests on little evidence is drawn toward the average."""
         graph, estimate = self.graph, self.estimate
         if not graph.sources:
             return []
@@ -144,7 +150,8 @@ class Truth:
             copiers[original].append(graph.sources[copier])
         agreed = graph.by_source(graph.vote_share * (self.chosen[graph.vote_item] == graph.vote_fact))
         trust, evidence = estimate.trust, estimate.evidence
-        standing = (trust * evidence + trust.mean() * _NEUTRAL_CLAIMS) / (evidence + _NEUTRAL_CLAIMS)
+        if not (estimate.shrunk or self.given.fixed):
+            trust = (trust * evidence + trust.mean() * _NEUTRAL_CLAIMS) / (evidence + _NEUTRAL_CLAIMS)
         return [
             Source(
                 graph.sources[s],
@@ -155,5 +162,5 @@ class Truth:
                 tuple(copies.get(s, ())),
                 tuple(copiers.get(s, ())),
             )
-            for s in np.lexsort((-trust, -standing.round(9))).tolist()
+            for s in np.lexsort((-evidence, -trust.round(6))).tolist()
         ]

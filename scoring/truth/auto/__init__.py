@@ -87,7 +87,17 @@ def estimate(graph: Graph, given: Given) -> Estimate:
         part.model.fit(trust, final=True)
         concluded = part.model.conclude(weight[part.votes], temper[part.items])
         score[part.facts], confidence[part.facts], added[part.votes] = concluded
-    return Estimate(score, given.pin(confidence), trust, evidence, added, tuple(changes), weight, copying)
+    return Estimate(
+        score,
+        given.pin(confidence),
+        trust,
+        evidence,
+        added,
+        tuple(changes),
+        shrunk=True,
+        independence=weight,
+        copying=copying,
+    )
 
 
 def _parts(graph: Graph, given: Given) -> list[_Part]:

@@ -11,7 +11,8 @@ from scoring.truth.values.reading import Reading, fold
 
 _ROLES = re.compile(
     r"\b(?:(?:edited|written|translated|illustrated|foreword|directed) by|by|et\.? al|(?:joint |co-?)?authors?"
-    r"|and others|etc|unknown|editors?|eds|edt|translator|illustrator|contributor|ph\.? ?d|m\.d|dr|prof|jr|sr|ii|iii)\b\.?",
+    r"|and others|etc|unknown|editors?|eds|edt|translator|illustrator|contributor"
+    r"|ph\.? ?d|m\.d|dr|prof|jr|sr|ii|iii)\b\.?",
     re.IGNORECASE,
 )
 _ASIDES = re.compile(r"\([^()]*\)?|\[[^\[\]]*\]?")
