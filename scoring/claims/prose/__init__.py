@@ -1,6 +1,10 @@
 """Claims in running text about health: what helps what, quantities, and the names that a page defines."""
 
+from collections.abc import Iterable
+
 from corpus.records import Claim
+from scoring.claims.prose.aliases import alias_claims
+from scoring.claims.prose.quantities import quantities
 from scoring.claims.prose.reading import Reading, is_about_health
 from scoring.claims.prose.treatments import treatment_claims
 from scoring.parsing.page import ParsedPage
@@ -12,4 +16,9 @@ def prose_claims(page: ParsedPage) -> list[Claim]:
     if page.language not in ("en", None) or not is_about_health(page.tokens):
         return []
     reading = Reading(page.tokens, page.title)
-    return treatment_claims(reading)
+    stated = (quantity.claim() for quantity in quantities(reading))
+    return [*treatment_claims(reading), *_distinct(stated), *_distinct(alias_claims(reading))]
+
+
+def _distinct(claims: Iterable[Claim]) -> Iterable[Claim]:
+    return {(claim.object.lower(), claim.attribute, claim.value.lower()): claim for claim in claims}.values()

@@ -48,6 +48,7 @@ TAGS = {
     "measure": "M",
     "condition": "C",
     "treatment": "T",
+    "drug": "T",
 }
 """One letter for each list, so that a sentence becomes a short string that patterns can read. Later lists win.
 
@@ -60,8 +61,9 @@ _NOUNS = "TCMhk"
 _DRUG_ENDING = re.compile(
     r"[a-z]{2}(?:mab|nib|vir|cillin|mycin|cycline|floxacin|azole|statin|sartan|pril|olol|dipine|triptan|oxetine|pram"
     r"|triptyline|azepam|zolam|caine|profen|coxib|gliptin|gliflozin|glutide|thiazide|asone|olone|onide|dronate|setron"
-    r"|platin|taxel|rubicin|xaban|therapy|therapies|ectomy|plasty)$"
+    r"|platin|taxel|rubicin|xaban)$"
 )
+_PROCEDURE_ENDINGS = ("therapy", "therapies", "ectomy", "plasty")
 _DISEASE_ENDING = re.compile(r"[a-z]{2}(?:itis|osis|iasis|a?emia|algia|[^l]oma|noma|pathy|phobia|plegia|rrhea)s?$")
 _NOT_DISEASES = re.compile(r"gnosis|apoptosis|mitosis|osmosis|biosis|empathy|sympathy|academia|nostalgia|aroma|ahoma")
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|[,;:?()&/]")
@@ -140,9 +142,14 @@ def guess_tag(word: str) -> str:
     if word.endswith("ly"):
         return "g"
     ending = word[-12:]
-    if _DRUG_ENDING.search(ending):
+    if _DRUG_ENDING.search(ending) or (word.endswith(_PROCEDURE_ENDINGS) and len(word) > 9):
         return "T"
     return "C" if _DISEASE_ENDING.search(ending) and not _NOT_DISEASES.search(word) else "n"
+
+
+def is_drug(word: str) -> bool:
+    """Whether this is the generic name of one drug."""
+    return word in _written_lists()["drug"] or (word.islower() and _DRUG_ENDING.search(word) is not None)
 
 
 def _with_s(word: str) -> str:

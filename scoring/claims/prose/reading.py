@@ -1,9 +1,9 @@
 """A page's sentences, read only where its words show that there may be something to find."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
+from itertools import compress, pairwise
 
 from scoring.claims.prose.lexicon import guess_tag, lexicon
 from scoring.claims.prose.sentences import LONGEST_SENTENCE, Sentence, read_sentence, sentence_bounds
@@ -69,17 +69,22 @@ class Reading:
     def has(self, role: str, number: int) -> bool:
         return 0 <= number < len(self) and role in self.roles[number]
 
-    def holding(self, pattern: re.Pattern[bytes]) -> Iterator[int]:
-        """The sentences in which the pattern matches the folded text."""
-        at = 0
-        while found := pattern.search(self.tokens.folded, at):
-            number = bisect_right(self._bounds, found.end() - 1) - 1
-            yield number
-            at = self._bounds[number + 1]
+    def number_at(self, offset: int) -> int:
+        return bisect_right(self._bounds, offset) - 1
+
+    def holding(self, words: frozenset[bytes]) -> Iterable[int]:
+        """The sentences that have any of these words."""
+        offsets = compress(self._starts, map(words.__contains__, self.tokens.words))
+        return dict.fromkeys(map(self.number_at, offsets))
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        starts: list[int] = self.tokens.starts.tolist()
+        return starts
 
     @cached_property
     def roles(self) -> list[str]:
         """For each sentence, a letter a word: `T` treatment, `C` condition, `V` benefit, `N` negation, or a space."""
         roles = "".join(map(_roles().__getitem__, self.tokens.words))
         firsts = self.tokens.starts.searchsorted(self._bounds).tolist()
-        return [roles[first:end] for first, end in zip(firsts, firsts[1:], strict=False)]
+        return [roles[first:end] for first, end in pairwise(firsts)]

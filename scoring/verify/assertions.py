@@ -1,0 +1,70 @@
+"""Checks a statement such as "Jane Austen wrote Emma" against the facts that were reconciled."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from scoring.claims.names import name_key
+from scoring.truth import same_value
+from scoring.verify.checking import QUOTES_PER_SIDE
+from scoring.verify.results import Answer, Evidence, Side, Verification
+from scoring.verify.statements import Assertion
+from scoring.verify.weighing import SURE
+
+Fact = Mapping[str, Any]
+"""With its rival values and their evidence, as `corpus.facts.get_fact` gives it."""
+
+
+def check_assertion(statement: str, assertion: Assertion, facts: Sequence[Fact]) -> Verification:
+    """Several things may share a name. The statement is taken to be about the one that it fits best."""
+    results = [_check(statement, assertion, fact) for fact in facts]
+    return max(results, key=lambda result: 0.5 if result.probability is None else result.probability)
+
+
+def _check(statement: str, assertion: Assertion, fact: Fact) -> Verification:
+    sides = [(_side(assertion, rival["value"]), rival) for rival in fact["rivals"]]
+    evidence = [
+        Evidence(side, quote["evidence"], quote["url"], quote["site"], quote["reliability"], quote["title"])
+        for wanted in Side
+        for side, quote in [(s, q) for s, rival in sides if s is wanted for q in rival["evidence"]][:QUOTES_PER_SIDE]
+    ]
+    sites = {wanted: sum(rival["sources"] for side, rival in sides if side is wanted) for wanted in Side}
+    chances = {wanted: sum(rival["confidence"] for side, rival in sides if side is wanted) for wanted in Side}
+    answer, probability = Answer.UNCLEAR, None
+    if sides[0][0] is Side.SUPPORTS:
+        probability = min(chances[Side.SUPPORTS], 1.0)
+        answer = Answer.SUPPORTED if probability >= SURE else answer
+    elif sides[0][0] is Side.REFUTES:
+        probability = 1 - min(chances[Side.REFUTES], 1.0)
+        answer = Answer.REFUTED if probability <= 1 - SURE else answer
+    return Verification(
+        statement,
+        answer,
+        None if probability is None else round(probability, 4),
+        f"The corpus gives the {fact['attribute'].replace('_', ' ')} of {fact['object']} as {fact['value']}.",
+        supporting=sites[Side.SUPPORTS],
+        refuting=sites[Side.REFUTES],
+        undecided=sites[Side.NEITHER],
+        evidence=tuple(evidence),
+    )
+
+
+def _side(assertion: Assertion, value: str) -> Side:
+    if assertion.value is None:
+        return Side.NEITHER
+    ours, theirs = (set(name_key(text).split()) for text in (assertion.value, value))
+    # A surname, one of two authors or the year of a date says less than the value, and is still true.
+    parts = [set(name_key(part).split()) for part in assertion.value.replace(" and ", ";").split(";")]
+    known = [set(name_key(part).split()) for part in value.split(";")]
+    is_part = all(part and any(part <= whole for whole in known) for part in parts) and max(map(len, ours)) > 2
+    if same_value(assertion.value, value) or (is_part and not (len(ours) < len(theirs) and _is_measured(ours, theirs))):
+        return Side.SUPPORTS
+    # Shops differ in price, and values that share a name may be two spellings of one.
+    is_near = any(word.isalpha() and len(word) > 3 for word in ours & theirs) and not _is_measured(ours, theirs)
+    return (
+        Side.NEITHER if assertion.attribute == "price" or is_near or ours <= theirs or theirs <= ours else Side.REFUTES
+    )
+
+
+def _is_measured(ours: set[str], theirs: set[str]) -> bool:
+    """Whether the value is a figure that the statement does not give as a year."""
+    return any(word[0].isdigit() for word in theirs) and not any(len(w) == 4 and w.isdigit() for w in ours & theirs)

@@ -1,0 +1,66 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from corpus.errors import VeracityError
+from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings, tell
+from veracity.output import Format, printable, write_rows
+
+if TYPE_CHECKING:
+    from scoring.verify.results import Verification
+
+app = typer.Typer()
+
+_SUMMARY = ("statement", "answer", "probability", "supporting", "refuting", "undecided")
+
+
+@app.command()
+def verify(
+    words: Annotated[list[str] | None, typer.Argument(metavar="STATEMENT", help="A statement or a question.")] = None,
+    source: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="A text file with a statement on each line.")
+    ] = None,
+    search: Annotated[bool, typer.Option("--search", help="Search the web for pages on each statement first.")] = False,
+    delay: DelayOption = None,
+    allow_private: AllowPrivateOption = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Say whether the corpus supports or refutes a statement, with the evidence."""
+    from corpus.home import Corpus
+    from veracity.operations import verify as operation
+
+    if bool(words) == bool(source):
+        raise VeracityError("give either a statement or --from FILE")
+    statements = operation.read_statements(source) if source else [" ".join(words or ())]
+    settings = current_settings(crawl={"delay": delay, "allow_private": allow_private})
+    if search:
+        from veracity.operations.search import search as gather
+        from veracity.terminal import progress_bar
+
+        queries = list(dict.fromkeys(map(operation.search_query, statements)))
+        with progress_bar() as reporter:
+            gather(settings, queries, reporter, inlinks=False)
+    with Corpus.open(settings) as corpus:
+        results = (operation.verify(corpus, statement) for statement in statements)
+        if form is not Format.TABLE:
+            write_rows(map(asdict, results), form)
+        elif source:
+            write_rows(map(asdict, results), form, _SUMMARY)
+        else:
+            _explain(next(results))
+    tell(operation.NOTICE)
+
+
+def _explain(result: "Verification") -> None:
+    chance = "" if result.probability is None else f" (probability that it is true: {result.probability:.2f})"
+    print(f"{result.answer}{chance}\n{printable(result.reason)}")
+    counts = {"supports": result.supporting, "refutes": result.refuting, "neither": result.undecided}
+    for side, heading in (("supports", "For"), ("refutes", "Against"), ("neither", "Neither way")):
+        quotes = [one for one in result.evidence if one.side == side]
+        if quotes:
+            print(f"\n{heading} ({counts[side]}):" if counts[side] else "\nRelated:")
+        for one in quotes:
+            reliability = "undetermined" if one.reliability is None else f"{one.reliability:.2f}"
+            print(f'  "{printable(one.quote)}"\n    {printable(one.url)} (reliability {reliability})')

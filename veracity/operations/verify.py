@@ -1,0 +1,118 @@
+"""What the corpus says of a statement or question."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from corpus.errors import VeracityError
+from corpus.facts import FactFilter, aliases_of, get_fact, list_facts
+from corpus.fulltext import FoundPage, find_pages
+from corpus.home import Corpus
+from scoring.claims.matching import TREATMENT, key_of
+from scoring.verify.assertions import check_assertion
+from scoring.verify.checking import Witness, check_effect, check_quantity, effect_witnesses, related_passages
+from scoring.verify.effects import Effect
+from scoring.verify.results import Answer, Evidence, Side, Verification
+from scoring.verify.statements import Statement, tidied, topic_of, understand
+from scoring.verify.terms import Term
+
+__all__ = ["NOTICE", "Answer", "Evidence", "Side", "Verification", "read_statements", "search_query", "verify"]
+
+NOTICE = "This is what the pages in the corpus say. It is not medical advice."
+PAGES_READ = 150
+_PAGES_QUOTED = 30
+_NAMESAKES = 10
+_TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".xlsx", ".parquet")
+
+
+def verify(corpus: Corpus, statement: str) -> Verification:
+    """Raises `VeracityError` if the statement is empty or too long."""
+    statement = tidied(statement)
+    understood = understand(statement)
+    with corpus.database.read() as connection:
+        result = _check(connection, statement, understood)
+        if result is not None and result.evidence:
+            return result.negated() if understood.negated else result
+        topic = topic_of(statement)
+        related = related_passages(topic, _find(connection, [topic], _PAGES_QUOTED))
+    if result is None:
+        reason = "The statement was not understood as an effect, a quantity or a fact that the corpus holds."
+        result = Verification(statement, Answer.UNCLEAR, None, reason)
+    return replace(result, evidence=related)
+
+
+def search_query(statement: str) -> str:
+    """Words to search the web for. They take no side, since a leading query finds the pages that agree with it."""
+    statement = tidied(statement)
+    understood = understand(statement)
+    if understood.effects:
+        terms = [understood.effects[0].agent, *(effect.outcome for effect in understood.effects)]
+        return " ".join(term.names[0] for term in terms)
+    if understood.quantity:
+        return " ".join([understood.quantity.thing, understood.quantity.what, *understood.quantity.population])
+    if understood.assertions:
+        return f"{understood.assertions[0].thing} {understood.assertions[0].attribute}"
+    return statement
+
+
+def read_statements(path: Path) -> list[str]:
+    """The lines of a text file, or a table's `statement` column. All are checked before any is answered."""
+    lines: Iterable[tuple[int, str]]
+    if path.suffix.lower() in _TABLE_SUFFIXES:
+        from veracity.tables import read_table
+
+        table = read_table(path, ["statement"])
+        lines = zip(table.lines, table.columns["statement"], strict=True)
+    else:
+        try:
+            text = path.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError:
+            raise VeracityError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+        lines = enumerate(text.split("\n"), 1)
+    statements = []
+    for number, line in lines:
+        if line.strip():
+            try:
+                statements.append(tidied(line))
+            except VeracityError as error:
+                raise VeracityError(f"{path}, line {number}: {error}") from None
+    if not statements:
+        raise VeracityError(f"{path} has no statements")
+    return statements
+
+
+def weighed_sites(connection: Connection, effect: Effect) -> list[Witness]:
+    """The independent sites that speak of an effect, each with its stance."""
+    named = partial(aliases_of, connection)
+    effect = replace(effect, agent=effect.agent.with_aliases(named), outcome=effect.outcome.with_aliases(named))
+    return effect_witnesses(effect, _find(connection, [effect.agent, effect.outcome]))
+
+
+def _check(connection: Connection, statement: str, understood: Statement) -> Verification | None:
+    if understood.effects:
+        results = [check_effect(statement, e, weighed_sites(connection, e)) for e in understood.effects]
+        # The statement is no likelier than its weakest part.
+        return min(results, key=lambda result: 0.5 if result.probability is None else result.probability)
+    result = None
+    if quantity := understood.quantity:
+        thing = Term((quantity.thing,)).with_aliases(partial(aliases_of, connection))
+        result = check_quantity(statement, quantity, thing, _find(connection, [thing, Term(quantity.cues)]))
+    return result if result and result.evidence else _check_facts(connection, statement, understood) or result
+
+
+def _check_facts(connection: Connection, statement: str, understood: Statement) -> Verification | None:
+    for assertion in understood.assertions:
+        where = FactFilter(
+            names=aliases_of(connection, key_of(assertion.thing)), attributes=[key_of(assertion.attribute)]
+        )
+        listed = (fact for fact in list_facts(connection, where, limit=_NAMESAKES) if fact["kind"] != TREATMENT)
+        if facts := [whole for fact in listed if (whole := get_fact(connection, int(fact["id"])))]:
+            return check_assertion(statement, assertion, facts)
+    return None
+
+
+def _find(connection: Connection, terms: list[Term], limit: int = PAGES_READ) -> list[FoundPage]:
+    return find_pages(connection, [term.spellings for term in terms], limit)
