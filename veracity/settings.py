@@ -16,13 +16,14 @@ from pydantic_settings import (
 )
 
 from corpus.errors import VeracityError
+from veracity.web.options import WebOptions
 from workers.options import ServiceSettings
 
 SETTINGS_FILE = "veracity.toml"
 
 
 class Settings(ServiceSettings):
-    pass
+    web: WebOptions = WebOptions()
 
 
 def load_settings(home: Path | str | None = None, config: Path | str | None = None, **flags: Any) -> Settings:

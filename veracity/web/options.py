@@ -1,0 +1,35 @@
+"""How the web server listens, and what it accepts."""
+
+from ipaddress import ip_address
+
+from pydantic import Field, SecretStr, field_validator
+
+from corpus.options import Options
+
+_SHORTEST_TOKEN = 16
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+class WebOptions(Options):
+    host: str = Field(default="127.0.0.1", min_length=1, description="Where to listen. Beyond loopback, set `token`.")
+    port: int = Field(default=8000, ge=0, le=65535, description="The port to listen on. 0 picks a free one.")
+    token: SecretStr | None = Field(default=None, description="A secret that every request must present.")
+    allowed_hosts: tuple[str, ...] = Field(
+        default=(), description="Further host names to answer to on loopback, such as a reverse proxy's."
+    )
+    max_body_bytes: int = Field(default=10 * 2**20, ge=1, description="The size of a request's body.")
+    max_jobs: int = Field(default=200, ge=1, description="Submitted jobs that may be unfinished at once.")
+    max_items: int = Field(default=20_000, ge=1, description="Submitted items that may wait for a result at once.")
+
+    @field_validator("token")
+    @classmethod
+    def _is_hard_to_guess(cls, token: SecretStr | None) -> SecretStr | None:
+        if token is not None and len(token.get_secret_value()) < _SHORTEST_TOKEN:
+            raise ValueError(f"give at least {_SHORTEST_TOKEN} characters")
+        return token
