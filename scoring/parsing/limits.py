@@ -40,13 +40,20 @@ _CROWDED_TAG = re.compile(
     rb"""<[a-zA-Z][^\s/>]*+(?:[\s/]*+[^\s/>=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+){%d}"""
     % (MAX_ATTRIBUTES + 1)
 )
-_TOKEN = re.compile(
-    rb"""<(script|style)[\s>].*?(?:</\1|\Z)|<!--.*?(?:-->|\Z)|<([a-z](?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^>])*+)""",
-    re.IGNORECASE | re.DOTALL,
-)
-_BEGINS_FORMATTING = np.isin(np.arange(256), [ord(name[0]) for name in _FORMATTING.split()])
 _SHAPES = (b"circle", b"ellipse", b"line", b"path", b"poly", b"rect", b"stop", b"use")
 """The SVG elements that usually close themselves."""
+_TOKEN = re.compile(
+    rb"""
+    (?P<ordinary> (?: [^<]++ | <(?!script|style|!--|%b) (?: [^<>=]++ | ="[^"<]*+" | =(?![\s"']) )*+ > )*+ )
+    (?: <(?P<raw>script|style)[\s>] .*? (?:</(?P=raw)|\Z)
+      | <!-- .*? (?:-->|\Z)
+      | <(?P<tag> [a-z] (?: [^>=]++ | =\s*+"[^"]*+" | =\s*+'[^']*+' | = )*+ )
+      | < | \Z )
+    """
+    % b"|".join(_SHAPES),
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
+)
+_BEGINS_FORMATTING = np.isin(np.arange(256), [ord(name[0]) for name in _FORMATTING.split()])
 _ENDS_NAME = np.isin(np.arange(256), list(b" \t\r\n\f/>"))
 
 
@@ -65,20 +72,20 @@ def check_markup(html: bytes) -> None:
         raise Unreadable(f"the page has more than {MAX_TAGS:,} tags")
     # Scripts, comments and attribute values mislead the estimate, but taking them out is too slow for every page.
     if len(starts) > _FEW_TAGS or _excess(html, starts):
-        tags = _TOKEN.sub(_tag_alone, html)
+        tags = _TOKEN.sub(_tags_alone, html)
         if excess := _excess(tags, _tag_starts(tags)):
             raise Unreadable(excess)
 
 
 def _tag_starts(html: bytes) -> NDArray[np.intp]:
-    return (np.frombuffer(html, np.uint8) == ord("<")).nonzero()[0]
+    return np.flatnonzero(np.frombuffer(html, np.uint8) == ord("<"))
 
 
-def _tag_alone(token: re.Match[bytes]) -> bytes:
-    tag = token[2] or b""
+def _tags_alone(token: re.Match[bytes]) -> bytes:
+    tag = token["tag"] or b""
     if tag.endswith(b"/") and tag.startswith(_SHAPES):
         tag = b"br " + tag
-    return tag and b"<" + tag.replace(b"<", b"_")
+    return token["ordinary"] + (tag and b"<" + tag.replace(b"<", b"_"))
 
 
 def _excess(html: bytes, starts: NDArray[np.intp]) -> str | None:

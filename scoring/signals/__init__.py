@@ -18,7 +18,8 @@ _SOURCES_HEADING = re.compile(
     r"\n(?:References|REFERENCES|Sources?|SOURCES?|Bibliography|Citations|Works [Cc]ited)(?::[^\n]|:?\n)[^\n]{20,100}"
 )
 _AFFILIATE_PARAMETER = re.compile(r"[?&](?:aff(?:iliate)?(?:_?id)?=|tag=[\w-]{1,60}-2\d\b|irclickid=|hop=)")
-_PRICE = re.compile(r"[$£€] ?\d[\d,]{0,9}+(?:\.\d\d)?+(?!\.\d| ?(?:[mb]illion|trillion|bn|[mMBkK]\b))")
+_CURRENCY_SIGNS = "$£€"
+_PRICE = re.compile(rf"[{_CURRENCY_SIGNS}] ?\d[\d,]{{0,9}}+(?:\.\d\d)?+(?!\.\d| ?(?:[mb]illion|trillion|bn|[mMBkK]\b))")
 _CAPITAL_WORD = re.compile(r"[A-Z][A-Z](?<!\w..)[A-Z]*+(?!\w)")
 
 
@@ -98,7 +99,7 @@ def read_signals(page: ParsedPage) -> Signals:
         affiliate_links=_affiliate_links(page, cues) if has_markup else None,
         affiliate_notices=len(cues.places["affiliate"]),
         shop_phrases=len(cues.places["shop"]),
-        prices=len(_PRICE.findall(page.text)),
+        prices=len(_PRICE.findall(page.text)) if any(sign in page.text for sign in _CURRENCY_SIGNS) else 0,
         capital_words=len(_CAPITAL_WORD.findall(page.text)),
     )
 
