@@ -4,8 +4,6 @@ python -m benchmarks.claims DATA [--misses]
 """
 
 import argparse
-import gzip
-import json
 import re
 import time
 from collections import Counter, defaultdict
@@ -16,6 +14,7 @@ from statistics import mean
 from typing import Any
 from zlib import crc32
 
+from benchmarks.reference import read_jsonl
 from corpus.records import Claim, Document
 from corpus.urls import site_of
 from scoring.claims import Subjects, load_subjects
@@ -29,11 +28,6 @@ ATTRIBUTES = {
     "book": {"title": None, "isbn_13": "isbn"} | {name: name for name in ("author", "publisher", "publication_date")},
     "camera": {"model": None, "manufacturer": "brand", "price": "price"},
 }
-
-
-def read(path: Path) -> list[Record]:
-    with gzip.open(path, "rt", encoding="utf-8", newline="\n") as lines:
-        return [json.loads(line) for line in lines]
 
 
 def parsed(record: Record) -> ParsedPage:
@@ -50,7 +44,7 @@ def first(claims: Sequence[Claim], attribute: str | None) -> str | None:
 
 def prices(data: Path, subjects: Subjects, misses: bool) -> None:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for record in read(data / "claims/product_pages.jsonl.gz"):
+    for record in read_jsonl(data / "claims/product_pages.jsonl.gz"):
         half = HALVES[crc32(site_of(record["url"]).encode()) % 2]
         gold = {float(price) for price in record["truth"].get("price", [])}
         found = first(markup_claims(parsed(record), subjects), "price")
@@ -83,7 +77,7 @@ def is_right(attribute: str, found: str, truth: dict[str, list[str]]) -> bool:
 
 
 def specifications(data: Path, subjects: Subjects, misses: bool) -> None:
-    records = [record for record in read(data / "claims/spec_pages.jsonl.gz") if record["kind"] in ATTRIBUTES]
+    records = [record for record in read_jsonl(data / "claims/spec_pages.jsonl.gz") if record["kind"] in ATTRIBUTES]
     sites = sorted({(record["kind"], record["site"]) for record in records})
     scores = defaultdict(list)
     for number, (kind, site) in enumerate(sites):
@@ -110,7 +104,7 @@ def strays(data: Path, subjects: Subjects, misses: bool) -> None:
     for name in ("html/articles", "html/mixed", "reliability/pages"):
         pages, claiming = Counter[str](), Counter[str]()
         parsing = extracting = 0.0
-        for record in read(data / f"{name}.jsonl.gz"):
+        for record in read_jsonl(data / f"{name}.jsonl.gz"):
             started = time.process_time()
             page = parsed(record)
             len(page.whole_tokens.words)  # Shared with the features, which need it on every page.

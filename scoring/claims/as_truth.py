@@ -51,7 +51,7 @@ def truth_of(ballots: Sequence[Ballot], method: str) -> Truth:
     voters = trust[graph.vote_source] + 1e-9
     weight = (score / np.maximum(graph.by_fact(voters), 1e-9))[graph.vote_fact] * voters
     estimate = replace(counted.estimate, score=score, confidence=confidence, trust=trust, evidence=checked)
-    return Truth(graph, replace(estimate, weight=weight, changes=reconciled.changes), counted.given)
+    return Truth(graph, replace(estimate, weight=weight, shrunk=True, changes=reconciled.changes), counted.given)
 
 
 def _distinct_names(ballots: Sequence[Ballot]) -> dict[int, tuple[str, str]]:

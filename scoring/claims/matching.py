@@ -133,7 +133,8 @@ def _aliases(definitions: Iterable[Statement]) -> dict[str, str]:
     for short, longs in defined.items():
         sites = {long: min(len({o.site for o in by}), len({o.copy_group for o in by})) for long, by in longs.items()}
         best = max(sites, key=lambda long: sites[long])
-        if sites[best] >= AGREED_SHARE * sum(sites.values()):
+        # Two letters stand for too many things to take one site's word for it.
+        if sites[best] >= max(AGREED_SHARE * sum(sites.values()), 2 if len(short) <= 2 and short.isalpha() else 1):
             means[short] = best
     families: defaultdict[str, list[str]] = defaultdict(list)
     for name in means:

@@ -1,7 +1,7 @@
 import pytest
 
 from corpus.errors import VeracityError
-from corpus.facts import FactFilter, list_facts, stream_facts
+from corpus.facts import FactFilter, list_facts, stream_facts, trust_of_sites
 from tests.workers.claiming import alias, book, dose, page, store, treats
 from veracity.operations.facts import corpus_truth, fact_filter
 from veracity.operations.truth import Findings
@@ -37,8 +37,11 @@ def test_the_default_gives_the_stored_facts_and_does_not_follow_the_crowd(settin
     )
     findings = Findings(truth)
     assert [(row["value"], len(row["sources"])) for row in findings.explain("hbo")] == [("unclear", 0), ("helps", 30)]
-    assert "more trusted" in findings.explain("zinc")[0]["why"]
+    assert "clinic0.example" in findings.explain("zinc")[0]["why"]
     assert findings.sources[0]["source"].startswith("clinic")
+    with corpus.database.read() as connection:
+        standings = trust_of_sites(connection, list(truth.trust))
+    assert all(row["trust"] == standings[row["source"]]["trust"] for row in findings.sources)
     assert findings.score({("zinc", "the common cold"): "no"})[0]["accuracy"] == 1
 
 

@@ -94,6 +94,12 @@ def test_an_ambiguous_abbreviation_holds_only_on_its_own_page():
     assert not match(remedy(3, "MS"), remedy(4, "morphine sulfate"), *meanings)
 
 
+def test_two_letters_need_two_sites():
+    pair = remedy(1, "MS"), remedy(2, "minoxidil sulfate")
+    assert not match(*pair, defines(3, "MS", "minoxidil sulfate"))
+    assert match(*pair, defines(3, "MS", "minoxidil sulfate"), defines(4, "MS", "minoxidil sulfate"))
+
+
 def test_unreliable_pages_define_nothing_for_others():
     sellers = (defines(number, "Wondrin", "aspirin", 0.2) for number in range(3, 50))
     assert not match(remedy(1, "Wondrin"), remedy(2, "aspirin"), *sellers)
