@@ -18,6 +18,8 @@ def factorise(keys: Ints) -> tuple[Ints, Ints]:
     present = np.zeros(bound, bool)
     present[keys] = True
     distinct = np.flatnonzero(present)
+    if len(distinct) == bound:
+        return distinct, keys
     place = np.empty(bound, np.int64)
     place[distinct] = np.arange(len(distinct))
     return distinct, place[keys]
@@ -26,7 +28,9 @@ def factorise(keys: Ints) -> tuple[Ints, Ints]:
 def factorise_pairs(major: Ints, minor: Ints) -> tuple[Ints, Ints, Ints]:
     """The two halves of the distinct pairs in order, and each pair's place among them."""
     width = int(minor.max(initial=0)) + 1
-    distinct, place = factorise(major * width + minor)
+    keys = major * width
+    keys += minor
+    distinct, place = factorise(keys)
     return *np.divmod(distinct, width), place
 
 

@@ -182,8 +182,10 @@ def build_graph(claims: ClaimColumns, kinds: Mapping[str, Kind]) -> Graph:
     usual = by_fact[best_of(wording_fact[by_fact], wording_count[by_fact])]
 
     fact = wording_fact[wording]
-    claim_fact = np.full(len(stated), -1)
-    claim_fact[stated] = fact
+    claim_fact = fact
+    if len(fact) < len(stated):
+        claim_fact = np.full(len(stated), -1)
+        claim_fact[stated] = fact
     return Graph(
         *(sources, objects, attributes, attribute_kinds, texts, readings, item_object, item_attribute),
         label_domains(item_attribute[fact_item], fact_value, len(attributes))[item_attribute],
@@ -200,11 +202,10 @@ def _encode(column: Any) -> tuple[list[str], Ints]:
 
     array = column if isinstance(column, pa.ChunkedArray) else pa.chunked_array([column], pa.string())
     coded = array.dictionary_encode().combine_chunks()
-    order, code = (np.asarray(np.from_dlpack(a), np.int64) for a in (pc.sort_indices(coded.dictionary), coded.indices))
+    order = pc.sort_indices(coded.dictionary)
     place = np.empty(len(order), np.int64)
-    place[order] = np.arange(len(order))
-    names = coded.dictionary.to_pylist()
-    return [names[index] for index in order.tolist()], place[code]
+    place[np.asarray(np.from_dlpack(order), np.int64)] = np.arange(len(order))
+    return coded.dictionary.take(order).to_pylist(), place[np.asarray(np.from_dlpack(coded.indices), np.int32)]
 
 
 def _merge_isbns(objects: list[str], name: Ints) -> Ints:
@@ -268,10 +269,19 @@ def value_numbers(readings: list[Reading]) -> Ints:
 
 
 def _votes(fact: Ints, source: Ints, fact_item: Ints, sources: int) -> tuple[Ints, Ints, Floats]:
-    keys = np.sort(fact * sources + source)
+    # Arrays are changed in place: at this size, fresh memory costs more than the arithmetic.
+    keys = fact * sources
+    keys += source
+    keys.sort()
     vote_fact, vote_source = np.divmod(keys[first_of_runs(keys)], max(sources, 1))
-    ballots = fact_item[vote_fact] * sources + vote_source
-    if first_of_runs(np.sort(ballots)).all():
-        return vote_fact, vote_source, np.ones(len(ballots))
-    _, ballot = factorise(ballots)
-    return vote_fact, vote_source, 1 / np.bincount(ballot)[ballot]
+    ballots = fact_item[vote_fact]
+    ballots *= sources
+    ballots += vote_source
+    ordered = keys[: len(ballots)]
+    ordered[:] = ballots
+    ordered.sort()
+    divided = np.isin(fact_item, ordered[~first_of_runs(ordered)] // max(sources, 1))[vote_fact]
+    _, ballot = factorise(ballots[divided])
+    share = np.ones(len(ballots))
+    share[divided] = 1 / np.bincount(ballot)[ballot]
+    return vote_fact, vote_source, share

@@ -138,7 +138,10 @@ def _typical_gap(position: Floats, votes: Floats, run: Ints, measure: Ints, is_n
     relative = is_number & (low > 0) & ((high > _SPAN_FOR_RATIOS * low) | few) & (centre[run] > 0)
     size = np.where(relative, centre[run], 1.0)
     gap = np.abs(position - centre[run]) / size
-    typical = np.nan_to_num(quantile_by(measure[gap > 0], gap[gap > 0], measures), nan=1.0)[measure]
+    of, gap = measure[gap > 0], gap[gap > 0]
+    geometric_mean = np.exp(total(of, np.log(gap), measures) / np.maximum(total(of, None, measures), 1))
+    # The median of a few gaps would split the one cluster that they come from.
+    typical = np.where(few, geometric_mean[measure], quantile_by(of, gap, measures)[measure])
     return np.where(relative, np.minimum(typical, _WIDEST_RATIO), typical) * size
 
 

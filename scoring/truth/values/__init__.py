@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from scoring.truth.values import identifiers, numbers, people, times
 from scoring.truth.values.reading import LONGEST_PARSED, Kind, Reading, fold, is_claim
@@ -59,6 +60,7 @@ def same_value(one: str, other: str, kind: Kind | None = None) -> bool:
     return a is not None and b is not None and a.key == b.key
 
 
+@lru_cache(maxsize=4096)
 def _apparent_kind(text: str) -> Kind:
     if len(text) > LONGEST_PARSED:
         return Kind.TEXT
@@ -70,9 +72,7 @@ def _apparent_kind(text: str) -> Kind:
         return Kind.NUMBER
     if identifiers.looks_like_code(text):
         return Kind.IDENTIFIER
-    if people.looks_like_people(text):
-        return Kind.PEOPLE
-    return Kind.CATEGORY if len(text.split()) <= _LONGEST_CATEGORY_WORDS else Kind.TEXT
+    return Kind.PEOPLE if people.looks_like_people(text) else Kind.TEXT
 
 
 def recognise(attribute: str, sample: Sequence[str]) -> Kind:
@@ -92,4 +92,5 @@ def recognise(attribute: str, sample: Sequence[str]) -> Kind:
     marked = sum(bool(";" in text or _INITIAL.search(text)) for text in texts)
     if _PEOPLE_ATTRIBUTE.search(name) or (seen[Kind.PEOPLE] > half and 8 * marked >= len(texts)):
         return Kind.PEOPLE
-    return Kind.CATEGORY if seen[Kind.CATEGORY] > half else Kind.TEXT
+    short = sum(len(text.split()) <= _LONGEST_CATEGORY_WORDS for text in texts)
+    return Kind.CATEGORY if short > half else Kind.TEXT

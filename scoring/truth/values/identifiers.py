@@ -7,6 +7,8 @@ from scoring.truth.values.reading import Reading, fold
 ISBN_PATTERN = r"(?i)^(?:isbn(?:-?1[03])?:? ?)?((?:97[89][- ]?)?(?:\d[- ]?){9}[\dx])$"
 _ISBN = re.compile(ISBN_PATTERN, re.ASCII)
 _CODE = re.compile(r"(?=.*\d)(?:[a-z]{1,3} )?[a-z\d]+(?:[-/_.][a-z\d]+)*")
+_FILLER = re.compile(r"[^\w.+#]|_|(?<!\d)\.|\.(?!\d)|\.(?=\d{3})|^[+#]")
+"""Spaces and punctuation, but not the dots of a version or the plus of a model."""
 _LONGEST = 40
 
 
@@ -24,7 +26,7 @@ def looks_like_code(text: str) -> bool:
 
 
 def read(text: str) -> Reading | None:
-    code = isbn13(text) or re.sub(r"[\W_]+", "", fold(text))
+    code = isbn13(text) or _FILLER.sub("", fold(text))
     if code.isdecimal() and 12 <= len(code) <= 14:  # UPC, EAN and GTIN differ only in their padding
         code = code.zfill(14)
     return Reading(code, parts=code) if code else None

@@ -136,14 +136,15 @@ def harmonise(readings: Sequence[Reading], counts: Sequence[int]) -> list[Readin
     """A bare number takes the item's usual unit, and "1.234" means what another source says plainly."""
     quantities: list[Quantity] = [reading.parts for reading in readings]
     usual = commonest((q.unit or None, count) for q, count in zip(quantities, counts, strict=True)) or ""
-    plain = {q.amount for q in quantities if q.otherwise is None}
-    stated = {q.amount for q in quantities}
+    quantities = [q._replace(unit=q.unit or usual) for q in quantities]
+    plain = {(q.amount, q.unit) for q in quantities if q.otherwise is None}
+    stated = {(q.amount, q.unit) for q in quantities}
 
     def settled(q: Quantity) -> Quantity:
-        if q.otherwise is not None and q.amount not in plain:
-            grouped_elsewhere = q.otherwise in stated and q.otherwise > q.amount and q.otherwise not in plain
-            if q.otherwise in plain or grouped_elsewhere:
-                return Quantity(q.otherwise, q.unit or usual)
-        return Quantity(q.amount, q.unit or usual)
+        if q.otherwise is None or (q.amount, q.unit) in plain:
+            return Quantity(q.amount, q.unit)
+        # Between "1,234" and "1.234", both are taken to group thousands.
+        confirmed = (q.otherwise, q.unit) in (stated if q.otherwise > q.amount else plain)
+        return Quantity(q.otherwise if confirmed else q.amount, q.unit)
 
     return [_reading(settled(quantity)) for quantity in quantities]

@@ -2,6 +2,7 @@
 
 import html
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -19,6 +20,7 @@ _ASIDES = re.compile(r"\([^()]*\)?|\[[^\[\]]*\]?")
 _BETWEEN_PEOPLE = re.compile(r"[;/|&+\n]|<br ?/?>|\b(?:and|with|und)\b| - ", re.IGNORECASE)
 _GLUED = re.compile(r"(?<=[A-Za-z][a-z]{2})(?<!Mac|Van|Del|Von)(?<!Fitz)(?=[A-Z][a-z])")
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_MOST_NAMESAKES = 4
 _PARTICLES = frozenset(("van", "von", "de", "der", "den", "del", "della", "di", "da", "du", "la", "le", "el", "ten"))
 
 
@@ -128,20 +130,28 @@ def plain(people: People) -> People:
     return tuple(sorted(map(_folded, people)))
 
 
+def _namesakes(people: People, last: str) -> People:
+    """Those in a `plain` list who have this last name, up to a number that keeps comparing lists linear."""
+    start = bisect_left(people, (last,))
+    return tuple(person for person in people[start : start + _MOST_NAMESAKES] if person.last == last)
+
+
 def shared(standard: People, found: People) -> float:
     """The paper's z: how many of the standard's people were found, with part credit. Both lists are `plain`."""
-    left, total = list(found), 0.0
-    for want in standard:
-        if namesakes := [(name_credit(want, got), got) for got in left if got.last == want.last]:
-            credit, best = max(namesakes)
-            left.remove(best)
+    matched = set(standard).intersection(found)
+    total, last_names = float(len(matched)), {person.last for person in found if person not in matched}
+    for want in [person for person in standard if person.last in last_names and person not in matched]:
+        if credits := [(name_credit(want, got), got) for got in _namesakes(found, want.last) if got not in matched]:
+            credit, best = max(credits)
+            matched.add(best)
             total += credit
     return total
 
 
 def abridges(short: People, full: People) -> bool:
     """Whether one `plain` list is the other with people or parts of names left out."""
-    return len(short) <= len(full) and all(any(_abridges(person, other) for other in full) for person in short)
+    missing = set(short).difference(full)
+    return len(short) <= len(full) and all(any(_abridges(p, q) for q in _namesakes(full, p.last)) for p in missing)
 
 
 def looks_like_people(text: str) -> bool:
