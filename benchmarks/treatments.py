@@ -18,7 +18,8 @@ from zlib import crc32
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.claims import parsed, read
+from benchmarks.claims import parsed
+from benchmarks.reference import read_jsonl
 from scoring.claims.prose import prose_claims
 from scoring.claims.prose.lexicon import LEARNED_FILE, guess_tag, written_lexicon
 from scoring.claims.prose.reading import Reading, is_about_health
@@ -58,8 +59,12 @@ class Passage:
 
 def learn_words(data: Path) -> None:
     """Sort the unknown words of the unlabelled text by the company that they keep."""
-    measured = {row["text"] for name in ("treatments", "question_passages") for row in read(claims_file(data, name))}
-    texts = [row["text"][:2500] for name in ("passages", "medquad") for row in read(data / "text" / f"{name}.jsonl.gz")]
+    measured = {
+        row["text"] for name in ("treatments", "question_passages") for row in read_jsonl(claims_file(data, name))
+    }
+    texts = [
+        row["text"][:2500] for name in ("passages", "medquad") for row in read_jsonl(data / "text" / f"{name}.jsonl.gz")
+    ]
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for text in texts:
         if text not in measured:
@@ -99,7 +104,7 @@ def claims_file(data: Path, name: str) -> Path:
 
 def read_passages(data: Path) -> list[Passage]:
     passages = []
-    for row in read(claims_file(data, "treatments")):
+    for row in read_jsonl(claims_file(data, "treatments")):
         tokens, digest = Tokens(row["text"]), crc32(row["text"].encode())
         found = list(candidates(Reading(tokens))) if is_about_health(tokens) else []
         passages.append(Passage(found, row["model_claims"], digest % 2 == 1, digest // 2 % FOLDS))
@@ -145,7 +150,7 @@ def figures(passages: Iterable[Passage], weights: Sequence[dict[str, float]]) ->
 
 
 def show_cost(path: Path) -> None:
-    pages = [parsed(row) for row in read(path)]
+    pages = [parsed(row) for row in read_jsonl(path)]
     for page in pages:
         _ = page.tokens.starts, page.tokens.words  # Other stages need these anyway.
     prose_claims(pages[0])

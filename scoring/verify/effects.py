@@ -1,7 +1,7 @@
 """Statements that one thing helps or causes another. The patterns read the tags of `lexicon.TAGS`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 
@@ -36,7 +36,7 @@ class Effect:
     """Words that narrow the outcome, such as "in children"."""
 
 
-NAMING = "wvnTCMhkq9"
+NAMING = "wvnTCMGhkq9"
 _NAME = f"[{NAMING}]"
 _CUE = "[VAXW]"
 _FORMS = [
@@ -64,9 +64,8 @@ _RELATIONS = {
 _CAUSE = re.compile(r"(?i)\bcaus|\bleads? to|\bresults? in|\binduc|\brisk of|\bcontribut")
 # These add nothing to the name beside them.
 _LIGHT = frozenset(
-    "supplement supplements supplementation pill pills tablet tablets capsule capsules extract cream creams development "
-    "onset severity duration frequency incidence chance chances length episodes problem problems issues attacks signs "
-    "appearance getting catching doing".split()
+    "supplement supplements supplementation pill pills tablet tablets capsule capsules extract cream creams length "
+    "problem problems issues attacks catching doing".split()
 )
 _WITHHOLDING = ("less", "low", "without")
 _POPULATIONS = ("children", "child", "kids", "infants", "babies", "women", "men", "adults")
@@ -98,12 +97,14 @@ def _tagged(text: str) -> Sentence:
     tags = ["A" if phrase in _DENIALS else tag for tag, phrase in zip(sentence.tags, sentence.phrases, strict=True)]
     if "caused by" in sentence.phrases and not re.search(_CUE, sentence.tags):
         tags[sentence.phrases.index("caused by")] = "c"
+    if raised := re.search("X(?=d?G)", sentence.tags):
+        tags[raised.start()] = "V"
     # In "cutting salt lowers ...", the first verb is part of the subject.
     if (first := re.match(rf"x?[VZ](?={_NAME}.*{_CUE})", sentence.tags)) and sentence.phrases[first.end() - 1].endswith(
         "ing"
     ):
         tags[first.end() - 1] = "w"
-    return Sentence(text, "".join(tags), sentence.phrases, sentence.spans)
+    return replace(sentence, tags="".join(tags))
 
 
 def _relation(sentence: Sentence) -> Relation | None:

@@ -37,7 +37,7 @@ class Term:
         keys = [name_key(name) for name in self.names]
         others = (other for key in keys for other in (*lexicon().synonyms.get(key, ()), *aliases_of(key)))
         # Short forms such as "as" and "no" are also ordinary words.
-        usable = (other for other in others if len(other) > 2 and lexicon().tags.get(other, "T") in "TCM")
+        usable = (other for other in others if len(other) > 2 and lexicon().tags.get(other, "T") in "TCMG")
         return Term(tuple(dict.fromkeys([*keys, *usable]))[:MOST_NAMES])
 
     @cached_property

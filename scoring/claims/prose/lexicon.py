@@ -2,10 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from scoring.claims.names import name_key
 
@@ -46,6 +47,7 @@ TAGS = {
     "condition_head": "k",
     "treatment_head": "h",
     "measure": "M",
+    "goal": "G",
     "condition": "C",
     "treatment": "T",
     "drug": "T",
@@ -57,7 +59,25 @@ Punctuation stands for itself.
 """
 
 _LEARNED_TAGS = {"ordinary": "w", "verb": "v", "condition": "C", "treatment": "T"}
-_NOUNS = "TCMhk"
+EVERYDAY_WEIGHT = 0.25
+
+_Word = TypeVar("_Word", str, bytes)
+_MOST_REMEMBERED = 100_000
+_LONGEST_REMEMBERED = 40
+_VITAMINS = (
+    "a",
+    "b",
+    "c",
+    "d",
+    "d2",
+    "d3",
+    "e",
+    "k",
+    "k1",
+    "k2",
+    *(f"b{gap}{n}" for n in range(1, 18) for gap in ("", " ")),
+)
+_NOUNS = "TCMGhk"
 _DRUG_ENDING = re.compile(
     r"[a-z]{2}(?:mab|nib|vir|cillin|mycin|cycline|floxacin|azole|statin|sartan|pril|olol|dipine|triptan|oxetine|pram"
     r"|triptyline|azepam|zolam|caine|profen|coxib|gliptin|gliflozin|glutide|thiazide|asone|olone|onide|dronate|setron"
@@ -66,17 +86,35 @@ _DRUG_ENDING = re.compile(
 _PROCEDURE_ENDINGS = ("therapy", "therapies", "ectomy", "plasty")
 _DISEASE_ENDING = re.compile(r"[a-z]{2}(?:itis|osis|iasis|a?emia|algia|[^l]oma|noma|pathy|phobia|plegia|rrhea)s?$")
 _NOT_DISEASES = re.compile(r"gnosis|apoptosis|mitosis|osmosis|biosis|empathy|sympathy|academia|nostalgia|aroma|ahoma")
-WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|[,;:?()&/]")
+WORD = re.compile(r"([^\W_]+(?:['’][^\W_]+)*|[,;:?()&/])")
+
+
+class Remembered(dict[_Word, str]):
+    """A table that fills its gaps by a rule. A hit costs much less than a call of a cached function."""
+
+    def __init__(self, known: Mapping[_Word, str], rule: Callable[[_Word], str]) -> None:
+        super().__init__(known)
+        self._rule = rule
+
+    def __missing__(self, word: _Word) -> str:
+        found = self._rule(word)
+        if len(self) < _MOST_REMEMBERED and len(word) < _LONGEST_REMEMBERED:
+            self[word] = found
+        return found
 
 
 @dataclass(frozen=True)
 class Lexicon:
     tags: dict[str, str]
     """By phrase, with one space between its words."""
-    prefixes: frozenset[str]
-    """Every proper beginning of a phrase."""
-    health_words: frozenset[bytes]
-    """Words that are rare outside health writing."""
+    guesses: Mapping[str, str]
+    """The same, but with a tag for any other word too."""
+    openings: frozenset[tuple[str, ...]]
+    """The first two words of each longer phrase."""
+    longest: int
+    """The most words in a phrase."""
+    health_words: dict[bytes, float]
+    """How strongly each shows that a text is about health."""
     symptoms: frozenset[str]
     """Conditions that are part of many others."""
     vague: frozenset[str]
@@ -110,7 +148,8 @@ def written_lexicon() -> dict[str, str]:
             elif name.endswith("_verb"):
                 verb, space, rest = phrase.partition(" ")
                 inflected |= {form + space + rest: tag for form in _verb_forms(verb)}
-    return inflected | listed
+    lettered = {f"vitamin {letter}": "T" for letter in _VITAMINS} | {f"hepatitis {letter}": "C" for letter in "abcde"}
+    return inflected | listed | lettered
 
 
 @cache
@@ -118,14 +157,16 @@ def lexicon() -> Lexicon:
     lists, written = _written_lists(), written_lexicon()
     learned = _read(LEARNED_FILE.name)
     tags = {word: tag for name, tag in _LEARNED_TAGS.items() for word in learned[name].split()} | written
-    prefixes = {phrase[:at] for phrase in tags if " " in phrase for at, letter in enumerate(phrase) if letter == " "}
+    longer = [phrase.split() for phrase in tags if " " in phrase]
     everyday = {form for word in lists["everyday"] for form in (word, _with_s(word))}
-    names = {phrase for phrase, tag in written.items() if tag in "TCM"} - everyday
-    health_words = frozenset(word.encode() for word in [*names, *lists["medical"]] if " " not in word)
+    names = [phrase for phrase, tag in written.items() if tag in "TCMG"] + lists["medical"]
+    health_words = {name.encode(): EVERYDAY_WEIGHT if name in everyday else 1.0 for name in names if " " not in name}
     groups = [tuple(map(name_key, line.split(","))) for line in _read("names.toml")["synonyms"].strip().splitlines()]
     return Lexicon(
         tags=tags,
-        prefixes=frozenset(prefixes),
+        guesses=Remembered(tags, guess_tag),
+        openings=frozenset(tuple(words[:2]) for words in longer),
+        longest=max(map(len, longer)),
         health_words=health_words,
         symptoms=frozenset(lists["symptom"]),
         vague=frozenset(map(name_key, lists["vague"])),

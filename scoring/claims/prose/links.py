@@ -5,16 +5,17 @@ import re
 from scoring.claims.prose.sentences import Sentence
 from scoring.claims.prose.stance import clause_around
 
-LONGEST_GAP = 18
+LONGEST_GAP = 22
 """In phrases, not counting other members of a list."""
 
 _MORE_TREATMENTS = re.compile(r"^(?:[,&l()]{1,3}[dg]{0,2}[wnv]?T){1,8}\)?")
 _MORE_CONDITIONS = re.compile(r"(?:C[,&l]{1,3}[dg]{0,2}[wnv]{0,2}){1,8}$")
 _HARMED = re.compile(r"(?<!N)[XW][^VAf]*$")
+_ROOT_CAUSE = re.compile(r"V[^VATCN,]{1,4}rX")  # "... kills the bacteria that cause ..."
 _RIVAL = re.compile(r"[,&br][dg]?T(?=g?[xV])")
 # "... is treated with T", "remedies for ... include T", "to ease ..., take T", and "if you have ..., T may help".
 _BACKWARD = re.compile(
-    r"y[^pfT]{0,3}$|[xl:][dg]{0,2}$|[uV][^fT]{0,3}$|^[^TVA]{0,6},[dgu]{0,2}$|^[^T]{0,4}$|[VA]p[dg]?$"
+    r"y[^pfT]{0,3}$|[xl:][dg]{0,2}$|[uV][^fT]{0,3}$|^[^TVA]{0,8},[dgu]{0,2}$|Ar?g?x?$|^[^T]{0,4}$|[VA]p[dg]?$"
 )
 _TREATMENTS_BEFORE = re.compile(r"(?:[wnv]{0,2}[Twn][,&l]{1,2}){1,8}[dgwnv]?$")
 _PATIENTS = ("patients", "survivors", "sufferers")
@@ -27,7 +28,7 @@ def link_features(sentence: Sentence, treatment: int, condition: int) -> list[st
     if treatment < condition:
         way, whole, lead = "forward", tags[treatment + 1 : condition], tags[start:treatment]
         gap = _MORE_CONDITIONS.sub("", _MORE_TREATMENTS.sub("", whole))
-        possible = not _HARMED.search(gap) and not _RIVAL.search(gap) and condition < end
+        possible = not _HARMED.search(_ROOT_CAUSE.sub("V", gap)) and not _RIVAL.search(gap) and condition < end
     else:
         way, whole, lead = "backward", tags[condition + 1 : treatment], tags[max(0, condition - 4) : condition]
         gap = _TREATMENTS_BEFORE.sub("", whole)

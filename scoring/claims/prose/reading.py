@@ -1,11 +1,12 @@
 """A page's sentences, read only where its words show that there may be something to find."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
-from itertools import compress, pairwise
+from itertools import compress, count, pairwise
 
-from scoring.claims.prose.lexicon import guess_tag, lexicon
+from scoring.claims.prose.lexicon import Remembered, guess_tag, lexicon
 from scoring.claims.prose.sentences import LONGEST_SENTENCE, Sentence, read_sentence, sentence_bounds
 from scoring.tokens import Tokens, fold
 
@@ -13,35 +14,28 @@ LONGEST_TEXT = 200_000
 """In characters. The rest of a longer page is not read."""
 HEALTH_WORD_SHARE = 0.012
 
-_MOST_REMEMBERED = 200_000
-_ROLES = {"T": "T", "h": "T", "C": "C", "M": "C", "k": "C", "V": "V", "A": "V", "N": "N", "D": "N"}
-_NEGATIVE_ENDING = b"t"
-
-
-class _Roles(dict[bytes, str]):
-    """A word's likely role, without its neighbours. The last word of a name stands for the name."""
-
-    def __missing__(self, word: bytes) -> str:
-        role = _ROLES.get(guess_tag(word.decode("latin-1")), " ")
-        if len(self) < _MOST_REMEMBERED:
-            self[word] = role
-        return role
+_ROLES = {
+    tag: role
+    for role, tags in {"T": "Th", "C": "CMGk", "V": "VA", "N": "N", "D": "DW", "O": "OEu", "e": "e", "n": "n"}.items()
+    for tag in tags
+}
 
 
 @cache
-def _roles() -> _Roles:
-    roles = _Roles({_NEGATIVE_ENDING: "N"})
+def _roles() -> Mapping[bytes, str]:
+    """A word's likely role, without its neighbours. The last word of a name stands for the name."""
+    roles = {b"t": "N"}  # What is left of "n't".
     for phrase, tag in sorted(lexicon().tags.items(), key=lambda entry: " " not in entry[0]):
-        words = [word for word in fold(phrase).split() if len(word) > 1 and not word.isdigit()]
-        if tag in "wv":
-            roles.setdefault(phrase.encode(), " ")
-        elif tag in _ROLES and words and (tag in "TCM" or len(fold(phrase).split()) == 1):
-            roles[words[-1]] = _ROLES[tag]
-    return roles
+        words = fold(phrase).split()
+        if tag in "TCMGD" and (whole := [word for word in words if len(word) > 1 and not word.isdigit()]):
+            roles[whole[-1]] = _ROLES[tag]
+        elif len(words) == 1 and (tag in _ROLES or words[0] not in roles):
+            roles[words[0]] = _ROLES.get(tag, " ")
+    return Remembered(roles, lambda word: _ROLES.get(guess_tag(word.decode("latin-1")), " "))
 
 
 def is_about_health(tokens: Tokens) -> bool:
-    return sum(map(lexicon().health_words.__contains__, tokens.words)) > HEALTH_WORD_SHARE * len(tokens)
+    return sum(filter(None, map(lexicon().health_words.get, tokens.words))) > HEALTH_WORD_SHARE * len(tokens)
 
 
 class Reading:
@@ -74,17 +68,18 @@ class Reading:
 
     def holding(self, words: frozenset[bytes]) -> Iterable[int]:
         """The sentences that have any of these words."""
-        offsets = compress(self._starts, map(words.__contains__, self.tokens.words))
-        return dict.fromkeys(map(self.number_at, offsets))
+        if self.counts.keys().isdisjoint(words):
+            return ()
+        places = list(compress(count(), map(words.__contains__, self.tokens.words)))
+        return dict.fromkeys(map(self.number_at, self.tokens.starts[places].tolist()))
 
     @cached_property
-    def _starts(self) -> list[int]:
-        starts: list[int] = self.tokens.starts.tolist()
-        return starts
+    def counts(self) -> Counter[bytes]:
+        return Counter(self.tokens.words)
 
     @cached_property
     def roles(self) -> list[str]:
-        """For each sentence, a letter a word: `T` treatment, `C` condition, `V` benefit, `N` negation, or a space."""
+        """For each sentence, a letter of `_ROLES` or a space for each word. It is much cheaper than the sentence's tags."""
         roles = "".join(map(_roles().__getitem__, self.tokens.words))
         firsts = self.tokens.starts.searchsorted(self._bounds).tolist()
         return [roles[first:end] for first, end in pairwise(firsts)]

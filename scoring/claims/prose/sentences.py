@@ -2,21 +2,22 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import compress, count, pairwise
 
-from scoring.claims.prose.lexicon import WORD, guess_tag, lexicon
+from scoring.claims.prose.lexicon import WORD, lexicon
 
 LONGEST_SENTENCE = 600
 """In characters. Longer runs are lists or menus, and are not read."""
 
 _END = re.compile(
-    r"""[.!?\n](?:(?<=\n)|(?<!\b[DM]r\.)(?<!\bSt\.)(?<!\bvs\.)(?<!\bal\.)(?<!\.[a-zA-Z]\.)
+    r"""[.!?\n](?:(?<=\n)|(?<!\b[DM]r\.)(?<!\bSt\.)(?<!\bvs\.)(?<!\bal\.)(?<!\.[a-zA-Z]\.)(?<!\bU\.)
         ["”’)\]]{0,2}(?:[ \t\xa0]{1,9}(?![a-z\s])|(?=[A-Z][a-z])))""",
     re.VERBOSE,
 )
-_VITAMIN_LETTER = re.compile(r"[a-ek]\d{0,2}")
+_BRINGS_ABOUT = re.compile(r"X(?=[dgO]{0,2}[GA])")
 _NAME = re.compile(
-    r"(?P<C>q{0,3}(?:(?:Tk)?C{1,2}k?|Mk?|[qT]k)(?!h)|[wn]k)|(?P<T>(?:q?T(?:[TC](?=h))?|[wnqC]h)h{0,2})|(?P<w>[hkq])"
+    r"(?=[qTCMGwnhk])(?:(?P<C>q{0,3}(?:(?:Tk)?C{1,2}k?|[MG]k?|[qT]k)(?!h)|[wn]k)"
+    r"|(?P<T>(?:q?T(?:C(?=h))?|[wnqC]h)h{0,2}(?:Th?)?)|(?P<w>[hkq]))"
 )
 
 
@@ -24,70 +25,65 @@ _NAME = re.compile(
 class Sentence:
     text: str
     tags: str
-    """A letter of `lexicon.TAGS` for each phrase. A whole name is one `T` or `C`."""
+    """A letter of `lexicon.TAGS` for each phrase."""
     phrases: list[str]
     """In lower case."""
-    spans: list[tuple[int, int]]
-
-    def written(self, first: int, last: int | None = None) -> str:
-        """Phrases as the page wrote them, with any part that a hyphen joins on."""
-        last = first if last is None else last
-        # "CBT-I" and "low-fat diet" are not "CBT" and "fat diet".
-        while first and self.is_hyphenated(first - 1):
-            first -= 1
-        while self.is_hyphenated(last) and self.tags[last + 1] in "nwg9":
-            last += 1
-        return self.text[self.spans[first][0] : self.spans[last][1]]
+    pieces: list[str]
+    """The text, as gaps and words in turn."""
+    starts: list[int]
+    """The piece that each phrase starts with, then the number of pieces."""
 
     def places(self, wanted: str) -> list[int]:
-        return [at for at, tag in enumerate(self.tags) if tag == wanted]
+        return [at for at, tag in enumerate(self.tags) if tag == wanted] if wanted in self.tags else []
+
+    def written(self, first: int, last: int | None = None) -> str:
+        """Phrases as the page wrote them. "CBT-I" and "low-fat diet" are not cut to "CBT" and "fat diet"."""
+        last = first if last is None else last
+        while first and self.is_hyphenated(first - 1) and self.phrases[first - 1] != "anti":
+            first -= 1
+        while self.is_hyphenated(last) and (self.tags[last + 1] in "n9" or len(self.phrases[last + 1]) == 1):
+            last += 1
+        return "".join(self.pieces[self.starts[first] : self.starts[last + 1] - 1])
 
     def is_hyphenated(self, at: int) -> bool:
-        return at + 1 < len(self.spans) and self.text[self.spans[at][1] : self.spans[at + 1][0]] == "-"
+        """Whether a hyphen joins this phrase to the next."""
+        return self.pieces[self.starts[at + 1] - 1] == "-" and at + 1 < len(self.tags)
 
 
 def sentence_bounds(text: str) -> list[int]:
     """The offset where each sentence starts, then the text's length."""
-    return [0, *(end.end() for end in _END.finditer(text)), len(text)]
-
-
-@lru_cache(maxsize=50_000)
-def _word_tag(word: str) -> str:
-    return lexicon().tags.get(word) or guess_tag(word)
+    return [0, *map(re.Match.end, _END.finditer(text)), len(text)]
 
 
 def tag_phrases(text: str) -> Sentence:
     """Cut a sentence into the longest phrases that the lexicon knows."""
     known = lexicon()
-    found = list(WORD.finditer(text))
-    words = [match[0].lower().replace("’", "'") for match in found]
-    tags, phrases, spans = [], [], []
-    at = 0
-    while at < len(words):
-        phrase = longer = words[at]
-        tag, last, ahead = _word_tag(phrase), at, at + 1
-        while longer in known.prefixes and ahead < len(words):
-            longer = f"{longer} {words[ahead]}"
-            if longer in known.tags:
-                phrase, tag, last = longer, known.tags[longer], ahead
-            ahead += 1
-        if phrase in ("vitamin", "hepatitis") and last + 1 < len(words) and _VITAMIN_LETTER.fullmatch(words[last + 1]):
-            last += 1
-            phrase = f"{phrase} {words[last]}"
-        tags.append(tag)
-        phrases.append(phrase)
-        spans.append((found[at].start(), found[last].end()))
-        at = last + 1
-    return Sentence(text, "".join(tags), phrases, spans)
+    pieces = WORD.split(text)
+    phrases = " ".join(pieces[1::2]).lower().replace("’", "'").split()
+    starts = list(range(1, len(pieces) + 1, 2))
+    runs: list[tuple[int, int]] = []
+    for first in compress(count(), map(known.openings.__contains__, pairwise(phrases))):
+        if not runs or runs[-1][1] <= first:
+            ends = range(min(first + known.longest, len(phrases)), first + 1, -1)
+            if end := next((end for end in ends if " ".join(phrases[first:end]) in known.tags), 0):
+                runs.append((first, end))
+    for first, end in reversed(runs):
+        _join(phrases, starts, first, end)
+    return Sentence(text, "".join(map(known.guesses.__getitem__, phrases)), phrases, pieces, starts)
 
 
 def read_sentence(text: str) -> Sentence:
-    """Tag a sentence, and join each name's words into one phrase."""
+    """Tag a sentence, and join the words of each name into one `T` or `C`."""
     sentence = tag_phrases(text)
-    tags, phrases, spans = list(sentence.tags), sentence.phrases, sentence.spans
-    for name in reversed(list(_NAME.finditer(sentence.tags))):
+    tags = _BRINGS_ABOUT.sub("V", sentence.tags)
+    for name in reversed(list(_NAME.finditer(tags))):
         first, end = name.span()
-        tags[first:end] = name.lastgroup or ""
-        phrases[first:end] = [" ".join(phrases[first:end])]
-        spans[first:end] = [(spans[first][0], spans[end - 1][1])]
-    return Sentence(text, "".join(tags), phrases, spans)
+        tags = f"{tags[:first]}{name.lastgroup}{tags[end:]}"
+        if end - first > 1:
+            _join(sentence.phrases, sentence.starts, first, end)
+    return Sentence(text, tags, sentence.phrases, sentence.pieces, sentence.starts)
+
+
+def _join(phrases: list[str], starts: list[int], first: int, end: int) -> None:
+    phrases[first:end] = [" ".join(phrases[first:end])]
+    del starts[first + 1 : end]

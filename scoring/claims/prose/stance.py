@@ -30,6 +30,7 @@ _DENIED_BEFORE = re.compile(
     r"|(?<!N)(?<!Nd)D[^N]{0,12}$"  # the myth that ...
     r"|N[^,XTN]{0,3}[VA][^,TN]{0,4}y[^,N]{0,3}$"  # is not cured by ...
 )
+_NEGATIVE = re.compile("[NDL]")
 _NEITHER = ("neither", "nor")
 _WARNED_OFF = re.compile(
     r"(?<!r)(?<!rx)(?:N[xgp]{0,2}(?:[wv]p)?u|Zg?u)[^CNVAy]{0,8}$"  # you should not apply ...
@@ -39,7 +40,7 @@ _REBUTTAL = re.compile(r"^[^TC]*N[^,XTCN]{0,3}E[^TC]{0,5}[erd][^TC]{0,4}$|^[b,g]
 _NO_CURE = re.compile(r"(?i)(?:not|n['’]t)(?: \w+){0,2} (?:cur(?:e|ative|ed)|reverse)\b(?!,? (?:or|nor|treat|prevent))")
 _WORSENS = re.compile(r"[^NTVArXZ]{0,8}W")
 _OTHER_SUBJECT = re.compile(r"[^T,&Nl]T")
-_BENEFIT = re.compile(r"[VA]|u[^X]{0,6}f|^f")
+_BENEFIT = re.compile(r"[VA]|u[^X]{0,6}f|^f|fq?C|gOr")
 _HARM = re.compile(r"[^VA]{0,8}[XW]")
 # In "cutting salt lowers blood pressure" it is not salt that helps.
 _WITHHELD = re.compile(
@@ -68,10 +69,10 @@ def stance_of(sentence: Sentence, treatment: int) -> Stance | None:
     if "?" in tags[start:] or supposed or "Q" in tags[start:end] or _WITHHELD.fullmatch(previous):
         return None
     before, after = _ASIDE.sub("", tags[start:treatment]), _ASIDE.sub("", tags[treatment + 1 : end])
-    if previous in _NEITHER or _DENIED_BEFORE.search(before) or _is_denied(after):
+    if previous in _NEITHER or (_NEGATIVE.search(tags) and (_DENIED_BEFORE.search(before) or _is_denied(after))):
         # To be no better than another treatment is not to be useless.
         return None if _RIVAL.search(sentence.text) and not _CONTROL.search(sentence.text) else Stance.NO
-    if _WARNED_OFF.search(before) or _WORSENS.match(after):
+    if ("N" in before or "Z" in before) and _WARNED_OFF.search(before) or _WORSENS.match(after):
         # "Do not take it if ..." is a precaution, and says nothing of the effect.
         return None if "i" in tags or "y" in after or "X" in before or "T" in before[:3] else Stance.NO
     clause = before + after

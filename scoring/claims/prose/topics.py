@@ -7,6 +7,7 @@ from functools import lru_cache
 from scoring.claims.names import name_key
 from scoring.claims.prose.lexicon import lexicon
 from scoring.claims.prose.reading import Reading
+from scoring.claims.prose.sentences import tag_phrases
 from scoring.tokens import fold
 
 
@@ -29,24 +30,26 @@ def is_vague(name: str) -> bool:
 
 class Topics:
     def __init__(self, reading: Reading, numbers: Iterable[int]) -> None:
-        self._words = Counter(reading.tokens.words)
+        self._words = reading.counts
         self._features: dict[tuple[str, str], tuple[str, ...]] = {}
         sentences = [reading.sentence(number) for number in numbers]
         self.main: dict[str, str] = {}
         """The commonest treatment and condition, by tag, or an empty name."""
         for tag in "TC":
             names = Counter(sentence.written(at) for sentence in sentences for at in sentence.places(tag))
-            counts = {name: count + self._count(name) for name, count in names.items() if not is_vague(name)}
+            counts = {name: count + self.count(name) for name, count in names.items() if not is_vague(name)}
             self.main[tag] = max(counts, key=counts.__getitem__, default="")
 
     def features(self, tag: str, name: str) -> tuple[str, ...]:
         if (tag, name) not in self._features:
             self._features[tag, name] = (
-                f"{tag} count {min(self._count(name), 3)}",
+                f"{tag} count {min(self.count(name), 3)}",
                 f"{tag} main {are_alike(name, self.main[tag])}",
                 f"{tag} words {min(len(name.split()), 2)}",
+                f"{tag} form {tag_phrases(name).tags[-2:]}",
+                f"{tag} symptom {name.lower() in lexicon().symptoms}",
             )
         return self._features[tag, name]
 
-    def _count(self, name: str) -> int:
+    def count(self, name: str) -> int:
         return min((self._words[word] for word in fold(name).split()), default=0)

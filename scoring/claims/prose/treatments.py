@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from heapq import nlargest
 from itertools import islice
 
 from corpus.records import Claim
@@ -21,19 +22,26 @@ from scoring.claims.prose.stance import Stance, denies_only_a_cure, is_rebuttal,
 from scoring.claims.prose.topics import Topics, are_alike, is_vague, name_words
 
 WEIGHTS_FILE = DATA / "weights.json"
-MOST_SENTENCES = 40
+MOST_SENTENCES = 12
+"""The most promising are read, which bounds a page's cost."""
 MOST_NAMES = 8
 """Of each kind in one sentence."""
 MOST_CLAIMS = 100
 NEARBY = 4
 """Sentences in which to look for a treatment or condition that goes without saying."""
 
+_STANCES = tuple(Stance)
 _UNKNOWN = re.compile(
     r"(?:^|(?<=[r,bud]))(?P<subject>[wn]{1,2})(?=g?x[gx]{0,3}(?:N|V|d?[gw]?[AV]|upV|Ep)|g?V)"
     r"|(?:(?<=[VuA]y)|(?<=Ap)|(?<=u))(?P<means>[wn]{1,2})(?![wnTC])"
     r"|(?:(?<=T[,&])|(?<=T,&))(?P<listed>[wn]{1,2})(?![wnTC])"
     r"|(?<![wnTC])(?P<listing>[wn]{1,2})(?=[,&]T|,[wn]&T)"
+    r"|(?<![wnTC])(?P<elsewhere>n[wn]?|wn)(?![wnTC])"
 )
+_UNKNOWN_CONDITION = re.compile(
+    r"(?:(?:(?<=C[,&])|(?<=C,&))(?P<listed>[wv]?[wn])(?=[,&]|$)|(?<=V)(?P<object>[wv]?[wn]))(?![wnTC])"
+)
+_TREATING = re.compile("treat|cur[ei]|reliev|prevent|alleviat|heal|eas[ei]|sooth|combat|fight|manag")
 _PRONOUN = re.compile(r"(?:^|(?<=[r,b&]))e(?=g?[xVN])")
 
 
@@ -76,32 +84,41 @@ def choose(found: Iterable[Candidate], weights: Mapping[str, float]) -> list[Cla
 
 
 def candidates(reading: Reading) -> Iterator[Candidate]:
-    numbers = list(islice((n for n, roles in enumerate(reading.roles) if _is_promising(roles)), MOST_SENTENCES))
+    promise = {number: rank for number, roles in enumerate(reading.roles) if (rank := _promise(roles))}
+    numbers = sorted(nlargest(MOST_SENTENCES, promise, key=promise.__getitem__))
     if not numbers:
         return
-    opening = (n for n, roles in enumerate(reading.roles[:NEARBY]) if "C" in roles)
+    opening = (n for n, roles in enumerate(reading.roles[:2]) if "C" in roles)
     topics = Topics(reading, sorted({*numbers, *opening}))
     mentions = [mention for number in numbers for mention in _mentions(reading, number, topics)]
     stances = Counter((name_words(mention.name), mention.stance) for mention in mentions)
-    for mention in mentions:
-        sentence, stance = reading.sentence(mention.number), mention.stance
-        if not (conditions := list(_conditions(reading, mention, topics))):
-            continue
-        shared = (
+    links = [(mention, *link) for mention in mentions for link in _conditions(reading, mention, topics)]
+    repeats = Counter((name_words(mention.name), name_words(name), mention.stance) for mention, name, _ in links)
+    for mention, name, link in links:
+        sentence, stance, treatment = reading.sentence(mention.number), mention.stance, name_words(mention.name)
+        features = (
             "bias",
             stance.value,
             mention.source,
-            *(f"{stance} with {min(stances[name_words(mention.name), other], 2)} {other}" for other in Stance),
+            f"repeats {min(repeats[treatment, name_words(name), stance], 3)}",
+            *(f"{stance} with {min(stances[treatment, other], 2)} {other}" for other in _STANCES),
             *topics.features("T", mention.name),
+            *topics.features("C", name),
             *_setting(sentence, mention.at),
+            *link,
         )
         evidence = f"{sentence.text} {reading.text(mention.number + 1)}" if mention.rebutted else sentence.text
-        for name, link in conditions:
-            yield Candidate(mention.name, name, stance, evidence, (*shared, *topics.features("C", name), *link))
+        yield Candidate(mention.name, name, stance, evidence, features)
 
 
-def _is_promising(roles: str) -> bool:
-    return ("T" in roles) + ("C" in roles) + ("V" in roles or "N" in roles) >= 2
+def _promise(roles: str) -> int:
+    """How much a sentence is worth reading, by its words' roles. Zero if not at all."""
+    denies = "D" in roles or ("N" in roles and ("V" in roles or "O" in roles))
+    if "T" in roles and "C" in roles:
+        return 3 + ("V" in roles) + denies if denies or "V" in roles or "O" in roles else 0
+    if "T" in roles:
+        return 2 * denies
+    return "C" in roles and "V" in roles and ("e" in roles or "n" in roles)
 
 
 def _mentions(reading: Reading, number: int, topics: Topics) -> Iterator[_Mention]:
@@ -109,8 +126,8 @@ def _mentions(reading: Reading, number: int, topics: Topics) -> Iterator[_Mentio
     for at, name, source in islice(_treatments(reading, number, topics), MOST_NAMES):
         if is_vague(name) or (stance := stance_of(sentence, at)) is None:
             continue
-        if stance is Stance.NO and denies_only_a_cure(sentence):
-            source = "no cure"
+        if stance is Stance.NO and denies_only_a_cure(sentence) and "b" in sentence.tags:
+            continue
         rebutted = (
             stance is not Stance.NO and reading.has("N", number + 1) and is_rebuttal(reading.sentence(number + 1))
         )
@@ -122,11 +139,12 @@ def _treatments(reading: Reading, number: int, topics: Topics) -> Iterator[tuple
     sentence = reading.sentence(number)
     tags = sentence.tags
     for at in sentence.places("T"):
-        if not sentence.is_hyphenated(at) or tags[at + 1] != "v":
+        if not sentence.is_hyphenated(at) or tags[at + 1] in "n9ghTV":
             yield at, sentence.written(at), "named"
     for found in _UNKNOWN.finditer(tags):
         name = sentence.written(found.start(), found.end() - 1)
-        if "n" in found[0] or found.lastgroup != "subject" or len(found[0]) > 1:
+        # An unknown name is only believed if the page comes back to it, or the grammar is plain.
+        if topics.count(name) > 1 or (found.lastgroup != "elsewhere" and found[0] != "w"):
             yield found.end() - 1, name, f"{'rare' if 'n' in found[0] else 'ordinary'} {found.lastgroup}"
     if pronoun := _PRONOUN.search(tags):
         at = pronoun.start()
@@ -164,10 +182,15 @@ def _conditions(reading: Reading, mention: _Mention, topics: Topics) -> Iterator
     for place in places:
         if (link := link_features(sentence, mention.at, place)) and not is_vague(name := sentence.written(place)):
             yield name, link
+    for found in _UNKNOWN_CONDITION.finditer(sentence.tags):
+        last = found.end() - 1
+        is_meant = found.lastgroup == "listed" or _TREATING.match(sentence.phrases[found.start() - 1])
+        if is_meant and last != mention.at and (link := link_features(sentence, mention.at, last)):
+            yield sentence.written(found.start(), last), [*link, "C unknown", f"C {found.lastgroup} {'n' in found[0]}"]
     main = topics.main["C"]
     if not main or any(sentence.phrases[place] not in lexicon().symptoms for place in places):
         return
-    if mention.stance is Stance.HELPS and not are_alike(mention.name, topics.main["T"]):
+    if mention.stance is Stance.HELPS and not (places and are_alike(mention.name, topics.main["T"])):
         return
     around = [reading.title, *map(reading.text, range(mention.number - NEARBY, mention.number + NEARBY + 1))]
     if main.lower() in " ".join(around).lower():
