@@ -100,13 +100,13 @@ def seeds_of(connection: Connection, crawl_id: str) -> list[str]:
 def visited(connection: Connection, crawl_id: str) -> Iterator[tuple[str, bool]]:
     """Each URL that the crawl is done with, and whether it gave a page."""
     query = select(visits.c.url, visits.c.page_id.is_not(None)).where(visits.c.crawl_id == crawl_id)
-    yield from connection.execute(query.execution_options(yield_per=10_000)).tuples()
+    yield from connection.execute(query.execution_options(yield_per=10_000))
 
 
 def first_drop(connection: Connection, crawl_id: str, reason: str) -> tuple[str, str] | None:
     """An example of a reason: a URL, and the detail."""
     query = select(visits.c.url, visits.c.detail).where(visits.c.crawl_id == crawl_id, visits.c.reason == reason)
-    return connection.execute(query.order_by(visits.c.id).limit(1)).tuples().first()
+    return connection.execute(query.order_by(visits.c.id).limit(1)).first()
 
 
 def add_tallies(connection: Connection, crawl_id: str, what: str, counts: Mapping[str, int]) -> None:

@@ -38,7 +38,7 @@ def current(connection: Connection) -> int:
 
 
 def freshness(connection: Connection) -> Freshness:
-    values = dict(connection.execute(select(counters.c.name, counters.c.value)).tuples().all())
+    values = dict(connection.execute(select(counters.c.name, counters.c.value)).all())
     row = connection.execute(select(generations).where(generations.c.id == values.get("generation", 0))).first()
     covered, finished_at = (row.revision, row.finished_at) if row else (0, None)
     return Freshness(values.get("revision", 0), covered, values.get("wanted", 0), finished_at)

@@ -28,11 +28,9 @@ def link_contexts(connection: Connection, page_ids: Sequence[int]) -> list[LinkC
     """Each page's inlinks, from the corpus and from providers, and its best search rank. Ask for hundreds at most."""
     sources: defaultdict[int, list[str]] = defaultdict(list)
     of_pages = (page_links.c.generation == generations.current(connection)) & page_links.c.page_id.in_(page_ids)
-    linking = dict(
-        connection.execute(select(page_links.c.page_id, page_links.c.sources).where(of_pages)).tuples().all()
-    )
+    linking = dict(connection.execute(select(page_links.c.page_id, page_links.c.sources).where(of_pages)).all())
     wanted = {source for ids in linking.values() for source in ids}
-    urls = dict(connection.execute(select(pages.c.id, pages.c.url).where(pages.c.id.in_(wanted))).tuples().all())
+    urls = dict(connection.execute(select(pages.c.id, pages.c.url).where(pages.c.id.in_(wanted))).all())
     for page_id, ids in linking.items():
         # That no stored page links here says nothing of the web, so it stays unknown.
         if ids:
@@ -47,7 +45,7 @@ def link_contexts(connection: Connection, page_ids: Sequence[int]) -> list[LinkC
         reported[row.page_id] = max(reported.get(row.page_id, 0), row.total or len(row.sources))
 
     best = select(asked.c.page_id, func.min(hits.c.rank)).join_from(asked, hits, asked.c.url_id == hits.c.url_id)
-    ranks = dict(connection.execute(best.group_by(asked.c.page_id)).tuples().all())
+    ranks = dict(connection.execute(best.group_by(asked.c.page_id)).all())
     return [
         LinkContext(tuple(dict.fromkeys(sources[id_])) if id_ in sources else None, reported.get(id_), ranks.get(id_))
         for id_ in page_ids

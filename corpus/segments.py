@@ -64,7 +64,7 @@ def move(connection: Connection, name: str, old: SegmentState, new: SegmentState
 def unfinished(connection: Connection) -> dict[str, bool]:
     """The segments that still need a worker, oldest first, and whether each is urgent."""
     query = select(segments.c.name, segments.c.urgent).where(_UNFINISHED).order_by(segments.c.name)
-    return dict(connection.execute(query).tuples().all())
+    return dict(connection.execute(query).all())
 
 
 def entries_waiting(connection: Connection, crawl_id: str | None = None) -> int:
@@ -85,7 +85,7 @@ def count_of(connection: Connection, crawl_id: str, state: SegmentState) -> int:
 def failures(connection: Connection, crawl_id: str | None = None) -> dict[str, str]:
     """The segments that were set aside, each with its cause."""
     query = select(segments.c.name, segments.c.error).where(segments.c.state == SegmentState.FAILED)
-    return dict(connection.execute(query.where(segments.c.crawl_id == crawl_id) if crawl_id else query).tuples().all())
+    return dict(connection.execute(query.where(segments.c.crawl_id == crawl_id) if crawl_id else query).all())
 
 
 def links_of(connection: Connection, crawl_id: str) -> Iterator[bytes]:

@@ -69,7 +69,7 @@ def store_replies(connection: Connection, crawl_id: str, replies: Sequence[Searc
     for reply in replies:
         if isinstance(reply, Searched):
             known = select(hits.c.query, hits.c.engine, hits.c.rank, hits.c.url).where(hits.c.crawl_id == crawl_id)
-            seen = set(connection.execute(known).tuples())
+            seen = set(connection.execute(known))
             rows = [
                 _fields(hit) | {"crawl_id": crawl_id, "url_id": url_id(hit.url), "searched_at": reply.time}
                 for hit in reply.hits

@@ -1,5 +1,6 @@
 """Every stage that a document goes through, in order."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
@@ -16,6 +17,8 @@ from scoring.model import Model
 from scoring.options import ScoringOptions
 from scoring.parsing import parse
 from scoring.signals import read_signals
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Assessor:
             return list(self._assess(documents))
         except Exception as error:
             if len(documents) == 1:
+                if not isinstance(error, Unreadable):
+                    log.info("a stage failed", exc_info=True, extra={"url": documents[0].url})
                 return [Unreadable(describe(error))]
             return [result for document in documents for result in self.assess([document])]
 

@@ -14,6 +14,7 @@ class Drop(StrEnum):
     CONNECTION_FAILED = "connection_failed"
     CRASHED = "crashed"
     CRAWL_DELAY = "crawl_delay_too_long"
+    DELETED = "deleted"
     FRONTIER_FULL = "frontier_full"
     GONE = "not_found"
     HTTP_ERROR = "http_error"

@@ -1,5 +1,6 @@
 """Reads the documents in anyone's WARC file."""
 
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -14,16 +15,17 @@ from corpus.records import Document
 from corpus.urls import normalise
 
 _DOCUMENTS = (WarcRecordType.response, WarcRecordType.resource, WarcRecordType.conversion)
+_CHUNK_SIZE = re.compile(rb"[0-9a-fA-F]{1,16} *(;[^\r]{0,99})?\r\n")
 _OWN_SCHEMES = ("file:", "urn:sha256:")
 
 
-def read_warc(stream: BinaryIO) -> Iterator[Response | Captured | Dropped]:
-    """Each response, resource or WET text, under its capture time. Requests, DNS records and logs are passed over."""
+def read_warc(stream: BinaryIO) -> Iterator[tuple[str | None, Response | Captured | Dropped]]:
+    """The record id and entry of each response, resource or WET text. Requests and logs are passed over."""
     for record in records(stream):
         target = (record.headers.get("WARC-Target-URI") or "").strip("<>")
         url = target if target.startswith(_OWN_SCHEMES) else normalise(target)
         if url and record.record_type in _DOCUMENTS and record.headers.get("Veracity-Role") != "sitemap":
-            yield _document(record, Visit(url, url, 0, date_of(record)))
+            yield record.headers.get("WARC-Record-ID"), _document(record, Visit(url, url, 0, date_of(record)))
 
 
 def _document(record: WarcRecord, visit: Visit) -> Response | Captured | Dropped:
@@ -43,14 +45,16 @@ def _document(record: WarcRecord, visit: Visit) -> Response | Captured | Dropped
 
 
 def _response(block: bytes, visit: Visit) -> Response | Dropped:
-    message = parse_http(block, "transfer")
+    message = parse_http(block, "none")
     headers = message.http_headers
     if headers is None or headers.status_code not in (200, 203):
         return Dropped(visit, Drop.HTTP_ERROR, f"HTTP {headers and headers.status_code}")
     if readable_type(headers.get("Content-Type"), visit.url) is None:
         return Dropped(visit, Drop.UNSUPPORTED_TYPE, f"the type is {headers.get('Content-Type')}")
     body = message.reader.read()
-    # Some archives, Common Crawl's older ones among them, hold the decoded body under the original header.
+    # Some archives, Common Crawl's older ones among them, hold the decoded body under the original headers.
+    if _CHUNK_SIZE.match(body):
+        body = parse_http(block, "transfer").reader.read()
     stale = headers.get("Content-Encoding") == "gzip" and not body.startswith(b"\x1f\x8b")
     kept = [(name, value) for name, value in headers.items_bytes() if not stale or name.lower() != b"content-encoding"]
     return Response(visit, 200, kept, body, payload_digest(body))

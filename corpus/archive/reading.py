@@ -60,8 +60,8 @@ def decode(response: Response, limit: int = MAX_DOCUMENT_BYTES) -> Captured | Dr
     return _from_http(http_block(response), response.visit, response.digest, limit)
 
 
-def parse_http(block: bytes, undo: Literal["transfer", "all"]) -> WarcRecord:
-    """A record whose reader gives the message's body, with its transfer encoding or all encodings undone."""
+def parse_http(block: bytes, undo: Literal["none", "transfer", "all"]) -> WarcRecord:
+    """A record whose reader gives the message's body, with the encodings named by `undo` undone."""
     record = WarcRecord()
     record.init_headers(WarcRecordType.response)
     record.is_http = True
@@ -94,10 +94,11 @@ def date_of(record: WarcRecord, header: str = "WARC-Date") -> float:
 
 
 def _http_headers(record: WarcRecord) -> dict[str, str]:
+    """A repeated header's values go on lines of their own: each X-Robots-Tag may address another crawler."""
     headers: dict[str, str] = {}
     for name, value in record.http_headers.items() if record.http_headers else ():
         name = name.lower()
-        headers[name] = f"{headers[name]}, {value}" if name in headers and name != "content-type" else value
+        headers[name] = f"{headers[name]}\n{value}" if name in headers and name != "content-type" else value
     return headers
 
 

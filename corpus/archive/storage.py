@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -59,7 +59,8 @@ class Folder:
             _sync_folder(path.parent)
             _sync_folder(self.root)
         except OSError as error:
-            partial.unlink(missing_ok=True)
+            with suppress(OSError):
+                partial.unlink()
             raise StorageUnavailable(f"archive {self.root}: {error.strerror}") from error
 
     def get(self, name: str) -> bytes:

@@ -39,6 +39,15 @@ def http_block(response: Response) -> bytes:
     return b"\r\n".join([*lines, b"Content-Length: %d" % len(response.body), b"", response.body])
 
 
+def warc_record(kind: str, at: float, headers: Headers, block: bytes) -> bytes:
+    fields = "".join(f"{name}: {_line(str(value))}\r\n" for name, value in headers.items())
+    head = (
+        f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Record-ID: <urn:uuid:{uuid4()}>\r\nWARC-Date: {_date(at)}\r\n"
+        f"{fields}Content-Length: {len(block)}\r\n\r\n"
+    )
+    return b"".join((head.encode(), block, b"\r\n\r\n"))
+
+
 class SegmentWriter:
     def __init__(self, crawl: str) -> None:
         self.crawl = crawl
@@ -87,12 +96,7 @@ class SegmentWriter:
         self._record("metadata", at, headers, orjson.dumps(content))
 
     def _record(self, kind: str, at: float, headers: Headers, block: bytes, compress: bool = True) -> None:
-        fields = "".join(f"{name}: {_line(str(value))}\r\n" for name, value in headers.items())
-        head = (
-            f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Record-ID: <urn:uuid:{uuid4()}>\r\nWARC-Date: {_date(at)}\r\n"
-            f"Veracity-Crawl: {self.crawl}\r\n{fields}Content-Length: {len(block)}\r\n\r\n"
-        )
-        record = b"".join((head.encode(), block, b"\r\n\r\n"))
+        record = warc_record(kind, at, {"Veracity-Crawl": self.crawl} | headers, block)
         member = isal_zlib.compress(record, 1, _GZIP) if compress else zlib.compress(record, 0, _GZIP)
         self._members.append(member)
         self.size += len(member)
