@@ -133,4 +133,5 @@ def _shrunk_trust(right: Floats, evidence: Floats, given: Given) -> Floats:
     say = 1 / (evidence + UNKNOWN_SOURCE_WEIGHT)
     average = float((right @ say + INITIAL_TRUST) / (evidence @ say + 1))
     strength = np.where(np.isnan(given.prior), UNKNOWN_SOURCE_WEIGHT, given.prior_weight)
-    return np.clip((right + strength * np.nan_to_num(given.prior, nan=average)) / (evidence + strength), *_TRUST_RANGE)
+    trust: Floats = (right + strength * np.nan_to_num(given.prior, nan=average)) / (evidence + strength)
+    return trust.clip(*_TRUST_RANGE)

@@ -113,6 +113,8 @@ class OpenModel:
             pooled = (same.sum() + _COINCIDENCE_WEIGHT * _COINCIDENCE[error]) / (every.sum() + _COINCIDENCE_WEIGHT)
             found = (same + _COINCIDENCE_WEIGHT * pooled) / (every + _COINCIDENCE_WEIGHT)
             self._coincidence[row] = np.minimum(found + _LEAST_COINCIDENCE[error], 1)
+        # A ring holds fewer values than all that lies beyond it, so claims coincide there at least as often.
+        np.maximum(self._coincidence, self._coincidence[-1], out=self._coincidence)
         return total(self._source, self._counts[0], len(graph.sources))
 
     def _wrong_pairs(self, weight: Floats) -> list[tuple[Floats, Floats]]:
