@@ -1,0 +1,21 @@
+"""Rebuild the shipped model from the reference data: python -m benchmarks.reliability_build DATA [FILE]"""
+
+import argparse
+from pathlib import Path
+
+from benchmarks.reliability_data import read_samples
+from scoring.model import SHIPPED_MODEL, save_model
+from scoring.model.training import train
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("file", type=Path, nargs="?", default=SHIPPED_MODEL)
+    arguments = parser.parse_args()
+    model = save_model(train([sample.example for sample in read_samples(arguments.data)]), arguments.file)
+    print(f"Wrote model {model.id} to {arguments.file} ({arguments.file.stat().st_size / 1e6:.1f} MB)")
+
+
+if __name__ == "__main__":
+    main()
