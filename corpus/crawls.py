@@ -12,11 +12,12 @@ from typing import Any
 import orjson
 from sqlalchemy import Connection, Row, func, select, update
 
-from corpus.database import insert
+from corpus.database import add_rows, insert
 from corpus.packing import pack, unpack
 from corpus.schema.crawls import crawls, segments, tallies, visits
 
 STORED = "stored"
+RESTORED = "restored"
 
 
 class CrawlState(StrEnum):
@@ -56,6 +57,14 @@ def accept(
     crawl_id = secrets.token_hex(8)
     connection.execute(crawls.insert(), row | {"id": crawl_id, "state": CrawlState.PAUSED, "created_at": time.time()})
     return crawl_id, False
+
+
+def restore(connection: Connection, crawl_id: str, rules: Mapping[str, Any], at: float) -> None:
+    """Stand in for a crawl that only the archive remembers."""
+    row = {"id": crawl_id, "kind": RESTORED, "label": "restored from the archive", "fingerprint": "", "seeds": b""}
+    add_rows(
+        connection, crawls, [row | {"rules": rules, "state": CrawlState.DONE, "created_at": at, "finished_at": at}]
+    )
 
 
 def start(connection: Connection, crawl_id: str) -> None:
@@ -122,7 +131,7 @@ def tally(connection: Connection, what: str, crawl_id: str | None = None) -> Cou
     query = select(tallies.c.outcome, func.sum(tallies.c["count"])).where(tallies.c.what == what)
     if crawl_id:
         query = query.where(tallies.c.crawl_id == crawl_id)
-    return Counter({name: int(count) for name, count in connection.execute(query.group_by(tallies.c.outcome))})
+    return +Counter({name: int(count) for name, count in connection.execute(query.group_by(tallies.c.outcome))})
 
 
 def _move(connection: Connection, crawl_id: str, state: CrawlState, **values: float) -> bool:

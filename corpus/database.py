@@ -21,6 +21,7 @@ BATCH = 2_000
 """Rows in one statement, well under either database's limit on parameters."""
 
 _SQLITE_WAIT_SECONDS = 120
+_JSON_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_UTC_Z
 
 
 class DatabaseUnavailable(VeracityError):
@@ -52,6 +53,11 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
+
+    def copy_to(self, path: Path) -> None:
+        """Write a snapshot of a SQLite database to a new file."""
+        with self._connect() as connection:
+            connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
 
     def close(self) -> None:
         self.engine.dispose()
@@ -114,7 +120,7 @@ def _engine(location: Path | str) -> Engine:
     except (ArgumentError, ValueError):
         raise VeracityError("setting database.url: not a database URL") from None
     options: dict[str, Any] = {
-        "json_serializer": lambda value: orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode(),
+        "json_serializer": lambda value: orjson.dumps(value, option=_JSON_OPTIONS).decode(),
         "json_deserializer": orjson.loads,
         "hide_parameters": True,
         "max_overflow": -1,

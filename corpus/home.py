@@ -10,6 +10,9 @@ from corpus.database import Database, counter
 from corpus.options import CorpusSettings
 from corpus.upgrade import upgrade
 
+DATABASE_FILE = "corpus.sqlite"
+ARCHIVE_FOLDER = "archive"
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -25,14 +28,14 @@ class Corpus:
         home = settings.home
         home.mkdir(parents=True, exist_ok=True)
         url = settings.database.url
-        database = Database(url.get_secret_value() if url else home / "corpus.sqlite")
+        database = Database(url.get_secret_value() if url else home / DATABASE_FILE)
         # SQLite does not wait for a rival while it switches a new file to WAL.
         with (home / ".opening.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             upgrade(database)
         with database.read() as connection:
             number = counter(connection, "corpus")
-        return cls(home, database, open_storage(settings.archive.url or str(home / "archive")), f"{number:x}")
+        return cls(home, database, open_storage(settings.archive.url or str(home / ARCHIVE_FOLDER)), f"{number:x}")
 
     def __enter__(self) -> Self:
         return self

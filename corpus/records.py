@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from hashlib import sha256
 from typing import Any
 
 
@@ -37,6 +38,10 @@ class Document:
     title: str | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
     """HTTP response headers, with names in lower case."""
+
+    @property
+    def content_hash(self) -> str:
+        return f"sha256:{sha256(self.body).hexdigest()}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,10 +39,13 @@ class Segment:
 def seal(corpus: Corpus, writer: SegmentWriter, urgent: bool) -> None:
     """Make a segment durable and enter it in the ledger. From here on the sweep sees it through."""
     corpus.archive.put(writer.name, writer.finish())
-    row = {"name": writer.name, "crawl_id": writer.crawl, "entries": writer.entries, "size": writer.size}
-    row |= {"urgent": urgent, "state": SegmentState.QUEUED, "created_at": time.time()}
     with corpus.database.write() as connection:
-        add_rows(connection, segments, [row])
+        enter(connection, writer.name, writer.crawl, writer.entries, writer.size, urgent, time.time())
+
+
+def enter(connection: Connection, name: str, crawl_id: str, entries: int, size: int, urgent: bool, at: float) -> None:
+    row = {"name": name, "crawl_id": crawl_id, "entries": entries, "size": size, "urgent": urgent, "created_at": at}
+    add_rows(connection, segments, [row | {"state": SegmentState.QUEUED}])
 
 
 def find(connection: Connection, name: str) -> Segment | None:
@@ -86,6 +89,12 @@ def failures(connection: Connection, crawl_id: str | None = None) -> dict[str, s
     """The segments that were set aside, each with its cause."""
     query = select(segments.c.name, segments.c.error).where(segments.c.state == SegmentState.FAILED)
     return dict(connection.execute(query.where(segments.c.crawl_id == crawl_id) if crawl_id else query).all())
+
+
+def queue_again(connection: Connection, state: SegmentState) -> int:
+    """Have the workers go through every segment that is in a state once more. Returns how many there are."""
+    again = {"state": SegmentState.QUEUED, "attempts": 0, "urgent": False, "error": None}
+    return connection.execute(update(segments).where(segments.c.state == state).values(again)).rowcount
 
 
 def links_of(connection: Connection, crawl_id: str) -> Iterator[bytes]:

@@ -1,22 +1,21 @@
 """Writes what a segment held into the database. Every step can be repeated, in any order of segments."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, delete, select, update
 
-from corpus import crawls
 from corpus.archive.entries import Drop, Dropped, LookedUp, Searched, Unchanged, Visit
-from corpus.database import add_rows, batches, insert, put_rows
+from corpus.database import add_rows, batches, put_rows
 from corpus.packing import pack, unpack
 from corpus.records import Assessment
-from corpus.schema.crawls import hits, visits
+from corpus.schema.crawls import hits
 from corpus.schema.graph import inlink_lists
 from corpus.schema.pages import claims, contents, history, pages
 from corpus.urls import site_of, url_id
 from corpus.versions import FIRST_INTERVAL, Version, versions_of
+from corpus.visits import mark_gone, record_visits
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +41,9 @@ Outcome = Scored | Unchanged | Dropped
 def store_outcomes(connection: Connection, crawl_id: str, outcomes: Sequence[Outcome]) -> None:
     store_pages(connection, [outcome for outcome in outcomes if isinstance(outcome, Scored)])
     _confirm(connection, [outcome for outcome in outcomes if isinstance(outcome, Unchanged) and outcome.checked])
-    _mark_gone(connection, outcomes)
-    _record_visits(connection, crawl_id, outcomes)
+    record_visits(connection, crawl_id, [_visited(outcome) for outcome in outcomes])
+    touched = {url for outcome in outcomes for url in (outcome.visit.url, outcome.visit.requested_url)}
+    mark_gone(connection, [url_id(url) for url in touched])
 
 
 def store_pages(connection: Connection, scored: Sequence[Scored]) -> None:
@@ -101,40 +101,10 @@ def _confirm(connection: Connection, unchanged: Sequence[Unchanged]) -> None:
             connection.execute(update(pages).where(pages.c.id == url_id(version.url)), values)
 
 
-def _mark_gone(connection: Connection, outcomes: Sequence[Outcome]) -> None:
-    gone: dict[str, float] = {}
-    for outcome in outcomes:
-        visit = outcome.visit
-        if isinstance(outcome, Dropped) and outcome.reason is Drop.GONE:
-            gone |= {visit.url: visit.time, visit.requested_url: visit.time}
-        elif not isinstance(outcome, Dropped) and visit.requested_url != visit.url:
-            gone[visit.requested_url] = visit.time
-    for url, version in versions_of(connection, gone).items():
-        if version.checked_at < gone[url]:
-            # Without validators, a page that comes back is read in full and regains its claims.
-            forgotten = dict.fromkeys(("payload_digest", "etag", "last_modified"))
-            values = {"gone_at": gone[url], "checked_at": gone[url], **forgotten}
-            connection.execute(update(pages).where(pages.c.id == url_id(url)), values)
-            connection.execute(delete(claims).where(claims.c.page_id == url_id(url)))
-
-
-def _record_visits(connection: Connection, crawl_id: str, outcomes: Sequence[Outcome]) -> None:
-    rows = [
-        {
-            "crawl_id": crawl_id,
-            "url_id": url_id(outcome.visit.requested_url),
-            "url": outcome.visit.requested_url,
-            "depth": outcome.visit.depth,
-            "visited_at": outcome.visit.time,
-            "page_id": None if isinstance(outcome, Dropped) else url_id(outcome.visit.url),
-            "reason": outcome.reason.value if isinstance(outcome, Dropped) else None,
-            "detail": _plain(outcome.detail) if isinstance(outcome, Dropped) else None,
-        }
-        for outcome in outcomes
-    ]
-    if rows:
-        added = connection.scalars(insert(connection, visits).on_conflict_do_nothing().returning(visits.c.reason), rows)
-        crawls.add_tallies(connection, crawl_id, "urls", Counter(reason or crawls.STORED for reason in added))
+def _visited(outcome: Outcome) -> tuple[Visit, Drop | None, str | None]:
+    if isinstance(outcome, Dropped):
+        return outcome.visit, outcome.reason, _plain(outcome.detail)
+    return outcome.visit, None, None
 
 
 def _history_row(page: Scored) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Self
 
 import orjson
@@ -62,7 +61,7 @@ class Assessor:
                 nofollow=page.nofollow,
                 features=features[number].tobytes(),
                 fingerprint=fingerprint(page),
-                content_hash=f"sha256:{sha256(documents[number].body).hexdigest()}",
+                content_hash=documents[number].content_hash,
                 model=self.model.id,
             )
             for number, page in enumerate(pages)

@@ -2,11 +2,12 @@
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from corpus import crawls, generations, segments
+from corpus import crawls, generations, items, segments
 from corpus.archive.entries import Dropped, Unchanged
 from corpus.archive.reading import NewerArchive
 from corpus.errors import Unreadable, describe
@@ -75,7 +76,7 @@ def _store(job: JobContext, segment: Segment) -> None:
     except FileNotFoundError:
         data = b""
     try:
-        work = work_through(segment.name, data, job.policies.of(segment.crawl_id), _assess(job, segment))
+        work = work_through(segment.name, data, job.policies.of(segment.crawl_id), assess_for(job, segment.attempts))
     except NewerArchive as error:
         _fail(job.runtime, segment, describe(error))
         return
@@ -83,7 +84,7 @@ def _store(job: JobContext, segment: Segment) -> None:
     _commit(job.runtime, segment, work)
 
 
-def _assess(job: JobContext, segment: Segment) -> Assess:
+def assess_for(job: JobContext, attempts: int) -> Assess:
     assessor = current_assessor(job.runtime.settings)
     timeout = job.runtime.settings.workers.page_timeout
 
@@ -96,7 +97,7 @@ def _assess(job: JobContext, segment: Segment) -> Assess:
         return [assess_apart(assessor, document, timeout) for document in documents]
 
     # A second attempt means that a worker died on this segment, perhaps of one of its pages.
-    return apart if segment.attempts else together
+    return apart if attempts else together
 
 
 def _commit(runtime: Runtime, segment: Segment, work: SegmentWork) -> None:
@@ -106,7 +107,9 @@ def _commit(runtime: Runtime, segment: Segment, work: SegmentWork) -> None:
             links_of = stored_links(connection, [visit.url for visit in unchanged])
         for visit in unchanged:
             work.links.add(visit, *links_of.get(url_id(visit.url), ([], frozenset())), visit.sitemaps)
-    offers, passed_over = work.links.finish()
+    with runtime.corpus.database.read() as connection:
+        crawl = crawls.find(connection, segment.crawl_id)
+    offers, passed_over = work.links.finish() if crawl and crawl.state in crawls.UNFINISHED else ([], Counter())
     lost = segment.entries - work.entries
     error = f"{lost} of its {segment.entries} entries are lost: {work.damage or 'it is cut short'}" if lost else None
     state = SegmentState.FAILED if lost else SegmentState.LINKING if offers else SegmentState.DONE
@@ -118,6 +121,7 @@ def _commit(runtime: Runtime, segment: Segment, work: SegmentWork) -> None:
             return
         store_replies(connection, segment.crawl_id, work.replies)
         store_outcomes(connection, segment.crawl_id, work.outcomes)
+        items.settle_fetched(connection, segment.crawl_id)
         crawls.add_tallies(connection, segment.crawl_id, "links", passed_over)
         if lost:
             # The scheduler then rebuilds the crawl's frontier, which fetches the lost URLs again.

@@ -40,8 +40,13 @@ def read_segment(data: bytes, limit: int = MAX_DOCUMENT_BYTES) -> Iterator[Entry
     for record in records(BytesIO(data)):
         if record.record_type != WarcRecordType.warcinfo:
             yield _entry(record, limit)
-        elif int(record.headers.get("Veracity-Format") or FORMAT) > FORMAT:
-            raise NewerArchive("the archive was written by a later release of Veracity; upgrade to read it")
+        else:
+            check_format(record.headers.get("Veracity-Format"))
+
+
+def check_format(version: str | None) -> None:
+    if int(version or FORMAT) > FORMAT:
+        raise NewerArchive("the archive was written by a later release of Veracity; upgrade to read it")
 
 
 def block_of(record: WarcRecord) -> bytes:

@@ -25,7 +25,7 @@ crawls = Table(
     Column("fingerprint", Text, nullable=False, index=True),
     Column("state", Text, nullable=False, index=True),
     Column("run", Text),  # names this crawl's keys in the frontier, and changes when they are rebuilt
-    Column("created_at", Double, nullable=False),
+    Column("created_at", Double, nullable=False, index=True),
     Column("finished_at", Double),
     Column("rules", JSON, nullable=False),
     Column("seeds", LargeBinary, nullable=False),
@@ -58,10 +58,11 @@ visits = Table(
     Column("url", Text, nullable=False),
     Column("depth", Integer, nullable=False),
     Column("page_id", BigInteger, index=True),
+    Column("missing_id", BigInteger, index=True),  # the address, after redirects, that gave 404 or 410
     Column("reason", Text),  # why there is no page
     Column("detail", Text),
     Column("visited_at", Double, nullable=False),
-    UniqueConstraint("crawl_id", "url_id"),
+    UniqueConstraint("url_id", "crawl_id"),
     Index(None, "crawl_id", "id"),
 )
 

@@ -71,6 +71,21 @@ def test_a_page_that_goes_loses_its_claims_and_regains_them(corpus, end):
     assert pages_of(corpus)[A]["claims"]
 
 
+def test_a_page_stored_after_the_news_that_it_went_is_gone_too(corpus):
+    store(corpus, Dropped(visit(A, 2.0), Drop.GONE, "HTTP 404"), crawl="second")
+    store(corpus, scored(A))
+    assert (pages_of(corpus)[A]["claims"], bool(pages_of(corpus)[A]["gone_at"])) == ([], True)
+
+
+def test_a_page_takes_the_place_of_its_reason(corpus):
+    store(
+        corpus, Dropped(visit(A, 1.0), Drop.CRASHED, "it crashed"), Dropped(visit(B, 1.0), Drop.TIMEOUT, ""), scored(B)
+    )
+    store(corpus, scored(A))
+    with corpus.database.read() as connection:
+        assert crawls.tally(connection, "urls") == {"stored": 2}
+
+
 def test_a_failure_that_may_pass_takes_nothing_away(corpus):
     store(corpus, scored(A))
     store(corpus, Dropped(visit(A, 2.0), Drop.SERVER_ERROR, "HTTP 500"), crawl="second")

@@ -18,6 +18,9 @@ from workers import requests
 
 Given = Captured | Response | Dropped
 
+INGEST = "ingest"
+INGEST_RULES = CrawlRules(depth=0, delay=0, max_bytes=MAX_DOCUMENT_BYTES)
+
 _LOOK_IN_SECONDS = 0.2
 
 
@@ -26,8 +29,7 @@ def ingest(settings: Settings, paths: Sequence[Path], reporter: Reporter) -> lis
     files = list_files(paths)
     with open_session(settings, reporter, fetching=False) as session:
         label = requests.label_of([str(path.resolve()) for path in paths])
-        rules = CrawlRules(depth=0, delay=0, max_bytes=MAX_DOCUMENT_BYTES)
-        crawl_id, resumed = requests.accept(session.runtime, "ingest", label, rules)
+        crawl_id, resumed = requests.accept(session.runtime, INGEST, label, INGEST_RULES)
         reporter.stage("Resuming" if resumed else "Ingesting")
         with session.attending(crawl_id):
             # What was archived before the interruption is stored first, and so is not archived again.

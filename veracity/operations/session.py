@@ -78,6 +78,18 @@ class Session:
                     crawls.finish(connection, crawl_id)
             time.sleep(_POLL_SECONDS)
 
+    def wait_for_segments(self) -> None:
+        """Wait until the segments that are unfinished now, whoever made them, are stored."""
+        database = self.runtime.corpus.database
+        with database.read() as connection:
+            awaited = left = set(segments.unfinished(connection))
+        while left:
+            self.services.keep_up()
+            self.reporter.progress(len(awaited) - len(left), len(awaited))
+            time.sleep(_POLL_SECONDS + len(left) / 10_000)
+            with database.read() as connection:
+                left = awaited.intersection(segments.unfinished(connection))
+
     def wait_for_facts(self) -> None:
         """Wait for a generation that covers every page stored so far."""
         self.reporter.stage("Reconciling")

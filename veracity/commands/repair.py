@@ -1,0 +1,79 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from corpus.errors import VeracityError
+from veracity.commands.common import FormatOption, current_settings, tell
+from veracity.output import Format, write_rows
+
+app = typer.Typer()
+
+
+@app.command()
+def failed(form: FormatOption = Format.TABLE) -> None:
+    """List the work that failed and that `retry` could mend."""
+    from corpus.home import Corpus
+    from veracity.operations.repair import failed_work
+
+    with Corpus.open(current_settings()) as corpus:
+        write_rows(failed_work(corpus), form)
+
+
+@app.command()
+def retry(form: FormatOption = Format.TABLE) -> None:
+    """Try the failed work again."""
+    from veracity.operations.repair import retry
+    from veracity.terminal import progress_bar
+
+    settings = current_settings()
+    with progress_bar() as reporter:
+        segments, outcomes = retry(settings, reporter)
+    tell(f"Tried {segments:,} segments and {sum(outcome.urls for outcome in outcomes):,} URLs.")
+    write_rows(map(asdict, outcomes), form)
+
+
+@app.command()
+def check(form: FormatOption = Format.TABLE) -> None:
+    """Verify the archive against the database."""
+    from corpus.checking import check
+    from corpus.home import Corpus
+    from veracity.terminal import progress_bar
+
+    with Corpus.open(current_settings()) as corpus, progress_bar() as reporter:
+        reporter.stage("Checking")
+        findings = list(check(corpus, reporter.progress))
+    write_rows(map(asdict, findings), form)
+    if problems := sum(not finding.harmless for finding in findings):
+        raise VeracityError(f"the archive and the database disagree in {problems:,} places")
+    tell("The archive and the database agree.")
+
+
+@app.command()
+def rebuild() -> None:
+    """Restore the database's pages and facts from the archive.
+
+    If the database itself is damaged, move it away first.
+    """
+    from veracity.operations.repair import rebuild
+    from veracity.terminal import progress_bar
+
+    settings = current_settings()
+    with progress_bar() as reporter:
+        failures = rebuild(settings, reporter)
+    if failures:
+        raise VeracityError(f"{len(failures):,} segments could not be read whole; `veracity failed` lists them")
+    tell("The pages and facts are rebuilt.")
+
+
+@app.command()
+def backup(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new folder, or an earlier backup.")],
+) -> None:
+    """Copy the corpus, even while it is in use. The copy is a home: restore it by using it."""
+    from corpus.backup import back_up
+    from corpus.home import Corpus
+
+    with Corpus.open(current_settings()) as corpus:
+        tell(f"Copied the database and {back_up(corpus, folder):,} new segments to {folder}.")
