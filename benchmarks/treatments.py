@@ -28,9 +28,9 @@ from scoring.claims.prose.treatments import WEIGHTS_FILE, Candidate, candidates,
 from scoring.tokens import Tokens
 
 FOLDS = 10
-REGULARISATION = 0.3
-SHIFTS = {"bias": 0.0, "no": 1.0}
-"""Added to the fitted weights. Denials are rare and tell the most, so their bar is lower."""
+REGULARISATION = 0.05
+SHIFTS = {"bias": -0.3, "plain": 0.8, "no": 1.2, "unclear": 0.5}
+"""Added to the fitted weights. A wrong claim costs more than a missed one, but plain claims, denials and doubts are kept."""
 
 # Where an unknown word is probably a treatment or a condition, as patterns over tags.
 CONTEXTS = {
@@ -45,7 +45,7 @@ BEFORE_VERBS = frozenset(
     | {"also", "has", "have", "should", "very"}
 )
 # For each list: the fewest texts with the word in that context, and their least share of the texts with the word.
-BARS = {"treatment": (2, 0.17), "condition": (3, 0.17), "verb": (5, 0.2), "ordinary": (20, 0.0)}
+BARS = {"treatment": (2, 0.17), "condition": (3, 0.17), "verb": (5, 0.2), "ordinary": (10, 0.0)}
 
 
 @dataclass(frozen=True)
@@ -62,18 +62,24 @@ def learn_words(data: Path) -> None:
     measured = {
         row["text"] for name in ("treatments", "question_passages") for row in read_jsonl(claims_file(data, name))
     }
-    texts = [
-        row["text"][:2500] for name in ("passages", "medquad") for row in read_jsonl(data / "text" / f"{name}.jsonl.gz")
+    # The passages dwell on a few remedies, whose names would pass for ordinary words.
+    general = [
+        row["main_text"] for name in ("articles", "mixed") for row in read_jsonl(data / "html" / f"{name}.jsonl.gz")
     ]
+    elsewhere = Counter(word for text in general for word in set(re.findall(r"[a-z]+", text.lower())))
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for text in texts:
-        if text not in measured:
-            for kind, word in set(word_contexts(text)):
+    for name in ("passages", "medquad"):
+        for text in {row["text"] for row in read_jsonl(data / "text" / f"{name}.jsonl.gz")} - measured:
+            for kind, word in set(word_contexts(text[:2500])):
                 counts[kind][word] += 1
+                counts["reference"][word] += name == "medquad" and kind == "ordinary"
     taken: set[str] = set()
     parts = ["# Made by `python -m benchmarks.treatments DATA --words`.\n"]
     for kind, (fewest, share) in BARS.items():
         words = {w for w, n in counts[kind].items() if n >= fewest and n >= share * (counts["ordinary"][w] + 4)} - taken
+        if kind == "ordinary":
+            words = {word for word in words if elsewhere[word] >= 2 or counts["reference"][word] >= fewest}
+            words |= {word for word, n in elsewhere.items() if n >= fewest and word in counts[kind]} - taken
         taken |= words
         listing = textwrap.fill(" ".join(sorted(words)), 120)
         parts.append(f'{kind} = """\n{listing}\n"""\n')

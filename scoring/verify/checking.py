@@ -60,8 +60,7 @@ class Witness:
 
 
 def check_effect(statement: str, effect: Effect, witnesses: Sequence[Witness]) -> Verification:
-    about = f"whether {effect.agent.names[0]} {effect.relation} {effect.outcome.names[0]}"
-    return _conclude(statement, about, witnesses, weigh_treatment)
+    return _conclude(statement, str(effect), witnesses, weigh_treatment)
 
 
 def effect_witnesses(effect: Effect, pages: Iterable[Page]) -> list[Witness]:

@@ -35,6 +35,20 @@ class Effect:
     setting: Term | None = None
     """Words that narrow the outcome, such as "in children"."""
 
+    def __str__(self) -> str:
+        setting = f" ({self.setting.names[0]})" if self.setting else ""
+        return f"{self.agent.names[0]} as {_ROLES[self.relation]} {self.outcome.names[0]}{setting}"
+
+
+_ROLES = {
+    Relation.HELPS: "a help for",
+    Relation.TREATS: "a treatment for",
+    Relation.PREVENTS: "a way to prevent",
+    Relation.CURES: "a cure for",
+    Relation.CAUSES: "a cause of",
+    Relation.WORSENS: "a way to raise or worsen",
+}
+
 
 NAMING = "wvnTCMGhkq9"
 _NAME = f"[{NAMING}]"
@@ -79,7 +93,7 @@ def read_effects(text: str) -> tuple[tuple[Effect, ...], bool]:
     sentence = _tagged(text)
     negations = sentence.tags.count("N") + sum(phrase in _DENIALS for phrase in sentence.phrases)
     found = next(filter(None, (form.fullmatch(sentence.tags) for form in _FORMS)), None)
-    if found is None or negations > 1 or re.search("[DUbQ]", sentence.tags):
+    if found is None or negations > 1 or re.search("[DUbQR]", sentence.tags):
         return (), False
     agent, _ = _term(sentence, *found.span("agent"))
     start, end = found.span("outcome")
@@ -88,6 +102,9 @@ def read_effects(text: str) -> tuple[tuple[Effect, ...], bool]:
     relation = _relation(sentence)
     if agent is None or relation is None or len(outcomes) > MOST_OUTCOMES:
         return (), False
+    # A disease is no remedy, and the pages that name both would be read the wrong way round.
+    if not relation.is_harm and tag_phrases(agent.names[0]).tags.endswith("C"):
+        return (), False
     return tuple(Effect(agent, relation, outcome, setting) for outcome, setting in outcomes if outcome), negations == 1
 
 
@@ -95,6 +112,11 @@ def _tagged(text: str) -> Sentence:
     """As any sentence, but "caused by" is `c` where it is the main verb, and "useless" is a benefit to be negated."""
     sentence = tag_phrases(text)
     tags = ["A" if phrase in _DENIALS else tag for tag, phrase in zip(sentence.tags, sentence.phrases, strict=True)]
+    # "Good for" and its like take their object as a verb does.
+    tags = [
+        "V" if phrase.endswith(" for") and tag == "A" else tag
+        for tag, phrase in zip(tags, sentence.phrases, strict=True)
+    ]
     if "caused by" in sentence.phrases and not re.search(_CUE, sentence.tags):
         tags[sentence.phrases.index("caused by")] = "c"
     if raised := re.search("X(?=d?G)", sentence.tags):
@@ -109,7 +131,7 @@ def _tagged(text: str) -> Sentence:
 
 def _relation(sentence: Sentence) -> Relation | None:
     harms = re.search("[XWc]", sentence.tags)
-    # "The cause of" is tagged as harm too, so a benefit beside a harm cannot be read safely.
+    # Neither can be trusted to be the main verb.
     if harms and re.search("V", sentence.tags):
         return None
     if harms:
@@ -140,7 +162,7 @@ def _term(sentence: Sentence, start: int, end: int) -> tuple[Term | None, Term |
     if not named or len(named[0].split()) > MOST_WORDS:
         return None, None
     names = (named[0], *filter(None, (_name(sentence, group) for group in others)))
-    return Term(names), Term((" ".join(named[1:]),)) if named[1:] else None
+    return Term(names), Term((named[1],)) if named[1:] else None
 
 
 def _name(sentence: Sentence, group: list[int]) -> str:

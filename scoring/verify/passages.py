@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 
 from scoring.claims.prose.lexicon import WORD, lexicon
@@ -25,7 +26,13 @@ _PREVENTS = re.compile(
 )
 _TREATS = re.compile(r"(?i)treat|relie|improv|\beas[ei]|\bheal(?!th)|\bcur|remed|symptom|manag|duration|severity")
 _CAUSES = re.compile(r"caus|leads? to|led to|result|induc|contribut|due to")
-_PRONOUN = re.compile(r"(?:^|(?<=[r,b&Ei]))e")
+_ASSOCIATION = re.compile(r"(?i)\b(?:link|associat|connection|relationship)")
+# Between a cause and its effect there may be little but the verb.
+_ACTIVE = re.compile(
+    r"(?:[,&]{1,2}[Tw]){0,3}r?[xgNEpv]{0,4}(?:d[gwvO]{0,2})?V{1,2}[dgpfw]{0,4}(?:[Cw]{1,2}[,&]{1,2}){0,4}"
+)
+_PASSIVE = re.compile(r"r?[xgN]{0,3}Vy[dg]{0,2}(?:[CTw]{1,2}[,&]{1,2}){0,3}")
+_PRONOUN = re.compile(r"(?:^|(?<=[r,b&Ei]))e(?!g?E)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,8 +99,9 @@ def _sentences_on(term: Term, reading: Reading) -> Iterator[int]:
     return islice(reading.holding(spellings), MOST_MENTIONS)
 
 
-def _stems_in(text: str) -> set[str]:
-    return {stem for word in set(WORD.findall(text.lower())) for stem in stems_of(word)}
+@lru_cache(maxsize=256)
+def _stems_in(text: str) -> frozenset[str]:
+    return frozenset().union(*map(stems_of, WORD.findall(text.lower())))
 
 
 def _without(tags: str, places: list[int]) -> str:
@@ -105,8 +113,8 @@ def _pronouns(sentence: Sentence, start: int) -> list[int]:
 
 
 def _is_on_topic(effect: Effect, reading: Reading, number: int) -> bool:
-    passage = " ".join([reading.title, *map(reading.text, range(number - NEARBY, number + NEARBY + 1))])
-    stems = _stems_in(passage)
+    passage = [reading.title, *map(reading.text, range(number - NEARBY, number + NEARBY + 1))]
+    stems = frozenset().union(*map(_stems_in, passage))
     return effect.agent.is_among(stems) and effect.outcome.is_among(stems)
 
 
@@ -122,11 +130,22 @@ def _remark(effect: Effect, sentence: Sentence, agents: list[int], pronouns: lis
     for at in (*agents, *pronouns):
         if (stance := stance_of(sentence, at)) is None or not _bears_on(effect.relation, sentence, stance):
             continue
-        explicit = any(link_features(sentence, at, outcome) for outcome in outcomes)
+        explicit = any(_is_linked(effect.relation, sentence, at, outcome, stance) for outcome in outcomes)
         if explicit or not (effect.relation.is_harm or _has_other_object(sentence, at, outcomes)):
             found.append(Remark(stance, sentence.text, explicit))
     order = (Stance.HELPS, Stance.UNCLEAR, Stance.NO)
     return max(found, key=lambda remark: (order.index(remark.stance), remark.explicit), default=None)
+
+
+def _is_linked(relation: Relation, sentence: Sentence, agent: int, outcome: int, stance: Stance) -> bool:
+    first, last = sorted((agent, outcome))
+    if relation.is_harm:
+        between = sentence.tags[first + 1 : last]
+        if stance is not Stance.HELPS and _ASSOCIATION.search(sentence.text):
+            return len(between) < 4 or bool(link_features(sentence, agent, outcome))
+        return (_ACTIVE if agent < outcome else _PASSIVE).fullmatch(between) is not None
+    has_cue = stance is not Stance.HELPS or re.search("[VAfuy]", sentence.tags[max(0, first - 4) : last + 2])
+    return bool(has_cue and link_features(sentence, agent, outcome))
 
 
 def _has_other_object(sentence: Sentence, agent: int, outcomes: list[int]) -> bool:

@@ -26,7 +26,7 @@ class Scale:
     slope: float
 
 
-FITTED = Scale(endorsement=0.25, slope=1.0)
+FITTED = Scale(endorsement=0.4, slope=1.5)
 _EVEN = Scale(endorsement=1.0, slope=1.0)
 
 

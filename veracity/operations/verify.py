@@ -87,8 +87,11 @@ def read_statements(path: Path) -> list[str]:
 def weighed_sites(connection: Connection, effect: Effect) -> list[Witness]:
     """The independent sites that speak of an effect, each with its stance."""
     named = partial(aliases_of, connection)
-    effect = replace(effect, agent=effect.agent.with_aliases(named), outcome=effect.outcome.with_aliases(named))
-    return effect_witnesses(effect, _find(connection, [effect.agent, effect.outcome]))
+    agent, outcome = effect.agent.with_aliases(named), effect.outcome.with_aliases(named)
+    setting = [effect.setting.with_aliases(named)] if effect.setting else []
+    return effect_witnesses(
+        replace(effect, agent=agent, outcome=outcome), _find(connection, [agent, outcome, *setting])
+    )
 
 
 def _check(connection: Connection, statement: str, understood: Statement) -> Verification | None:

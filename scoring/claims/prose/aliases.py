@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from corpus.records import Claim
+from scoring.claims.names import name_key
 from scoring.claims.prose.lexicon import is_drug
 from scoring.claims.prose.reading import Reading
 from scoring.claims.prose.sentences import read_sentence
-from scoring.claims.prose.topics import are_alike, is_vague
+from scoring.claims.prose.topics import is_vague
 
 MOST_DEFINITIONS = 20
 CUE_WORDS = frozenset({b"called", b"aka", b"known"})
@@ -89,7 +90,12 @@ def _synonyms(before: str, other: str) -> tuple[str, str] | None:
         name = first.written(len(first.tags) - 1)
     else:
         return None
-    return None if is_vague(name) or is_vague(second.text) or are_alike(name, second.text) else (name, second.text)
+    return None if is_vague(name) or is_vague(second.text) or _is_narrower(name, second.text) else (name, second.text)
+
+
+def _is_narrower(one: str, other: str) -> bool:
+    ours, theirs = (set(name_key(name).split()) for name in (one, other))
+    return ours <= theirs or theirs <= ours
 
 
 def _alias(short: str, long: str, *, evidence: str) -> Claim:

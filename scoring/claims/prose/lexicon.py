@@ -27,6 +27,7 @@ TAGS = {
     "condition_clause": "i",
     "contrast": "b",
     "idiom": "g",
+    "limiter": "j",
     "evidence": "E",
     "inquiry": "Q",
     "report": "R",
@@ -178,6 +179,8 @@ def guess_tag(word: str) -> str:
     """The role of a word that no list holds, from its form."""
     if word[0].isdigit():
         return "9"
+    if word.endswith("'s"):
+        return "T" if written_lexicon().get(word[:-2]) == "T" else "w"
     if len(word) < 6:
         return "n"
     if word.endswith("ly"):

@@ -18,6 +18,7 @@ _BACKWARD = re.compile(
     r"y[^pfT]{0,3}$|[xl:][dg]{0,2}$|[uV][^fT]{0,3}$|^[^TVA]{0,8},[dgu]{0,2}$|Ar?g?x?$|^[^T]{0,4}$|[VA]p[dg]?$"
 )
 _TREATMENTS_BEFORE = re.compile(r"(?:[wnv]{0,2}[Twn][,&l]{1,2}){1,8}[dgwnv]?$")
+_PLAIN = re.compile(r"[gxN]{0,3}(?:V(?:p?V)?|d?g?A{1,2}f?)d?|f")
 _PATIENTS = ("patients", "survivors", "sufferers")
 
 
@@ -33,6 +34,7 @@ def link_features(sentence: Sentence, treatment: int, condition: int) -> list[st
         way, whole, lead = "backward", tags[condition + 1 : treatment], tags[max(0, condition - 4) : condition]
         gap = _TREATMENTS_BEFORE.sub("", whole)
         possible = bool(_BACKWARD.search(gap)) and not _HARMED.search(lead)
+        possible &= start <= condition or "C" not in tags[treatment:end]
     if not possible or len(gap) > LONGEST_GAP or _is_background(sentence, condition):
         return []
     features = [
@@ -47,9 +49,12 @@ def link_features(sentence: Sentence, treatment: int, condition: int) -> list[st
     ]
     if (cue := max(map(gap.rfind, "VAf"))) >= 0:
         features.append(f"{way} cue within {min(len(gap) - cue, 5)}")
+        features.append(f"cue {sentence.phrases[min(treatment, condition) + 1 + max(map(whole.rfind, 'VAf'))][:5]}")
         features += (f"past cue {tag}" for tag in sorted(set(gap[cue + 1 :])))
     elif "V" in lead or "A" in lead or "u" in lead:
         features.append(f"{way} cue before")
+    if way == "forward" and _PLAIN.fullmatch(whole) and lead[-1:] not in ("p", "y", "&"):
+        features.append("plain")
     return features
 
 

@@ -17,7 +17,9 @@ from scoring.claims.prose.sentences import read_sentence
 from scoring.claims.prose.topics import are_alike, is_vague
 
 MOST_SENTENCES = 40
-CUE_WORDS = frozenset(b"maximum max exceed limit recommended rda allowance incubation normal mg milligrams".split())
+CUE_WORDS = frozenset(
+    b"maximum max exceed limit recommended rda allowance incubation normal upper mg milligrams iu".split()
+)
 
 _FLAGS = re.IGNORECASE
 _MAXIMUM = re.compile(
@@ -215,7 +217,7 @@ def _name_in(patterns: tuple[re.Pattern[str], ...], text: str) -> str | None:
     for found in filter(None, (pattern.search(text) for pattern in patterns)):
         name = re.sub(r"(?i) (?:virus|infection|levels?|range)$", "", found["name"])
         tags = read_sentence(name).tags
-        if re.fullmatch(r"g?[wvnTC9]*[wnTC]9?", tags) and not is_vague(name) and not population_in(name):
+        if re.fullmatch(r"g?[wvnTC9]*(?:[wnTC]9?|[wC]g)", tags) and not is_vague(name) and not population_in(name):
             return name
     return None
 

@@ -19,7 +19,7 @@ class Stance(StrEnum):
 _CLAUSE_BREAK = re.compile(r"^[bi][^,bi]{2,30},|(?<!^)(?:b|i(?!u))|,&(?=[edg]?[gwnT]?x|[eN])|&(?=e|gx)")
 _ASIDE = re.compile(r"\([^()]{0,30}\)")
 _DENIED_AFTER = re.compile(
-    r"(?<!r)(?<!rx)N[^,XWTCNr&]{0,5}[VAOE](?![VAOEpgd]{0,3}X)"  # ... does not help, but not "has no effect on toxicity"
+    r"(?<!r)(?<!rx)N[^,XWTCNr&]{0,5}[VAOE](?![VAOEpgdexC]{0,3}[Xj])"  # ... does not help, but not "has no effect on toxicity"
     r"|(?<!N)(?<!Nd)D"  # ... is useless
     r"|Nxg?u(?![iypwv])"  # ... should not be used
     r"|[EA][gx]{0,2}xg?L"  # ... the evidence is weak
@@ -28,7 +28,7 @@ _DENIED_BEFORE = re.compile(
     r"N[^,XTCN]{0,4}[EO][^NX]{0,14}$"  # no good evidence that ...
     r"|N[^,XTCN&]{0,3}A[^,CNX]{0,2}[pyf][^,CN]{0,4}$"  # no benefit from ...
     r"|(?<!N)(?<!Nd)D[^N]{0,12}$"  # the myth that ...
-    r"|N[^,XTN]{0,3}[VA][^,TN]{0,4}y[^,N]{0,3}$"  # is not cured by ...
+    r"|(?<!r)N[^,XTN]{0,3}[VA][^,TN]{0,4}y[^,N]{0,3}$"  # is not cured by ...
 )
 _NEGATIVE = re.compile("[NDL]")
 _NEITHER = ("neither", "nor")
@@ -42,10 +42,15 @@ _WORSENS = re.compile(r"[^NTVArXZ]{0,8}W")
 _OTHER_SUBJECT = re.compile(r"[^T,&Nl]T")
 _BENEFIT = re.compile(r"[VA]|u[^X]{0,6}f|^f|fq?C|gOr")
 _HARM = re.compile(r"[^VA]{0,8}[XW]")
-# In "cutting salt lowers blood pressure" it is not salt that helps.
 _WITHHELD = re.compile(
-    r"(?:reduc|lower|cut|stop|eliminat|remov|decreas|avoid|quit|limit|restrict|giv\w+ up)[\w ]*|less|low"
+    r"\b(?:(?:reduc|lower|cut|stop|eliminat|remov|decreas|avoid|quit|limit|restrict)\w*(?: back on| down on| your)?"
+    r"|giv\w+ up|less|low|low in|low levels of|lack of|deficien\w+ (?:in|of))$"
 )
+_PRECAUTION = re.compile(
+    r"(?i)(?:\bnot|n['’]t|\bnever|\bavoid)(?: \w+){0,3}? (?:recommended|suitable|appropriate|advised|given?|used?|taken?)\b"
+    r".{0,40}\b(?:child|kid|bab(?:y|ies)|infant|pregnan|under\b|younger|elderly|patients|people (?:with|who)|anyone)"
+)
+_PURPOSE = re.compile(r"(?i)\b(?:to|for|for the) (?:treat|prevent|reduc|reliev)")
 _RIVAL = re.compile(r"(?i)\b(?:than|superior to|compared (?:to|with)|versus|as effective as)\b")
 _CONTROL = re.compile(r"(?i)placebo|sham|dummy|control|no treatment|nothing|those who|did not|sugar pill|than good")
 
@@ -66,15 +71,14 @@ def stance_of(sentence: Sentence, treatment: int) -> Stance | None:
     start, end = clause_around(tags, treatment)
     previous = sentence.phrases[treatment - 1] if treatment else ""
     supposed = tags[start] == "i" and (start > 0 or end < len(tags))
-    if "?" in tags[start:] or supposed or "Q" in tags[start:end] or _WITHHELD.fullmatch(previous):
+    if "?" in tags[start:] or supposed or "Q" in tags[start:end] or _is_withheld(sentence, treatment):
         return None
     before, after = _ASIDE.sub("", tags[start:treatment]), _ASIDE.sub("", tags[treatment + 1 : end])
     if previous in _NEITHER or (_NEGATIVE.search(tags) and (_DENIED_BEFORE.search(before) or _is_denied(after))):
-        # To be no better than another treatment is not to be useless.
-        return None if _RIVAL.search(sentence.text) and not _CONTROL.search(sentence.text) else Stance.NO
+        return None if _is_comparison(sentence.text) or _is_precaution(sentence.text) else Stance.NO
     if ("N" in before or "Z" in before) and _WARNED_OFF.search(before) or _WORSENS.match(after):
-        # "Do not take it if ..." is a precaution, and says nothing of the effect.
-        return None if "i" in tags or "y" in after or "X" in before or "T" in before[:3] else Stance.NO
+        is_qualified = "i" in tags or "y" in after or "X" in before or "T" in before[:3]
+        return None if is_qualified or _is_precaution(sentence.text) else Stance.NO
     clause = before + after
     if "U" in clause or "R" in clause:
         return Stance.UNCLEAR
@@ -92,6 +96,22 @@ def denies_only_a_cure(sentence: Sentence) -> bool:
 def is_rebuttal(sentence: Sentence) -> bool:
     """Whether it denies the sentence before it, as "There is no evidence for this claim" does."""
     return _REBUTTAL.search(sentence.tags) is not None
+
+
+def _is_comparison(text: str) -> bool:
+    """To be no better than another treatment is not to be useless."""
+    return _RIVAL.search(text) is not None and _CONTROL.search(text) is None
+
+
+def _is_precaution(text: str) -> bool:
+    """That it is "not recommended for infants" says nothing of the effect, unless a purpose follows."""
+    found = _PRECAUTION.search(text)
+    return found is not None and _PURPOSE.search(text, found.start()) is None
+
+
+def _is_withheld(sentence: Sentence, treatment: int) -> bool:
+    """In "cutting salt lowers blood pressure" it is not salt that helps."""
+    return _WITHHELD.search(" ".join(sentence.phrases[max(0, treatment - 2) : treatment])) is not None
 
 
 def _is_denied(after: str) -> bool:

@@ -32,17 +32,13 @@ NEARBY = 4
 
 _STANCES = tuple(Stance)
 _UNKNOWN = re.compile(
-    r"(?:^|(?<=[r,bud]))(?P<subject>[wn]{1,2})(?=g?x[gx]{0,3}(?:N|V|d?[gw]?[AV]|upV|Ep)|g?V)"
+    r"(?:^|(?<=[r,bud]))(?P<subject>[wn]{1,2})(?=g?x[gx]{0,3}(?:N|V|d?[gw]?[AV]|u[pf]|Ep)|g?V)"
     r"|(?:(?<=[VuA]y)|(?<=Ap)|(?<=u))(?P<means>[wn]{1,2})(?![wnTC])"
     r"|(?:(?<=T[,&])|(?<=T,&))(?P<listed>[wn]{1,2})(?![wnTC])"
     r"|(?<![wnTC])(?P<listing>[wn]{1,2})(?=[,&]T|,[wn]&T)"
-    r"|(?<![wnTC])(?P<elsewhere>n[wn]?|wn)(?![wnTC])"
 )
-_UNKNOWN_CONDITION = re.compile(
-    r"(?:(?:(?<=C[,&])|(?<=C,&))(?P<listed>[wv]?[wn])(?=[,&]|$)|(?<=V)(?P<object>[wv]?[wn]))(?![wnTC])"
-)
-_TREATING = re.compile("treat|cur[ei]|reliev|prevent|alleviat|heal|eas[ei]|sooth|combat|fight|manag")
-_PRONOUN = re.compile(r"(?:^|(?<=[r,b&]))e(?=g?[xVN])")
+_POSSESSIVE = re.compile("['’]s$")
+_PRONOUN = re.compile(r"(?:^|(?<=[r,b&Eg]))e(?=g?[xVN])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,11 +136,11 @@ def _treatments(reading: Reading, number: int, topics: Topics) -> Iterator[tuple
     tags = sentence.tags
     for at in sentence.places("T"):
         if not sentence.is_hyphenated(at) or tags[at + 1] in "n9ghTV":
-            yield at, sentence.written(at), "named"
+            yield at, _POSSESSIVE.sub("", sentence.written(at)), "named"
     for found in _UNKNOWN.finditer(tags):
         name = sentence.written(found.start(), found.end() - 1)
-        # An unknown name is only believed if the page comes back to it, or the grammar is plain.
-        if topics.count(name) > 1 or (found.lastgroup != "elsewhere" and found[0] != "w"):
+        # One ordinary word is only taken for a name if the page comes back to it.
+        if topics.count(name) > 1 or found[0] != "w":
             yield found.end() - 1, name, f"{'rare' if 'n' in found[0] else 'ordinary'} {found.lastgroup}"
     if pronoun := _PRONOUN.search(tags):
         at = pronoun.start()
@@ -172,6 +168,8 @@ def _setting(sentence: Sentence, at: int) -> tuple[str, ...]:
         f"T first {'T' not in tags[:at]}",
         f"T rivals {min(tags.count('T'), 4)}",
         f"C rivals {min(tags.count('C'), 4)}",
+        f"length {min(len(tags) // 12, 3)}",
+        f"stop {sentence.text.endswith('.')}",
     )
 
 
@@ -182,11 +180,6 @@ def _conditions(reading: Reading, mention: _Mention, topics: Topics) -> Iterator
     for place in places:
         if (link := link_features(sentence, mention.at, place)) and not is_vague(name := sentence.written(place)):
             yield name, link
-    for found in _UNKNOWN_CONDITION.finditer(sentence.tags):
-        last = found.end() - 1
-        is_meant = found.lastgroup == "listed" or _TREATING.match(sentence.phrases[found.start() - 1])
-        if is_meant and last != mention.at and (link := link_features(sentence, mention.at, last)):
-            yield sentence.written(found.start(), last), [*link, "C unknown", f"C {found.lastgroup} {'n' in found[0]}"]
     main = topics.main["C"]
     if not main or any(sentence.phrases[place] not in lexicon().symptoms for place in places):
         return
