@@ -7,7 +7,8 @@ from sqlalchemy import Connection, select
 from corpus import generations
 from corpus.facts import checked_claims
 from corpus.graph import link_contexts
-from corpus.pages import Page, PageFilter, list_pages, moment
+from corpus.page_shape import Page, moment
+from corpus.pages import PageFilter, list_pages
 from corpus.schema.graph import page_links
 from corpus.schema.pages import history, pages
 

@@ -6,8 +6,8 @@ from typing import IO
 
 USERS = "users"
 """Shared by every command that needs the services."""
-FETCHING = "fetching"
-"""Shared by those that need the network too."""
+SERVING = "serving"
+"""Shared by daemons. Each role also has a lock under its own name, shared by those that need it."""
 SUPERVISOR = "supervisor"
 """Held by the supervisor and its children."""
 

@@ -36,6 +36,16 @@ class WorkerOptions(Options):
         return self.count or min(os.cpu_count() or 1, 8)
 
 
+class JobOptions(Options):
+    max_open: int = Field(default=500, ge=1, description="Jobs from the HTTP API that may be unfinished at once.")
+    max_items: int = Field(default=20_000, ge=1, description="Submitted items that may wait for a result at once.")
+    keep_days: float = Field(default=7.0, gt=0, description="Days that a finished job's results are kept.")
+    webhook_attempts: int = Field(default=30, ge=1, le=1000, description="Tries before a webhook is given up.")
+    webhook_pause: float = Field(
+        default=2.0, gt=0, le=3600, description="Seconds before a webhook's second try. It doubles, up to an hour."
+    )
+
+
 class ServiceSettings(CorpusSettings):
     crawl: CrawlOptions = CrawlOptions()
     fetch: FetchOptions = FetchOptions()
@@ -44,3 +54,4 @@ class ServiceSettings(CorpusSettings):
     scoring: ScoringOptions = ScoringOptions()
     redis: RedisOptions = RedisOptions()
     workers: WorkerOptions = WorkerOptions()
+    jobs: JobOptions = JobOptions()

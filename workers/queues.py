@@ -22,6 +22,9 @@ class Queues:
     def add_segment(self, name: str, urgent: bool) -> None:
         _enqueue(self.urgent if urgent else self.bulk, "workers.jobs.store_segment", name, [name])
 
+    def add_parcel(self, name: str, urgent: bool) -> None:
+        _enqueue(self.urgent if urgent else self.bulk, "workers.item_scoring.score_parcel", name, [name])
+
     def add_periodic(self) -> None:
         _enqueue(self.periodic, "workers.jobs.reconcile", PERIODIC_JOB, [])
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from redis import RedisError
+from sqlalchemy import Connection
 
 from corpus import crawls, segments
 from corpus.archive.entries import Entry, Response, Searched
@@ -64,13 +65,26 @@ def add_entries(runtime: Runtime, crawl_id: str, entries: Iterable[Entry | Respo
 
 def start_search(runtime: Runtime, hits: Sequence[SearchHit], options: CrawlOptions, urgent: bool = True) -> str:
     """Archive a search's hits, and fetch their pages."""
-    limits = {name: limit for name, limit in _SEARCH_LIMITS.items() if urgent and name not in options.model_fields_set}
-    rules = CrawlRules.of(options, **limits, depth=0, max_pages=None, urgent=urgent)
-    label = "; ".join(dict.fromkeys(hit.query for hit in hits))
-    crawl_id, _ = accept(runtime, "search", label, rules, [hit.url for hit in hits])
-    add_entries(runtime, crawl_id, [Searched(hits, time.time())], urgent)
+    crawl_id = accept_search(runtime, hits, options, urgent)
     start(runtime, crawl_id)
     return crawl_id
+
+
+def accept_search(
+    runtime: Runtime, hits: Sequence[SearchHit], options: CrawlOptions, urgent: bool = True, queries: Sequence[str] = ()
+) -> str:
+    """Archive a search's hits, to be fetched after `start`. `queries` name a search that may have no hits."""
+    limits = short_waits(options) if urgent else {}
+    rules = CrawlRules.of(options, **limits, depth=0, max_pages=None, urgent=urgent)
+    label = "; ".join(dict.fromkeys(queries or (hit.query for hit in hits)))
+    crawl_id, _ = accept(runtime, "search", label, rules, [hit.url for hit in hits])
+    add_entries(runtime, crawl_id, [Searched(hits, time.time())], urgent)
+    return crawl_id
+
+
+def short_waits(options: CrawlOptions) -> dict[str, float]:
+    """Shorter waits than a crawl's, where the user has not chosen their own."""
+    return {name: limit for name, limit in _SEARCH_LIMITS.items() if name not in options.model_fields_set}
 
 
 def progress_of(runtime: Runtime, crawl_id: str) -> Progress:
@@ -79,13 +93,18 @@ def progress_of(runtime: Runtime, crawl_id: str) -> Progress:
         if crawl is None:
             raise VeracityError(f"there is no job {crawl_id}")
         outcomes = crawls.tally(connection, "urls", crawl_id)
-        waiting = segments.entries_waiting(connection, crawl_id)
+        waiting = urls_waiting(runtime, connection, crawl)
+    stored = outcomes.pop(crawls.STORED, 0)
+    return Progress(crawl, stored, outcomes.total(), waiting)
+
+
+def urls_waiting(runtime: Runtime, connection: Connection, crawl: Crawl) -> int:
+    waiting = segments.entries_waiting(connection, crawl.id)
     if crawl.state is CrawlState.RUNNING:
         with suppress(RedisError):
             state = runtime.frontier.state(crawl.run)
             waiting += state.outstanding if state else 0
-    stored = outcomes.pop(crawls.STORED, 0)
-    return Progress(crawl, stored, outcomes.total(), waiting)
+    return waiting
 
 
 def label_of(things: Sequence[str]) -> str:

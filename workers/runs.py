@@ -4,7 +4,7 @@ import logging
 import time
 from typing import Any
 
-from corpus import crawls, segments
+from corpus import crawls, items, segments
 from corpus.archive.entries import Drop
 from corpus.crawls import Crawl, CrawlState
 from corpus.packing import unpack
@@ -76,7 +76,8 @@ class Runs:
 
     def _finish_if_done(self, crawl: Crawl, state: RunState) -> None:
         with self._database.read() as connection:
-            if segments.entries_waiting(connection, crawl.id) or crawls.find(connection, crawl.id) != crawl:
+            waiting = segments.entries_waiting(connection, crawl.id) or items.waiting_parcels(connection, crawl.id)
+            if waiting or crawls.find(connection, crawl.id) != crawl:
                 return
         # The last segment may have given new links since the frontier was found empty.
         if self._frontier.state(crawl.run) != state:

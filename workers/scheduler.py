@@ -12,6 +12,7 @@ from corpus.errors import describe
 from workers.heartbeat import Heartbeat
 from workers.runs import Runs
 from workers.runtime import UNAVAILABLE, Runtime
+from workers.standing import start_standing_work
 from workers.sweep import Sweep
 
 _TICK_SECONDS = 0.05
@@ -41,6 +42,7 @@ def run_scheduler(runtime: Runtime, heartbeat: Heartbeat) -> None:
     stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
     duties = _duties(runtime)
+    start_standing_work(runtime)
     while not stop.is_set():
         heartbeat.expect_progress()
         due = [duty for duty in duties if duty.due <= time.monotonic()]

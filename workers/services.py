@@ -35,7 +35,8 @@ class Services:
         roles: Sequence[Role] = tuple(Role),
         on_log: Callable[[LogLine], None] = lambda _: None,
     ) -> None:
-        self._settings, self._fetching, self._roles, self._on_log = settings, fetching, roles, on_log
+        self._settings, self._fetching, self._on_log = settings, fetching, on_log
+        self._roles = [role for role in roles if fetching or role is not Role.CRAWLER]
         self._home = settings.home
         self._held = ExitStack()
         self._log = LogFollower(self._home)
@@ -48,8 +49,8 @@ class Services:
             held.enter_context(locks.share(self._home, locks.USERS))
             if not self._start_if_absent():
                 self._check_agreement()
-            if self._fetching:
-                held.enter_context(locks.share(self._home, locks.FETCHING))
+            for role in self._roles:
+                held.enter_context(locks.share(self._home, role))
             self._held = held.pop_all()
         return self
 

@@ -54,7 +54,6 @@ log = logging.getLogger("workers.supervisor")
 @dataclass
 class _Child:
     role: Role
-    main: Main
     process: BaseProcess | None = None
     deadline: c_double = field(default_factory=lambda: RawValue(c_double))
     started_at: float = 0.0
@@ -71,9 +70,10 @@ class Supervisor:
         with Corpus.open(settings) as corpus:
             self._keys = Keys(corpus.id)
         counts = {Role.WORKER: settings.workers.processes, Role.CRAWLER: settings.workers.crawlers}
-        self._children = [
-            _Child(role, resolve_name(_MAINS[role])) for role in roles for _ in range(counts.get(role, 1))
-        ]
+        # A role runs while any command asks for it. Those asked for first are loaded once, for all children.
+        self._children = [_Child(role) for role in Role for _ in range(counts.get(role, 1))]
+        for role in roles:
+            resolve_name(_MAINS[role])
         if Role.WORKER in roles:
             resolve_name("workers.models:current_assessor")(settings)
         # Collections in a child would touch, and so copy, every page that it shares with us.
@@ -123,7 +123,7 @@ class Supervisor:
 
     def _keep(self, child: _Child) -> None:
         now = time.monotonic()
-        wanted = child.role is not Role.CRAWLER or locks.is_held(self._settings.home, locks.FETCHING)
+        wanted = locks.is_held(self._settings.home, child.role)
         if child.process is None:
             if wanted and now >= child.start_at:
                 self._start(child)
@@ -181,7 +181,8 @@ def _run_child(child: _Child, name: str, settings: ServiceSettings) -> None:
         with Runtime.open(settings) as runtime:
             heartbeat = Heartbeat(runtime.redis, runtime.keys, name, child.role, child.deadline)
             heartbeat.start()
-            child.main(runtime, heartbeat)
+            main: Main = resolve_name(_MAINS[child.role])
+            main(runtime, heartbeat)
     except Exception as error:
         log.error("%s stopped: %s", child.role, describe(error), exc_info=not isinstance(error, UNAVAILABLE))
         os._exit(1)

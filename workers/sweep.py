@@ -3,7 +3,7 @@
 import logging
 import time
 
-from corpus import generations, segments
+from corpus import generations, items, segments
 from workers.heartbeat import living
 from workers.queues import PERIODIC_JOB
 from workers.runtime import Runtime
@@ -24,7 +24,8 @@ class Sweep:
         runtime = self._runtime
         owners = runtime.frontier.owners()
         with runtime.corpus.database.read() as connection:
-            unfinished = segments.unfinished(connection)
+            parcels = items.waiting_parcels(connection)
+            unfinished = segments.unfinished(connection) | parcels
         for owner in owners - set(living(runtime.redis, runtime.keys)):
             log.info("taking back the URLs of %s", owner)
             runtime.frontier.reclaim(owner)
@@ -32,7 +33,7 @@ class Sweep:
         # A job is in neither place for a moment as it is queued or taken up, so it must be missed twice.
         for name in sorted(missing & self._missing):
             log.info("queueing the segment again", extra={"job": name})
-            runtime.queues.add_segment(name, unfinished[name])
+            (runtime.queues.add_parcel if name in parcels else runtime.queues.add_segment)(name, unfinished[name])
         self._missing = missing - self._missing
 
     def start_periodic_job(self) -> None:

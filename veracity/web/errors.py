@@ -9,8 +9,9 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from corpus.errors import VeracityError, describe
-from veracity.operations.jobs import NoSuchJob, QueueFull, SearchFailed
+from veracity.operations.jobs import QueueFull, SearchFailed
 from workers.runtime import UNAVAILABLE
+from workers.submitted import NoSuchJob
 
 ErrorPage = Callable[[Request, int, str], Response]
 """Renders a status and a message as HTML."""

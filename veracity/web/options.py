@@ -24,8 +24,6 @@ class WebOptions(Options):
         default=(), description="Further host names to answer to on loopback, such as a reverse proxy's."
     )
     max_body_bytes: int = Field(default=10 * 2**20, ge=1, description="The size of a request's body.")
-    max_jobs: int = Field(default=200, ge=1, description="Submitted jobs that may be unfinished at once.")
-    max_items: int = Field(default=20_000, ge=1, description="Submitted items that may wait for a result at once.")
 
     @field_validator("token")
     @classmethod

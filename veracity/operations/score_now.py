@@ -1,0 +1,72 @@
+"""Scores one page at a time for a server, off its event loop and with no queue in between."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self
+
+from corpus.archive.entries import Captured, Drop, Dropped
+from corpus.blocks import Blocklist
+from corpus.page_shape import Page
+from crawler.alone import LoneFetcher
+from crawler.client import Client
+from crawler.links import LinkPolicy
+from crawler.options import CrawlRules
+from veracity.inputs import Input
+from veracity.operations.items import Item
+from veracity.operations.jobs import QueueFull
+from veracity.operations.score import score_inputs
+from workers.models import current_assessor
+from workers.requests import short_waits
+from workers.runtime import Runtime
+
+MAX_WAITING = 256
+
+
+class Scorer:
+    """Use as an asynchronous context manager."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime, self._settings = runtime, runtime.settings
+        self._client = Client(runtime.settings.fetch)
+        self._rules = CrawlRules.of(self._settings.crawl, **short_waits(self._settings.crawl))
+        self._fetcher: tuple[Blocklist, LoneFetcher] | None = None
+        # More threads would only share the interpreter, and the PDF library allows just one.
+        self._thread = ThreadPoolExecutor(1, "score")
+        self._waiting = 0
+
+    async def __aenter__(self) -> Self:
+        # The first page loads whatever is loaded late, which no caller should wait for.
+        await self.score(Item(html="<title>Warming up</title><p>Rest helps a cold, and most people get better.</p>"))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._thread.shutdown(wait=False, cancel_futures=True)
+        await self._client.__aexit__()
+
+    async def score(self, item: Item) -> Page:
+        """A page that could not be read has an `error`, as with the command, and a `code` that names its kind."""
+        if self._waiting >= MAX_WAITING:
+            raise QueueFull(f"{MAX_WAITING} pages are waiting to be scored")
+        self._waiting += 1
+        try:
+            given = item.supplied() or Input(await self._fetch(item.address()))
+            page = await asyncio.get_running_loop().run_in_executor(self._thread, self._judge, given)
+        finally:
+            self._waiting -= 1
+        if page.get("error"):
+            page["code"] = given.entry.reason if isinstance(given.entry, Dropped) else Drop.UNREADABLE
+        return page if item.id is None else page | {"id": item.id}
+
+    def _judge(self, given: Input) -> Page:
+        return score_inputs(current_assessor(self._settings), [given])[0]
+
+    async def _fetch(self, url: str) -> Captured | Dropped:
+        blocklist = await asyncio.to_thread(self._blocklist)
+        if self._fetcher is None or self._fetcher[0] != blocklist:
+            policy = LinkPolicy(self._rules, blocklist=blocklist)
+            self._fetcher = blocklist, LoneFetcher(self._client, self._settings.fetch, policy)
+        return await self._fetcher[1].fetch(url)
+
+    def _blocklist(self) -> Blocklist:
+        with self._runtime.corpus.database.read() as connection:
+            return Blocklist.load(connection)

@@ -1,0 +1,54 @@
+"""What an operator asks: whether the server lives, whether it can take work, and how it is doing."""
+
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+
+from corpus import generations
+from veracity.operations.status import status
+from veracity.web.api.replies import Health, Json
+from veracity.web.dependencies import CurrentRuntime
+from workers.heartbeat import living
+from workers.options import Role
+from workers.runtime import UNAVAILABLE
+
+router = APIRouter(tags=["Operations"])
+
+_NEEDED_FOR_JOBS = (Role.CRAWLER, Role.WORKER, Role.SCHEDULER)
+
+
+@router.get("/health", response_model=Health)
+async def health() -> Json:
+    """The server is alive. Needs no token."""
+    return Json({"status": "ok"})
+
+
+@router.get("/ready", response_model=Health)
+def ready(runtime: CurrentRuntime) -> Json:
+    """The database and Redis answer, and a crawler, a worker and a scheduler are running. Needs no token."""
+    part = "the database"
+    try:
+        with runtime.corpus.database.read() as connection:
+            generations.current(connection)
+        part = "Redis"
+        running = {beat["role"] for beat in living(runtime.redis, runtime.keys).values()}
+    except UNAVAILABLE:
+        # The error itself would give addresses away to a caller with no token.
+        raise HTTPException(503, f"{part} does not answer") from None
+    if missing := [role for role in _NEEDED_FOR_JOBS if role not in running]:
+        raise HTTPException(503, f"no {' or '.join(missing)} is running")
+    return Json({"status": "ok"})
+
+
+@router.get("/status", response_model=dict[str, Any])
+def get_status(runtime: CurrentRuntime) -> Json:
+    """What `veracity status` shows."""
+    return Json(status(runtime))
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics(request: Request) -> Response:
+    """Prometheus metrics. They are at /metrics too."""
+    return Response(generate_latest(request.app.state.metrics), media_type=CONTENT_TYPE_PLAIN_0_0_4)
