@@ -140,7 +140,19 @@ class OpenModel:
             exact, near = self._usual[:2, graph.fact_attribute]
             confidence = np.minimum(posterior + near / (exact + near) * self._nearness.closest(posterior), 1)
             score += np.log((confidence + 1e-6) / (posterior + 1e-6)) / temper[graph.fact_item]
+        confidence = confidence / (1 + self._unstated_nearby(posterior, weight))[graph.fact_item]
         return score, confidence, weight * np.log(self._density[0] / self._density[-1])[self._cell]
+
+    def _unstated_nearby(self, posterior: Floats, weight: Floats) -> Floats:
+        """For each item, the odds that the truth is unstated, but near a stated value that has no neighbours."""
+        graph, odds = self._graph, np.zeros(self._graph.facts)
+        self._votes.data = weight
+        for ring in self._rings:
+            room = -np.log(self._coincidence[ring - 1])[graph.fact_attribute]
+            all_just_off = self._votes @ np.log(self._density[ring] / self._density[0]) + room
+            odds += np.exp(all_just_off)
+        alone = self._nearness.similar(np.ones(graph.facts)) == 0
+        return graph.by_item(posterior * odds * alone)
 
     def _by_source(self, rows: Floats) -> Floats:
         return _totals(self._source, rows, len(self._graph.sources))

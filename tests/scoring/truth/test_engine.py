@@ -131,8 +131,9 @@ def test_a_known_answer_wins_though_nobody_states_it():
     assert explain(truth, "o")[0].why == "a known answer"
 
 
-def test_a_lone_claim_is_uncertain_and_no_evidence():
-    truth = reconcile([("s", f"o{n}", "a", f"v{n}") for n in range(100)])
+@pytest.mark.parametrize("prefix", ["", "word "])
+def test_a_lone_claim_is_uncertain_and_no_evidence(prefix):
+    truth = reconcile([("s", f"o{n}", "a", f"{prefix}{n}") for n in range(100)])
     assert truth.sources[0].evidence == 0
     assert 0.5 < truth.facts[0].confidence < 0.8
 
