@@ -9,7 +9,7 @@ from prometheus_client import CollectorRegistry
 
 from veracity.operations.score_now import Scorer
 from veracity.settings import Settings
-from veracity.web import api
+from veracity.web import api, pages
 from veracity.web.errors import handle_errors
 from veracity.web.guards import PROBES, Guards, require_token_beyond_loopback
 from veracity.web.metrics import CorpusMetrics, RequestTimer
@@ -43,11 +43,11 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(Guards, options=settings.web)
     app.add_middleware(RequestTimer, registry=app.state.metrics)
     app.include_router(api.router)
+    app.include_router(pages.router)
     app.add_api_route("/metrics", api.health.metrics, include_in_schema=False)
     if settings.web.token:
         _declare_token(app)
-    # To show errors outside /api as HTML, give a function of (request, status, message) in place of None.
-    handle_errors(app, error_page=None)
+    handle_errors(app, pages.error_page)
     return app
 
 

@@ -37,8 +37,8 @@ _LONGEST_MESSAGE = 500
 def error_response(request: Request, status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
     # A message may quote the request, which can be long and can hold lone surrogates.
     message = message[:_LONGEST_MESSAGE].encode(errors="replace").decode()
-    error_page: ErrorPage | None = request.app.state.error_page
-    if error_page and request.scope["path"].lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
+    error_page: ErrorPage = request.app.state.error_page
+    if request.scope["path"].lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
         response = error_page(request, status, message)
     else:
         response = JSONResponse({"error": message, "code": _CODES.get(status, "internal")}, status)
@@ -48,7 +48,7 @@ def error_response(request: Request, status: int, message: str, headers: Mapping
     return response
 
 
-def handle_errors(app: FastAPI, error_page: ErrorPage | None) -> None:
+def handle_errors(app: FastAPI, error_page: ErrorPage) -> None:
     app.state.error_page = error_page
     for kind in (HTTPException, RequestValidationError, VeracityError, *UNAVAILABLE, Exception):
         app.add_exception_handler(kind, _respond)
