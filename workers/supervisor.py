@@ -31,7 +31,7 @@ from crawler.keys import Keys
 from workers import locks, logs, valkey
 from workers.heartbeat import SLOW_STEP_SECONDS, Heartbeat
 from workers.options import Role, ServiceSettings
-from workers.processes import die_with_parent
+from workers.processes import die_with_parent, show_as
 from workers.runtime import UNAVAILABLE, Runtime, connect
 
 Main = Callable[[Runtime, Heartbeat], None]
@@ -176,6 +176,7 @@ class Supervisor:
 
 def _run_child(child: _Child, name: str, settings: ServiceSettings) -> None:
     die_with_parent()
+    show_as(child.role)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     try:
         with Runtime.open(settings) as runtime:
@@ -194,6 +195,7 @@ def main() -> None:
     request = orjson.loads(sys.stdin.buffer.read())
     settings = ServiceSettings(**request["settings"])
     logs.log_to_file(settings.home)
+    show_as("supervisor")
     try:
         Supervisor(settings, [Role(role) for role in request["roles"]]).run()
     except Exception as error:
