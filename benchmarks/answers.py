@@ -1,6 +1,6 @@
 """Measure `verify` on treatment questions with known answers, and fit its two parameters.
 
-python -m benchmarks.answers DATA [--home HOME] [--each]
+python -m benchmarks.answers DATA [--home HOME] [--each] [--growth]
 
 HOME is a corpus that holds the questions' passages. It is made if it is missing.
 """
@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import cycle, pairwise, product
 from math import log
 from pathlib import Path
 from statistics import fmean, median
@@ -22,7 +22,9 @@ import orjson
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.reference import read_jsonl
+from corpus.database import batches
 from corpus.home import Corpus
+from corpus.schema.pages import contents, pages
 from scoring.verify.statements import understand
 from scoring.verify.weighing import FITTED, Scale, Vote, Weighing, weigh_treatment
 from veracity.operations.verify import verify, weighed_sites
@@ -95,14 +97,44 @@ def measure(data: Path, home: Path, each: bool) -> None:
     print(f"median CPU time {median(costs) * 1000:.0f} ms a question")
 
 
+def growth(data: Path, home: Path) -> None:
+    """Fill an empty corpus with the unlabelled passages, over and over, and time the questions on the way."""
+    texts = cycle(row["text"] for row in read_jsonl(data / "text" / "passages.jsonl.gz"))
+    questions = [row["question"] for row in read_jsonl(data / "claims" / "questions.jsonl.gz")]
+    blank = {
+        column.name: column.type.python_type()
+        for column in pages.c
+        if not column.nullable and column.name != "opt_outs"
+    }
+    parts = {"title": "", "reasons": [], "signals": {}, "features": b"", "links": b"", "nofollow": b""}
+    with Corpus.open(load_settings(home)) as corpus:
+        for first, end in pairwise((0, 10_000, 100_000)):
+            for ids in batches(range(first, end)):
+                rows = [
+                    blank | {"id": n, "site": f"s{n // 5}", "reliability": n * 0.618 % 1, "opt_outs": []} for n in ids
+                ]
+                with corpus.database.write() as connection:
+                    connection.execute(pages.insert(), rows)
+                    filled = [parts | {"page_id": n, "text": next(texts)} for n in ids]
+                    connection.execute(contents.insert().returning(contents.c.page_id), filled)
+            start = time.process_time()
+            for question in questions:
+                verify(corpus, question)
+            print(f"{end:,} pages: {(time.process_time() - start) / len(questions) * 1000:.0f} ms of CPU a question")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--home", type=Path)
     parser.add_argument("--each", action="store_true", help="show every answer")
+    parser.add_argument("--growth", action="store_true", help="time the questions on 10,000 and 100,000 pages")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        measure(args.data, args.home or Path(scratch) / "home", args.each)
+        if args.growth:
+            growth(args.data, Path(scratch) / "home")
+        else:
+            measure(args.data, args.home or Path(scratch) / "home", args.each)
 
 
 if __name__ == "__main__":

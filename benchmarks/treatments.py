@@ -30,7 +30,7 @@ from scoring.tokens import Tokens
 FOLDS = 10
 REGULARISATION = 0.05
 SHIFTS = {"bias": -0.3, "plain": 0.8, "no": 1.2, "unclear": 0.5}
-"""Added to the fitted weights. A wrong claim costs more than a missed one, but plain claims, denials and doubts are kept."""
+"""Added to the fitted weights. A wrong claim costs more than a missed one, but plain claims and denials are kept."""
 
 # Where an unknown word is probably a treatment or a condition, as patterns over tags.
 CONTEXTS = {

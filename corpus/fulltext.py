@@ -70,7 +70,7 @@ def _postgresql_matches(query: Query) -> Select[Any]:
     return select(contents.c.page_id.label("id")).where(_POSTGRESQL_WORDS.op("@@")(joined("&&", things)))
 
 
-def _best(rows: Sequence[Row[Any]], limit: int) -> list[int]:
+def _best(rows: Sequence[Row[int, str, float | None]], limit: int) -> list[int]:
     taken = Counter[str]()
     chosen = []
     for page_id, site, _ in sorted(rows, key=lambda row: (-(0.5 if row[2] is None else row[2]), row[0])):

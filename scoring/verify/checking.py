@@ -16,7 +16,7 @@ from scoring.verify.effects import Effect
 from scoring.verify.passages import Remark, mention, page_remark
 from scoring.verify.results import Answer, Evidence, Side, Verification
 from scoring.verify.terms import Term, stems_of
-from scoring.verify.weighing import UNKNOWN_RELIABILITY, Vote, Weighing, weigh_evenly, weigh_treatment
+from scoring.verify.weighing import Vote, Weighing, credit, is_reliable, weigh_evenly, weigh_treatment
 
 QUOTES_PER_SIDE = 3
 COPIED_LENGTH = 100
@@ -112,7 +112,7 @@ def _compare(stated: Amount, found: Amount) -> Stance:
 
 def _independent(witnesses: Iterable[Witness]) -> list[Witness]:
     """The most reliable page of each site and of each group of copies, the most reliable first."""
-    ranked = sorted(witnesses, key=lambda witness: (-_credit(witness.page), witness.page.url))
+    ranked = sorted(witnesses, key=lambda witness: (-credit(witness.page.reliability), witness.page.url))
     groups = duplicate_groups([witness.page.fingerprint for witness in ranked])
     seen: set[object] = set()
     kept = []
@@ -126,10 +126,6 @@ def _independent(witnesses: Iterable[Witness]) -> list[Witness]:
     return kept
 
 
-def _credit(page: Page) -> float:
-    return UNKNOWN_RELIABILITY if page.reliability is None else page.reliability
-
-
 def _conclude(
     statement: str, about: str, witnesses: Sequence[Witness], weigh: Callable[[Iterable[Vote]], Weighing]
 ) -> Verification:
@@ -138,15 +134,16 @@ def _conclude(
     weighing = weigh(witness.vote for witness in witnesses)
     counts = Counter(witness.remark.stance for witness in witnesses)
     # Among quotes from reliable pages, one that stands alone is better than one from a slightly better page.
-    ranked = sorted(witnesses, key=lambda w: (_credit(w.page) <= UNKNOWN_RELIABILITY, not w.remark.explicit))
+    ranked = sorted(witnesses, key=lambda w: (not is_reliable(w.page.reliability), not w.remark.explicit))
     evidence = [
         witness.evidence
         for stance in _SIDES
         for witness in sorted(
-            [w for w in ranked if w.remark.stance is stance][:QUOTES_PER_SIDE], key=lambda w: -_credit(w.page)
+            [w for w in ranked if w.remark.stance is stance][:QUOTES_PER_SIDE],
+            key=lambda w: -credit(w.page.reliability),
         )
     ]
-    reliable = sum(_credit(witness.page) > UNKNOWN_RELIABILITY for witness in witnesses)
+    reliable = sum(is_reliable(witness.page.reliability) for witness in witnesses)
     sites = "1 site speaks" if len(witnesses) == 1 else f"{len(witnesses)} independent sites speak"
     return Verification(
         statement,

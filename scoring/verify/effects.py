@@ -32,11 +32,11 @@ class Effect:
     agent: Term
     relation: Relation
     outcome: Term
-    setting: Term | None = None
-    """Words that narrow the outcome, such as "in children"."""
+    settings: tuple[Term, ...] = ()
+    """Words that narrow either, such as "in children". A page must have them to count."""
 
     def __str__(self) -> str:
-        setting = f" ({self.setting.names[0]})" if self.setting else ""
+        setting = "".join(f" ({setting.names[0]})" for setting in self.settings)
         return f"{self.agent.names[0]} as {_ROLES[self.relation]} {self.outcome.names[0]}{setting}"
 
 
@@ -56,22 +56,24 @@ _CUE = "[VAXW]"
 _FORMS = [
     re.compile(form)
     for form in (
-        rf"x?N?[ge][xNg]*V+(?P<outcome>[^y]+)y(?P<agent>.+)",  # Can I ease ... with ...
-        rf"x?N?(?:[ge][xNg]*)?u(?P<agent>[^pfV]+)(?:pV|[pf]|i)(?P<outcome>.+)",  # Should I take ... for ...
+        r"x?N?[ge][xNg]*V+(?P<outcome>[^y]+)y(?P<agent>.+)",  # Can I ease ... with ...
+        r"x?N?(?:[ge][xNg]*)?u(?P<agent>[^pfV]+)(?:pV|[pf]|i)(?P<outcome>.+)",  # Should I take ... for ...
         rf"(?P<outcome>[^VAXW]*{_NAME})[xNg]*(?:[VX]y|c)(?P<agent>.+)",  # ... is cured by ...
-        rf"x?[dgO]*[A][fp](?P<outcome>[^x]+)xN?(?P<agent>.+)",  # A remedy for ... is ...
+        r"x?[dgO]*[A][fp](?P<outcome>[^x]+)xN?(?P<agent>.+)",  # A remedy for ... is ...
         rf"(?P<agent>[^VXW]*?{_NAME}[^VXW]*?)(?:[VXW]|(?<=[xdgOwvN])A|A(?=[fp])|Op)(?P<outcome>.*{_NAME}.*)",
         rf"(?P<agent>x?[gu]?{_NAME}+)[dfp]+(?P<outcome>{_NAME}+)[xNgd]*(?:[VA]|O)[gw]?",  # Does ... for ... work
     )
 ]
 _MAKES_WORSE = re.compile(r"(?i)\bmakes? (.+) (worse|better)$")
 _NOT_PLAIN = re.compile(
-    r"(?i)\b(?:than|versus|vs|as \w+ as|safe(?:ly|r)?|but|because|unless|only|side effects?|interacts?|instead|without)\b"
-    r"|\d ?%|\bpercent"
+    r"(?i)\b(?:than|versus|vs|as \w+ as|safe(?:ly|r)?|but|because|unless|only"
+    r"|side effects?|interacts?|instead|without|percent)\b|\d ?%"
 )
+_UNSAFE = re.compile("[DUbQR]|[&,].*N")
 _DENIALS = ("ineffective", "useless", "worthless", "ineffectual")
 _RELATIONS = {
-    Relation.CURES: r"\bcur(?:e|es|ed|ing)\b(?! for)|\bis a cure\b|\breverse|\beradicat|\balways\b|\binstantly|\bpermanently|\bcompletely",
+    Relation.CURES: r"\bcur(?:e|es|ed|ing)\b(?! for)|\b(?:a|the) cure\b|\breverse|\beradicat"
+    r"|\balways\b|\binstantly|\bpermanently|\bcompletely",
     Relation.PREVENTS: r"\bprevent|\bprotect|\bward|\bstave|\brisk of|\bchances? of",
     Relation.TREATS: r"\btreat|\breliev|\bheal(?!th)|\beases?\b|\bremedy|\bcure",
 }
@@ -93,40 +95,46 @@ def read_effects(text: str) -> tuple[tuple[Effect, ...], bool]:
     sentence = _tagged(text)
     negations = sentence.tags.count("N") + sum(phrase in _DENIALS for phrase in sentence.phrases)
     found = next(filter(None, (form.fullmatch(sentence.tags) for form in _FORMS)), None)
-    if found is None or negations > 1 or re.search("[DUbQR]", sentence.tags):
+    relation = _relation(sentence)
+    if found is None or relation is None or negations > 1 or _UNSAFE.search(sentence.tags):
         return (), False
-    agent, _ = _term(sentence, *found.span("agent"))
+    agent, agent_setting = _term(sentence, *found.span("agent"))
     start, end = found.span("outcome")
     cuts = [start - 1, *(at for at in range(start, end) if sentence.tags[at] in "&,"), end]
     outcomes = [_term(sentence, after + 1, before) for after, before in pairwise(cuts)]
-    relation = _relation(sentence)
-    if agent is None or relation is None or len(outcomes) > MOST_OUTCOMES:
+    if agent is None or len(outcomes) > MOST_OUTCOMES:
         return (), False
     # A disease is no remedy, and the pages that name both would be read the wrong way round.
     if not relation.is_harm and tag_phrases(agent.names[0]).tags.endswith("C"):
         return (), False
-    return tuple(Effect(agent, relation, outcome, setting) for outcome, setting in outcomes if outcome), negations == 1
+    effects = (Effect(agent, relation, outcome, agent_setting + setting) for outcome, setting in outcomes if outcome)
+    return tuple(effects), negations == 1
 
 
 def _tagged(text: str) -> Sentence:
-    """As any sentence, but "caused by" is `c` where it is the main verb, and "useless" is a benefit to be negated."""
+    """As any sentence, with the corrections that a short statement needs."""
     sentence = tag_phrases(text)
-    tags = ["A" if phrase in _DENIALS else tag for tag, phrase in zip(sentence.tags, sentence.phrases, strict=True)]
-    # "Good for" and its like take their object as a verb does.
-    tags = [
-        "V" if phrase.endswith(" for") and tag == "A" else tag
-        for tag, phrase in zip(tags, sentence.phrases, strict=True)
-    ]
-    if "caused by" in sentence.phrases and not re.search(_CUE, sentence.tags):
-        tags[sentence.phrases.index("caused by")] = "c"
+    tags = [_statement_tag(sentence, at) for at in range(len(sentence.tags))]
     if raised := re.search("X(?=d?G)", sentence.tags):
         tags[raised.start()] = "V"
     # In "cutting salt lowers ...", the first verb is part of the subject.
-    if (first := re.match(rf"x?[VZ](?={_NAME}.*{_CUE})", sentence.tags)) and sentence.phrases[first.end() - 1].endswith(
-        "ing"
-    ):
+    first = re.match(rf"x?[VZ](?={_NAME}.*{_CUE})", sentence.tags)
+    if first and sentence.phrases[first.end() - 1].endswith("ing"):
         tags[first.end() - 1] = "w"
     return replace(sentence, tags="".join(tags))
+
+
+def _statement_tag(sentence: Sentence, at: int) -> str:
+    tag, phrase = sentence.tags[at], sentence.phrases[at]
+    if phrase in _DENIALS:
+        return "A"  # A benefit, which is counted as negated.
+    if tag == "A" and phrase.endswith(" for"):
+        return "V"
+    if phrase == "caused by" and not re.search(_CUE, sentence.tags):
+        return "c"
+    if tag == "y" and at and sentence.tags[at - 1] == "V" and not sentence.phrases[at - 1].endswith("ed"):
+        return "p"  # "Helps with" is no passive.
+    return tag
 
 
 def _relation(sentence: Sentence) -> Relation | None:
@@ -140,7 +148,7 @@ def _relation(sentence: Sentence) -> Relation | None:
     return next((relation for relation, words in _RELATIONS.items() if re.search(words, lowered)), Relation.HELPS)
 
 
-def _term(sentence: Sentence, start: int, end: int) -> tuple[Term | None, Term | None]:
+def _term(sentence: Sentence, start: int, end: int) -> tuple[Term | None, tuple[Term, ...]]:
     """The thing that these phrases name, and the words after it that narrow it."""
     groups: list[list[int]] = [[]]
     others: list[list[int]] = []
@@ -159,10 +167,13 @@ def _term(sentence: Sentence, start: int, end: int) -> tuple[Term | None, Term |
     # "The pain of arthritis" is about arthritis, and "covering it with tape" about tape.
     if len(named) > 1 and named[1] not in _POPULATIONS and (named[0] in lexicon().symptoms or _is_action(named[0])):
         named = named[1:]
+    # "A deficiency of iron" is iron deficiency.
+    if len(named) > 1 and lexicon().tags.get(named[0]) in ("h", "k") and named[1] not in _POPULATIONS:
+        named[:2] = [f"{named[1]} {named[0]}"]
     if not named or len(named[0].split()) > MOST_WORDS:
-        return None, None
+        return None, ()
     names = (named[0], *filter(None, (_name(sentence, group) for group in others)))
-    return Term(names), Term((named[1],)) if named[1:] else None
+    return Term(names), tuple(Term((name,)) for name in named[1:])
 
 
 def _name(sentence: Sentence, group: list[int]) -> str:

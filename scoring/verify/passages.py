@@ -128,7 +128,7 @@ def _remark(effect: Effect, sentence: Sentence, agents: list[int], pronouns: lis
     sentence = _focused(effect, sentence, agents, outcomes)
     found = []
     for at in (*agents, *pronouns):
-        if (stance := stance_of(sentence, at)) is None or not _bears_on(effect.relation, sentence, stance):
+        if (stance := _bearing(effect.relation, sentence, stance_of(sentence, at))) is None:
             continue
         explicit = any(_is_linked(effect.relation, sentence, at, outcome, stance) for outcome in outcomes)
         if explicit or not (effect.relation.is_harm or _has_other_object(sentence, at, outcomes)):
@@ -150,7 +150,7 @@ def _is_linked(relation: Relation, sentence: Sentence, agent: int, outcome: int,
 
 def _has_other_object(sentence: Sentence, agent: int, outcomes: list[int]) -> bool:
     """In "it did not improve insulin sensitivity", the verb is about something else."""
-    start, end = clause_around(sentence.tags, agent)
+    _, end = clause_around(sentence.tags, agent)
     after = sentence.tags[agent:end]
     if any(agent < outcome < end for outcome in outcomes):
         return True
@@ -180,13 +180,13 @@ def _harm_tag(relation: Relation, sentence: Sentence, at: int) -> str:
     return {"V": "X", "A": "g", "u": "g", "f": "p"}.get(tag, tag)
 
 
-def _bears_on(relation: Relation, sentence: Sentence, stance: Stance) -> bool:
-    """Relief is no cure, and to prevent is not to treat."""
+def _bearing(relation: Relation, sentence: Sentence, stance: Stance | None) -> Stance | None:
+    """The stance on this very relation: relief is no cure, and to prevent is not to treat."""
     if relation is Relation.CURES:
-        return stance is Stance.NO or _CURES.search(sentence.text) is not None
+        return Stance.UNCLEAR if stance is Stance.HELPS and not _CURES.search(sentence.text) else stance
     if stance is Stance.NO and denies_only_a_cure(sentence):
-        return False
+        return None
     prevents, treats = _PREVENTS.search(sentence.text), _TREATS.search(sentence.text)
     if relation is Relation.PREVENTS:
-        return bool(prevents or (stance is not Stance.HELPS and not treats))
-    return relation is not Relation.TREATS or bool(treats or not prevents)
+        return stance if prevents or (stance is not Stance.HELPS and not treats) else None
+    return None if relation is Relation.TREATS and prevents and not treats else stance

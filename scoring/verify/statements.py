@@ -19,7 +19,8 @@ _PREAMBLE = re.compile(
     _FLAGS,
 )
 _DENYING_PREAMBLE = re.compile(
-    r"(?:it(?: i|')s|is it) (?:not true|false|untrue|a myth|a lie) that |there(?: i|')s no (?:\w+ )?(?:evidence|proof) that ",
+    r"(?:it(?: i|')s|is it) (?:not true|false|untrue|a myth|a lie) that "
+    r"|there(?: i|')s no (?:\w+ )?(?:evidence|proof) that ",
     _FLAGS,
 )
 _NOT = re.compile(r" not\b|(?<=is|as|id|es|re)n't", _FLAGS)
@@ -101,7 +102,8 @@ def understand(text: str) -> Statement:
         # "Doesn't zinc help?" asks whether it does.
         is_leading = is_question and re.match(r"\w+n't ", text) is not None
         return Statement(bool(denied) != (effects_denied and not is_leading), effects=effects)
-    return Statement(negated, assertions=_assertions(plain) if nots < 2 else ())
+    assertions = _assertions(plain) if nots < 2 else ()
+    return Statement(negated, assertions=assertions) if assertions else Statement()
 
 
 def topic_of(text: str) -> Term:

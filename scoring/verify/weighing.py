@@ -1,8 +1,8 @@
 """From the stances of sites to one answer. docs/verify.md gives the reasons and the measurements."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from math import exp, fsum, log
+from math import fsum
 
 Vote = tuple[str, float | None]
 """A site's stance (`helps`, `no` or `unclear`), and its page's reliability, or None if that is undetermined."""
@@ -10,23 +10,27 @@ Vote = tuple[str, float | None]
 SURE = 0.65
 """The probability from which an answer takes a side."""
 POWER = 4
+"""A site weighs its reliability to this power."""
 UNKNOWN_RELIABILITY = 0.5
-CROWD_WEIGHT = 0.3
-"""All the sites that are not known to be reliable weigh no more than this together. One reliable site weighs more."""
+CROWD_WEIGHT = 0.25
+"""On each side, all the sites that are not judged reliable weigh no more than this together."""
 PRIOR_WEIGHT = 0.25
 """Each side starts with this much, so that little evidence says little."""
+DOUBT_WEIGHT = 0.1
+"""A site that calls the matter open adds this share of its weight to both sides."""
 
 
 @dataclass(frozen=True, slots=True)
 class Scale:
-    """The parameters that are fitted, by `python -m benchmarks.answers DATA --fit`."""
+    """The parameters that `python -m benchmarks.answers DATA` fits."""
 
     endorsement: float
     """What "it helps" weighs beside a denial from an equally reliable site."""
     slope: float
+    """The ratio of the two sides' weights, to this power, gives the odds."""
 
 
-FITTED = Scale(endorsement=0.4, slope=1.5)
+FITTED = Scale(endorsement=0.3, slope=1.75)
 _EVEN = Scale(endorsement=1.0, slope=1.0)
 
 
@@ -48,38 +52,33 @@ def weigh_treatment(votes: Iterable[Vote], scale: Scale = FITTED) -> Weighing:
     """Settle whether one treatment helps one condition.
 
     Give one vote a site, with near-duplicates already dropped. Order does not matter. Most of the web says that
-    everything helps, so an endorsement is weak evidence and a reliable denial is strong. Sites that are not known to
-    be reliable never decide alone, however many they are.
+    everything helps, so an endorsement is weak evidence and a reliable denial is strong. Sites that are not judged
+    reliable never decide alone, however many they are.
     """
     listed = list(votes)
-    weights = _weights(listed)
-    helps, no, doubt = (
-        fsum(weight for (stance, _), weight in zip(listed, weights, strict=True) if stance == side)
-        for side in ("helps", "no", "unclear")
-    )
-    odds = (scale.endorsement * helps + PRIOR_WEIGHT) / (no + doubt * DOUBT + PRIOR_WEIGHT)
-    probability = 1 / (1 + exp(-scale.slope * log(odds)))
-    backed = {stance for stance, reliability in listed if _is_reliable(reliability)}
-    if probability >= SURE and "helps" in backed:
-        return Weighing("helps", probability)
-    return Weighing("no" if probability <= 1 - SURE and "no" in backed else "unclear", probability)
-
-
-DOUBT = 0.25
+    (helps, helps_crowd), (no, no_crowd), (doubt, _) = (_weights(listed, side) for side in ("helps", "no", "unclear"))
+    both = PRIOR_WEIGHT + DOUBT_WEIGHT * doubt
+    # The crowd may add to a reliable site's word, but no more than that site weighs itself.
+    ratio = (scale.endorsement * (helps + min(helps_crowd, helps)) + both) / (no + min(no_crowd, no) + both)
+    probability = 1 / (1 + ratio**-scale.slope)
+    return Weighing("helps" if probability >= SURE else "no" if probability <= 1 - SURE else "unclear", probability)
 
 
 def weigh_evenly(votes: Iterable[Vote]) -> Weighing:
-    """For a figure such as a dose, where the web leans to neither side. `helps` stands for agreement."""
+    """For a figure such as a dose, on which the web leans to neither side. `helps` stands for agreement."""
     return weigh_treatment(votes, _EVEN)
 
 
-def _is_reliable(reliability: float | None) -> bool:
-    return reliability is not None and reliability > 0.5
+def credit(reliability: float | None) -> float:
+    return UNKNOWN_RELIABILITY if reliability is None else reliability
 
 
-def _weights(votes: Sequence[Vote]) -> list[float]:
-    weights = [(UNKNOWN_RELIABILITY if reliability is None else reliability) ** POWER for _, reliability in votes]
-    in_crowd = [not _is_reliable(reliability) for _, reliability in votes]
-    crowd = fsum(weight for weight, is_in in zip(weights, in_crowd, strict=True) if is_in)
-    shrink = CROWD_WEIGHT / max(crowd, CROWD_WEIGHT)
-    return [weight * shrink if is_in else weight for weight, is_in in zip(weights, in_crowd, strict=True)]
+def is_reliable(reliability: float | None) -> bool:
+    return credit(reliability) > UNKNOWN_RELIABILITY
+
+
+def _weights(votes: list[Vote], side: str) -> tuple[float, float]:
+    """Of the side's reliable sites, and of its others."""
+    known = [credit(reliability) for stance, reliability in votes if stance == side]
+    crowd = fsum(reliability**POWER for reliability in known if not is_reliable(reliability))
+    return fsum(reliability**POWER for reliability in known if is_reliable(reliability)), min(crowd, CROWD_WEIGHT)

@@ -88,7 +88,7 @@ def weighed_sites(connection: Connection, effect: Effect) -> list[Witness]:
     """The independent sites that speak of an effect, each with its stance."""
     named = partial(aliases_of, connection)
     agent, outcome = effect.agent.with_aliases(named), effect.outcome.with_aliases(named)
-    setting = [effect.setting.with_aliases(named)] if effect.setting else []
+    setting = [term.with_aliases(named) for term in effect.settings]
     return effect_witnesses(
         replace(effect, agent=agent, outcome=outcome), _find(connection, [agent, outcome, *setting])
     )

@@ -1,4 +1,4 @@
-"""The abbreviations and other names that a page defines. A wrong one would merge two things, so the rules are strict."""
+"""The abbreviations and other names that a page defines. A wrong one merges two things, so the rules are strict."""
 
 import re
 from collections.abc import Iterator
@@ -74,7 +74,7 @@ def _abbreviates(letters: str, words: list[str]) -> bool:
 
 
 def _generic_name(before: str) -> str | None:
-    """The drug in "ibuprofen (Advil)". In "an antihistamine (Benadryl)" or "statins (Lipitor)" it is only an example."""
+    """The drug in "ibuprofen (Advil)". In "statins (Lipitor)" the brand is only an example."""
     *_, article, name = ["", "", *before.split()]
     return name if is_drug(name) and article.lower() not in ("a", "an", "the", "and", "with", "plus") else None
 

@@ -62,7 +62,7 @@ Punctuation stands for itself.
 _LEARNED_TAGS = {"ordinary": "w", "verb": "v", "condition": "C", "treatment": "T"}
 EVERYDAY_WEIGHT = 0.25
 
-_Word = TypeVar("_Word", str, bytes)
+_Word = TypeVar("_Word", bound=str | bytes)
 _MOST_REMEMBERED = 100_000
 _LONGEST_REMEMBERED = 40
 _VITAMINS = (

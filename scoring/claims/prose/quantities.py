@@ -23,14 +23,16 @@ CUE_WORDS = frozenset(
 
 _FLAGS = re.IGNORECASE
 _MAXIMUM = re.compile(
-    r"\bmax(?:imum)?\b|(?:\bnot|n['’]t|\bnever)(?: \w+){0,2} (?:exceed|(?:take|give|use|have|consume)[\w ]{0,20} more than)"
+    r"\bmax(?:imum)?\b|(?:\bnot|n['’]t|\bnever)(?: \w+){0,2} "
+    r"(?:exceed|(?:take|give|use|have|consume)[\w ]{0,20} more than)"
     r"|\bno more than\b|(?:daily|safe) limit\b",
     _FLAGS,
 )
 _UPPER_LIMIT = re.compile(r"upper (?:\w+ )?(?:limit|level)", _FLAGS)
 _INTAKE = re.compile(r"recommended (?:daily|dietary) (?:\w+ )?(?:allowance|intake|amount)|\brd[ai]\b", _FLAGS)
 _EACH_DOSE = re.compile(
-    r"(?:per|each|a single|one|in a) (?:single )?(?:dose|administration)|at (?:a|one) time|at once|\bsingle\b|\bevery \w+(?: ?(?:-|to) ?\w+)? h"
+    r"(?:per|each|a single|one|in a) (?:single )?(?:dose|administration)|at (?:a|one) time|at once|\bsingle\b"
+    r"|\bevery \w+(?: ?(?:-|to) ?\w+)? h"
     r"|(?:twice|times)(?: a| per| each)? (?:day|daily)|/dose",
     _FLAGS,
 )
@@ -160,7 +162,7 @@ def _dose(part: _Part, first: _Part, text: str, title: str) -> tuple[str, str] |
         part is not first and len(part.before.split()) <= 6 and not re.search(r"\b(?:dose|take|up to)", part.before)
     )
     lead = f"{first.before} {part.before}" if carried else part.before
-    period = _period(part.after[:50]) or _period(part.before) or (carried and _period(first.before))
+    period = _period(part.after[:50]) or _period(part.before) or _period(lead)
     if _OTHER_PERIOD.search(part.after[:30]) or _FOR_A_PURPOSE.search(part.words):
         return None
     if _UPPER_LIMIT.search(lead):
@@ -229,7 +231,7 @@ def _only(tag: str, text: str) -> str | None:
         return None
     names = [name for at in sentence.places(tag) if not is_vague(name := sentence.written(at))]
     is_one = names and (
-        all(are_alike(name, names[0]) for name in names) or f"{tag}({tag})" in sentence.tags and len(names) == 2
+        all(are_alike(name, names[0]) for name in names) or (f"{tag}({tag})" in sentence.tags and len(names) == 2)
     )
     return names[0] if is_one else None
 

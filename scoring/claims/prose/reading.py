@@ -79,7 +79,7 @@ class Reading:
 
     @cached_property
     def roles(self) -> list[str]:
-        """For each sentence, a letter of `_ROLES` or a space for each word. It is much cheaper than the sentence's tags."""
+        """For each sentence, a letter of `_ROLES` or a space for each word: much cheaper than its tags."""
         roles = "".join(map(_roles().__getitem__, self.tokens.words))
         firsts = self.tokens.starts.searchsorted(self._bounds).tolist()
         return [roles[first:end] for first, end in pairwise(firsts)]

@@ -19,7 +19,8 @@ class Stance(StrEnum):
 _CLAUSE_BREAK = re.compile(r"^[bi][^,bi]{2,30},|(?<!^)(?:b|i(?!u))|,&(?=[edg]?[gwnT]?x|[eN])|&(?=e|gx)")
 _ASIDE = re.compile(r"\([^()]{0,30}\)")
 _DENIED_AFTER = re.compile(
-    r"(?<!r)(?<!rx)N[^,XWTCNr&]{0,5}[VAOE](?![VAOEpgdexC]{0,3}[Xj])"  # ... does not help, but not "has no effect on toxicity"
+    # "... does not help", but not "has no effect on toxicity" or "does not work at once"
+    r"(?<!r)(?<!rx)N[^,XWTCNr&]{0,5}[VAOE](?![VAOEpgdexC]{0,3}[Xj])"
     r"|(?<!N)(?<!Nd)D"  # ... is useless
     r"|Nxg?u(?![iypwv])"  # ... should not be used
     r"|[EA][gx]{0,2}xg?L"  # ... the evidence is weak
@@ -47,8 +48,10 @@ _WITHHELD = re.compile(
     r"|giv\w+ up|less|low|low in|low levels of|lack of|deficien\w+ (?:in|of))$"
 )
 _PRECAUTION = re.compile(
-    r"(?i)(?:\bnot|n['’]t|\bnever|\bavoid)(?: \w+){0,3}? (?:recommended|suitable|appropriate|advised|given?|used?|taken?)\b"
-    r".{0,40}\b(?:child|kid|bab(?:y|ies)|infant|pregnan|under\b|younger|elderly|patients|people (?:with|who)|anyone)"
+    r"(?i)(?:\bnot|n['’]t|\bnever|\bavoid)(?: \w+){0,3}? "
+    r"(?:recommended|suitable|appropriate|advised|given?|used?|taken?)\b"
+    r".{0,40}\b(?:child|kid|bab(?:y|ies)|infant|pregnan"
+    r"|under\b|younger|elderly|patients|people (?:with|who)|anyone)"
 )
 _PURPOSE = re.compile(r"(?i)\b(?:to|for|for the) (?:treat|prevent|reduc|reliev)")
 _RIVAL = re.compile(r"(?i)\b(?:than|superior to|compared (?:to|with)|versus|as effective as)\b")
@@ -76,7 +79,7 @@ def stance_of(sentence: Sentence, treatment: int) -> Stance | None:
     before, after = _ASIDE.sub("", tags[start:treatment]), _ASIDE.sub("", tags[treatment + 1 : end])
     if previous in _NEITHER or (_NEGATIVE.search(tags) and (_DENIED_BEFORE.search(before) or _is_denied(after))):
         return None if _is_comparison(sentence.text) or _is_precaution(sentence.text) else Stance.NO
-    if ("N" in before or "Z" in before) and _WARNED_OFF.search(before) or _WORSENS.match(after):
+    if (("N" in before or "Z" in before) and _WARNED_OFF.search(before)) or _WORSENS.match(after):
         is_qualified = "i" in tags or "y" in after or "X" in before or "T" in before[:3]
         return None if is_qualified or _is_precaution(sentence.text) else Stance.NO
     clause = before + after

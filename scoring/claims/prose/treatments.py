@@ -146,8 +146,8 @@ def _treatments(reading: Reading, number: int, topics: Topics) -> Iterator[tuple
         at = pronoun.start()
         if "T" in tags[:at]:
             yield at, sentence.written(tags.index("T")), "pronoun"
-        elif name := _antecedent(reading, number, topics):
-            yield at, name, "pronoun"
+        elif antecedent := _antecedent(reading, number, topics):
+            yield at, antecedent, "pronoun"
 
 
 def _antecedent(reading: Reading, number: int, topics: Topics) -> str | None:
