@@ -54,7 +54,7 @@ def add_parcel(connection: Connection, crawl_id: str, segment: SegmentWriter, ur
 def waiting_parcels(connection: Connection, crawl_id: str | None = None) -> dict[str, bool]:
     """Their names, and whether each is urgent."""
     query = select(parcels.c.name, parcels.c.urgent)
-    return dict(connection.execute(query.where(parcels.c.crawl_id == crawl_id) if crawl_id else query).tuples().all())
+    return dict(connection.execute(query.where(parcels.c.crawl_id == crawl_id) if crawl_id else query).all())
 
 
 def take_parcel(connection: Connection, name: str) -> Parcel | None:
@@ -121,7 +121,7 @@ def count_waiting(connection: Connection) -> int:
 def tally(connection: Connection, crawl_id: str) -> tuple[Counter[str], int]:
     """A job's results by outcome, as `crawls.tally` counts them, and how many items wait."""
     query = select(items.c.code, func.count(items.c.sequence), func.count()).where(items.c.crawl_id == crawl_id)
-    rows = connection.execute(query.group_by(items.c.code)).tuples().all()
+    rows = connection.execute(query.group_by(items.c.code)).all()
     outcomes = Counter({code or STORED: settled for code, settled, _ in rows})
     return outcomes, sum(total for _, _, total in rows) - outcomes.total()
 
@@ -161,7 +161,7 @@ def _scored_before(connection: Connection, digests: Collection[str]) -> dict[str
     """For each item that has had a result, whether any was a page."""
     query = select(items.c.digest, func.count() > func.count(items.c.code))
     query = query.where(items.c.digest.in_(digests), items.c.is_repeat.is_(False)).group_by(items.c.digest)
-    return dict(connection.execute(query).tuples().all())
+    return dict(connection.execute(query).all())
 
 
 def _result(cursor: int, crawl_id: str, caller_id: str | int, outcome: Page | Failure) -> Result:

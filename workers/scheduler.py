@@ -6,12 +6,14 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from corpus.errors import describe
 from workers.heartbeat import Heartbeat
 from workers.runs import Runs
 from workers.runtime import UNAVAILABLE, Runtime
+from workers.sharing import SIGN_SECONDS, give_sign
 from workers.standing import start_standing_work
 from workers.sweep import Sweep
 
@@ -34,6 +36,7 @@ def _duties(runtime: Runtime) -> list[_Duty]:
     return [
         _Duty(Runs(runtime).tend, 0.1),
         _Duty(sweep.recover, 1.0),
+        _Duty(partial(give_sign, runtime), SIGN_SECONDS),
         _Duty(sweep.start_periodic_job, 0.2),
     ]
 
