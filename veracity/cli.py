@@ -5,6 +5,7 @@ import pkgutil
 import signal
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -63,6 +64,8 @@ def build() -> TyperGroup:
 def main() -> None:
     # Work is spread over processes, so BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         status = build().main(sys.argv[1:] or ["--help"], prog_name="veracity", standalone_mode=False)

@@ -49,7 +49,7 @@ def gone(scored):
 
 def store(database, outcomes):
     with database.write() as connection:
-        store_outcomes(connection, "crawl", outcomes)
+        store_outcomes(connection, f"crawl at {time.time_ns()}", outcomes)
     return [url_id(outcome.visit.url) for outcome in outcomes]
 
 
