@@ -16,6 +16,7 @@ from itertools import cycle, pairwise, product
 from math import log
 from pathlib import Path
 from statistics import fmean, median
+from zlib import crc32
 
 import numpy as np
 import orjson
@@ -99,7 +100,12 @@ def measure(data: Path, home: Path, each: bool) -> None:
 
 def growth(data: Path, home: Path) -> None:
     """Fill an empty corpus with the unlabelled passages, over and over, and time the questions on the way."""
-    texts = cycle(row["text"] for row in read_jsonl(data / "text" / "passages.jsonl.gz"))
+    texts = cycle(
+        sorted(
+            (row["text"] for row in read_jsonl(data / "text" / "passages.jsonl.gz")),
+            key=lambda text: crc32(text.encode()),
+        )
+    )
     questions = [row["question"] for row in read_jsonl(data / "claims" / "questions.jsonl.gz")]
     blank = {
         column.name: column.type.python_type()

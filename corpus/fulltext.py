@@ -1,7 +1,7 @@
 """Finds pages by their words, through the full-text index of either database."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -13,7 +13,10 @@ from corpus.schema.pages import contents, pages
 Query = Sequence[Sequence[Sequence[str]]]
 """Things that a page must all name. Each has alternative names, and each name is words that must all be there."""
 
-MOST_MATCHES = 5_000
+Grouping = Callable[[Sequence[bytes]], Iterable[Hashable]]
+"""From fingerprints to a label for each, which near-duplicates share."""
+
+MOST_MATCHES = 3_000
 """No more matches than this are looked at, so a query's cost stops growing with the corpus."""
 PAGES_PER_SITE = 3
 MOST_TEXT = 200_000
@@ -29,12 +32,14 @@ class FoundPage:
     site: str
     title: str
     reliability: float | None
-    fingerprint: bytes
     text: str
 
 
-def find_pages(connection: Connection, query: Query, limit: int) -> list[FoundPage]:
-    """The most reliable pages that match, a few for each site. Words are stemmed, and are never read as syntax."""
+def find_pages(connection: Connection, query: Query, limit: int, groups_of: Grouping) -> list[FoundPage]:
+    """The most reliable pages that match, best first: a few for each site, and one of each group of copies.
+
+    Words are stemmed, and are never read as syntax.
+    """
     query = [[[word.replace("\0", " ") for word in name] for name in thing if name] for thing in query]
     if not query or not all(query):
         return []
@@ -45,12 +50,16 @@ def find_pages(connection: Connection, query: Query, limit: int) -> list[FoundPa
         connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
         matching = _postgresql_matches(query)
     ids = matching.limit(MOST_MATCHES).subquery()
-    narrow = select(pages.c.id, pages.c.site, pages.c.reliability).join_from(ids, pages, pages.c.id == ids.c.id)
-    chosen = _best(connection.execute(narrow.where(pages.c.gone_at.is_(None))).all(), limit)
+    narrow = select(pages.c.id, pages.c.site, pages.c.fingerprint).join_from(ids, pages, pages.c.id == ids.c.id)
+    narrow = narrow.where(pages.c.gone_at.is_(None)).order_by(
+        func.coalesce(pages.c.reliability, 0.5).desc(), pages.c.id
+    )
+    chosen = _varied(connection.execute(narrow).all(), groups_of)[:limit]
     text = func.substr(contents.c.text, 1, MOST_TEXT)
-    wide = select(pages.c.url, pages.c.site, pages.c.title, pages.c.reliability, pages.c.fingerprint, text)
+    wide = select(pages.c.id, pages.c.url, pages.c.site, pages.c.title, pages.c.reliability, text)
     wide = wide.join_from(pages, contents, contents.c.page_id == pages.c.id).where(pages.c.id.in_(chosen))
-    return [FoundPage(*row) for row in connection.execute(wide.order_by(pages.c.id))]
+    found = {page_id: FoundPage(*fields) for page_id, *fields in connection.execute(wide)}
+    return [found[page_id] for page_id in chosen]
 
 
 def _sqlite_matches(query: Query) -> Select[Any]:
@@ -70,12 +79,13 @@ def _postgresql_matches(query: Query) -> Select[Any]:
     return select(contents.c.page_id.label("id")).where(_POSTGRESQL_WORDS.op("@@")(joined("&&", things)))
 
 
-def _best(rows: Sequence[Row[int, str, float | None]], limit: int) -> list[int]:
-    taken = Counter[str]()
-    chosen = []
-    for page_id, site, _ in sorted(rows, key=lambda row: (-(0.5 if row[2] is None else row[2]), row[0])):
-        taken[site] += 1
-        if taken[site] <= PAGES_PER_SITE:
-            chosen.append((taken[site], page_id))
-    # Every site's best page comes before any site's second.
-    return [page_id for _, page_id in sorted(chosen, key=lambda pair: pair[0])[:limit]]
+def _varied(ranked: Sequence[Row[int, str, bytes]], groups_of: Grouping) -> list[int]:
+    """Every site's best page comes before any site's second."""
+    rounds: list[list[int]] = [[] for _ in range(PAGES_PER_SITE)]
+    taken, seen = Counter[str](), set()
+    for (page_id, site, _), group in zip(ranked, groups_of([row.fingerprint for row in ranked]), strict=True):
+        if group not in seen and taken[site] < PAGES_PER_SITE:
+            rounds[taken[site]].append(page_id)
+            taken[site] += 1
+        seen.add(group)
+    return [page_id for ids in rounds for page_id in ids]

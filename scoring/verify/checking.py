@@ -1,4 +1,4 @@
-"""From the pages that were found to an answer."""
+"""From the pages that were found to an answer. Pages come best first, without near-duplicates."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -10,7 +10,6 @@ from scoring.claims.prose.amounts import Amount
 from scoring.claims.prose.quantities import Quantity, quantities
 from scoring.claims.prose.reading import Reading
 from scoring.claims.prose.stance import Stance
-from scoring.duplicates import duplicate_groups
 from scoring.tokens import Tokens
 from scoring.verify.effects import Effect
 from scoring.verify.passages import Remark, mention, page_remark
@@ -19,6 +18,7 @@ from scoring.verify.terms import Term, stems_of
 from scoring.verify.weighing import Vote, Weighing, credit, is_reliable, weigh_evenly, weigh_treatment
 
 QUOTES_PER_SIDE = 3
+ENOUGH_SITES = 50
 COPIED_LENGTH = 100
 """Characters. Two sites with the same sentence of this length have one source."""
 SAME_AMOUNT = 0.02
@@ -36,8 +36,6 @@ class Page(Protocol):
     def title(self) -> str: ...
     @property
     def reliability(self) -> float | None: ...
-    @property
-    def fingerprint(self) -> bytes: ...
     @property
     def text(self) -> str: ...
 
@@ -111,18 +109,18 @@ def _compare(stated: Amount, found: Amount) -> Stance:
 
 
 def _independent(witnesses: Iterable[Witness]) -> list[Witness]:
-    """The most reliable page of each site and of each group of copies, the most reliable first."""
-    ranked = sorted(witnesses, key=lambda witness: (-credit(witness.page.reliability), witness.page.url))
-    groups = duplicate_groups([witness.page.fingerprint for witness in ranked])
-    seen: set[object] = set()
+    """The first of each site, and of each long sentence, until there are enough. Later pages are then not read."""
+    seen: set[str] = set()
     kept = []
-    for witness, group in zip(ranked, groups.tolist(), strict=True):
-        marks = {witness.page.site, group}
+    for witness in witnesses:
+        marks = {witness.page.site}
         if len(witness.remark.quote) >= COPIED_LENGTH:
             marks.add(witness.remark.quote)
         if seen.isdisjoint(marks):
             kept.append(witness)
             seen |= marks
+        if len(kept) == ENOUGH_SITES:
+            break
     return kept
 
 

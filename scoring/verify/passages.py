@@ -94,9 +94,8 @@ def mention(topic: Term, reading: Reading) -> str | None:
 def _sentences_on(term: Term, reading: Reading) -> Iterator[int]:
     """The sentences with a word that begins like one of the term's."""
     stems = {stem for name in term.stems for stem in name if len(stem) > 1}
-    beginnings = tuple(fold(stem[: max(3, len(stem) - 2)]).strip() for stem in stems)
-    spellings = frozenset(word for word in reading.counts if word.startswith(beginnings))
-    return islice(reading.holding(spellings), MOST_MENTIONS)
+    beginnings = (fold(stem[: max(3, len(stem) - 2)]).strip() for stem in stems)
+    return islice(reading.holding(filter(None, beginnings)), MOST_MENTIONS)
 
 
 @lru_cache(maxsize=256)

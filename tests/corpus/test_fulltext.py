@@ -1,13 +1,16 @@
 import pytest
 
 from corpus.fulltext import PAGES_PER_SITE, find_pages
+from scoring.duplicates import duplicate_groups
 from tests.corpus.written import written
 from tests.workers.claiming import store
 
 
 def found(corpus, query, limit=20):
     with corpus.database.read() as connection:
-        return sorted(page.site.removesuffix(".example") for page in find_pages(connection, query, limit))
+        return sorted(
+            page.site.removesuffix(".example") for page in find_pages(connection, query, limit, duplicate_groups)
+        )
 
 
 def test_every_thing_must_be_named_by_all_the_words_of_one_of_its_names(corpus):

@@ -33,8 +33,8 @@ def test_a_hundred_unreliable_sites_do_not_outvote_a_few_reliable_ones(corpus):
     }
 
 
-def test_a_hundred_copies_count_once_and_so_does_a_site(corpus):
-    add(corpus, *[ADVERT] * 100, name="mirror")
+def test_hundreds_of_copies_count_once_and_so_does_a_site(corpus):
+    add(corpus, *[ADVERT] * 300, reliability=0.95, name="mirror")
     store(corpus.database, [written(f"big.example/{n}", 0.9, f"Garlic cures cancer ({n}).") for n in range(50)])
     add(corpus, "Garlic does not cure cancer.", "Garlic is useless against cancer.")
     result = verify(corpus, "Does garlic cure cancer?")

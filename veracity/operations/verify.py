@@ -12,6 +12,7 @@ from corpus.facts import FactFilter, aliases_of, get_fact, list_facts
 from corpus.fulltext import FoundPage, find_pages
 from corpus.home import Corpus
 from scoring.claims.matching import TREATMENT, key_of
+from scoring.duplicates import duplicate_groups
 from scoring.verify.assertions import check_assertion
 from scoring.verify.checking import Witness, check_effect, check_quantity, effect_witnesses, related_passages
 from scoring.verify.effects import Effect
@@ -118,4 +119,4 @@ def _check_facts(connection: Connection, statement: str, understood: Statement) 
 
 
 def _find(connection: Connection, terms: list[Term], limit: int = PAGES_READ) -> list[FoundPage]:
-    return find_pages(connection, [term.spellings for term in terms], limit)
+    return find_pages(connection, [term.spellings for term in terms], limit, duplicate_groups)

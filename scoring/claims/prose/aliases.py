@@ -12,7 +12,7 @@ from scoring.claims.prose.sentences import read_sentence
 from scoring.claims.prose.topics import is_vague
 
 MOST_DEFINITIONS = 20
-CUE_WORDS = frozenset({b"called", b"aka", b"known"})
+CUE_WORDS = (b"also called", b"commonly called", b"aka ", b"a k a ", b"known as")
 
 _BRACKETED = re.compile(r"\((?<=[\w ]\()([A-Z][a-z]{3,15}|[A-Z][A-Za-z0-9]{1,7})\)")
 _WORD = re.compile(r"[^\W_]+(?:['’]s)?")

@@ -17,11 +17,10 @@ from scoring.claims.prose.sentences import read_sentence
 from scoring.claims.prose.topics import are_alike, is_vague
 
 MOST_SENTENCES = 40
-CUE_WORDS = frozenset(
-    b"maximum max exceed limit recommended rda allowance incubation normal upper mg milligrams iu".split()
-)
+CUE_WORDS = (b"max", b"exceed", b"more than", b"limit ", b"upper ", b"recommended d", b"rd", b"incubation", b"normal ")
 
 _FLAGS = re.IGNORECASE
+_FIGURE = re.compile(r"\d ?[a-zA-Zµμ°º]|ncubation")
 _MAXIMUM = re.compile(
     r"\bmax(?:imum)?\b|(?:\bnot|n['’]t|\bnever)(?: \w+){0,2} "
     r"(?:exceed|(?:take|give|use|have|consume)[\w ]{0,20} more than)"
@@ -105,11 +104,9 @@ class _Part:
 
 def quantities(reading: Reading) -> Iterator[Quantity]:
     for number in islice(reading.holding(CUE_WORDS), MOST_SENTENCES):
-        text = " ".join(reading.text(number).split())
-        if not _may_state_one(text):
-            continue
-        context = " ".join([reading.title, *map(reading.text, range(number - 2, number))])
-        yield from stated_quantities(text, reading.title, context)
+        if _FIGURE.search(text := reading.text(number)):
+            context = " ".join([reading.title, *map(reading.text, range(number - 2, number))])
+            yield from stated_quantities(" ".join(text.split()), reading.title, context)
 
 
 def stated_quantities(text: str, title: str = "", context: str = "") -> Iterator[Quantity]:
@@ -131,14 +128,6 @@ def stated_quantities(text: str, title: str = "", context: str = "") -> Iterator
         is_unclear = not population and (population_in(text) or may_not_be_adults(context))
         if name and not is_unclear and part.amount.low <= part.amount.high:
             yield Quantity(*name, tuple(population), part.amount, text)
-
-
-def _may_state_one(text: str) -> bool:
-    lowered = text.lower()
-    if "incubation" in lowered:
-        return True
-    cues = ("max", "exceed", "more than", "limit", "upper", "recommended d", "rda", "rdi", "normal ")
-    return any(cue in lowered for cue in cues) and any(digit in text for digit in "123456789")
 
 
 def _parts(text: str, is_wanted: Callable[[str], bool]) -> list[_Part]:

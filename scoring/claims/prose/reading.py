@@ -1,10 +1,9 @@
 """A page's sentences, read only where its words show that there may be something to find."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
-from itertools import compress, count, pairwise
+from itertools import pairwise
 
 from scoring.claims.prose.lexicon import Remembered, guess_tag, lexicon
 from scoring.claims.prose.sentences import LONGEST_SENTENCE, Sentence, read_sentence, sentence_bounds
@@ -14,6 +13,7 @@ LONGEST_TEXT = 200_000
 """In characters. The rest of a longer page is not read."""
 HEALTH_WORD_SHARE = 0.012
 
+_SAMPLE = 500
 _ROLES = {
     tag: role
     for role, tags in {"T": "Th", "C": "CMGk", "V": "VA", "N": "N", "D": "DW", "O": "OEu", "e": "e", "n": "n"}.items()
@@ -35,7 +35,8 @@ def _roles() -> Mapping[bytes, str]:
 
 
 def is_about_health(tokens: Tokens) -> bool:
-    return sum(filter(None, map(lexicon().health_words.get, tokens.words))) > HEALTH_WORD_SHARE * len(tokens)
+    sample = tokens.words[:: len(tokens) // _SAMPLE + 1]
+    return sum(filter(None, map(lexicon().health_words.get, sample))) > HEALTH_WORD_SHARE * len(sample)
 
 
 class Reading:
@@ -43,6 +44,7 @@ class Reading:
         self.tokens = tokens if len(tokens.text) <= LONGEST_TEXT else Tokens(tokens.text[:LONGEST_TEXT])
         self.title = title[:LONGEST_SENTENCE]
         self._bounds = sentence_bounds(self.tokens.text)
+        self._spaced = b" %b " % self.tokens.folded
         self._read: dict[int, Sentence] = {}
 
     def __len__(self) -> int:
@@ -64,18 +66,20 @@ class Reading:
         return 0 <= number < len(self) and role in self.roles[number]
 
     def number_at(self, offset: int) -> int:
-        return bisect_right(self._bounds, offset) - 1
+        return min(bisect_right(self._bounds, offset), len(self)) - 1
 
-    def holding(self, words: frozenset[bytes]) -> Iterable[int]:
-        """The sentences that have any of these words."""
-        if self.counts.keys().isdisjoint(words):
-            return ()
-        places = list(compress(count(), map(words.__contains__, self.tokens.words)))
-        return dict.fromkeys(map(self.number_at, self.tokens.starts[places].tolist()))
+    def holding(self, beginnings: Iterable[bytes]) -> list[int]:
+        """The sentences with a word that begins in one of these ways. Add a space to ask for a whole word."""
+        numbers = set()
+        for beginning in beginnings:
+            at = 0
+            while (at := self._spaced.find(b" " + beginning, at)) >= 0:
+                numbers.add(number := self.number_at(at))
+                at = max(self._bounds[number + 1], at + 1)
+        return sorted(numbers)
 
-    @cached_property
-    def counts(self) -> Counter[bytes]:
-        return Counter(self.tokens.words)
+    def count(self, word: bytes) -> int:
+        return self._spaced.count(b" %b " % word)
 
     @cached_property
     def roles(self) -> list[str]:

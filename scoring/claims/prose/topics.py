@@ -10,6 +10,8 @@ from scoring.claims.prose.reading import Reading
 from scoring.claims.prose.sentences import tag_phrases
 from scoring.tokens import fold
 
+_CONTENDERS = 5
+
 
 @lru_cache(maxsize=20_000)
 def name_words(name: str) -> frozenset[str]:
@@ -28,16 +30,23 @@ def is_vague(name: str) -> bool:
     return name_words(name) <= lexicon().vague
 
 
+@lru_cache(maxsize=20_000)
+def _form(name: str) -> str:
+    return tag_phrases(name).tags[-2:]
+
+
 class Topics:
     def __init__(self, reading: Reading, numbers: Iterable[int]) -> None:
-        self._words = reading.counts
+        self._reading = reading
         self._features: dict[tuple[str, str], tuple[str, ...]] = {}
         sentences = [reading.sentence(number) for number in numbers]
         self.main: dict[str, str] = {}
         """The commonest treatment and condition, by tag, or an empty name."""
         for tag in "TC":
             names = Counter(sentence.written(at) for sentence in sentences for at in sentence.places(tag))
-            counts = {name: count + self.count(name) for name, count in names.items() if not is_vague(name)}
+            counts = {
+                name: count + self.count(name) for name, count in names.most_common(_CONTENDERS) if not is_vague(name)
+            }
             self.main[tag] = max(counts, key=counts.__getitem__, default="")
 
     def features(self, tag: str, name: str) -> tuple[str, ...]:
@@ -46,10 +55,10 @@ class Topics:
                 f"{tag} count {min(self.count(name), 3)}",
                 f"{tag} main {are_alike(name, self.main[tag])}",
                 f"{tag} words {min(len(name.split()), 2)}",
-                f"{tag} form {tag_phrases(name).tags[-2:]}",
+                f"{tag} form {_form(name)}",
                 f"{tag} symptom {name.lower() in lexicon().symptoms}",
             )
         return self._features[tag, name]
 
     def count(self, name: str) -> int:
-        return min((self._words[word] for word in fold(name).split()), default=0)
+        return min(map(self._reading.count, fold(name).split()), default=0)
