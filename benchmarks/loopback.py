@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import multiprocessing
 import random
+import re
 import socket
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -15,6 +16,8 @@ from selectolax.lexbor import LexborHTMLParser
 from corpus.urls import host_of, normalise
 
 _GAP = "\ue000"
+# As the parser writes tags out again: lower case, and every value in double quotes.
+_ANCHOR = re.compile(r'(<a(?:rea)?(?: [^\s=>]+="[^"]*")*? href=")([^"]*)')
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,17 @@ class Template:
             node.decompose()
         numbers: dict[str, int] = {}
         links = []
-        for node in tree.css("a[href], area[href]"):
-            href = (node.attrs["href"] or "").strip()
-            if not href.startswith("#") and (target := normalise(href, url)):
-                kind = "other" if host_of(target) != host_of(url) else "same" if "//" in href else "relative"
-                links.append((numbers.setdefault(target, len(numbers)), kind))
-                node.attrs["href"] = _GAP
-        return cls((tree.html or "").split(_GAP), links)
+
+        def cut(anchor: re.Match[str]) -> str:
+            href = anchor[2].strip()
+            if href.startswith("#") or href.lower().startswith(("mailto:", "javascript:", "tel:")):
+                return anchor[0]
+            target = normalise(href, url) or url
+            kind = "other" if host_of(target) != host_of(url) else "same" if "//" in href else "relative"
+            links.append((numbers.setdefault(target, len(numbers)), kind))
+            return anchor[1] + _GAP
+
+        return cls(_ANCHOR.sub(cut, tree.html or "").split(_GAP), links)
 
 
 class Copies:
@@ -79,8 +86,10 @@ def serving(sockets: Sequence[socket.socket], body: Callable[[int], bytes]) -> I
     async def answer(request: web.BaseRequest) -> web.Response:
         if request.path == "/robots.txt":
             return web.Response(text="User-agent: *\nDisallow: /private/\n")
+        if not (number := request.path.rpartition("/")[2]).isdigit():
+            return web.Response(status=404)
         headers = {"Content-Type": "text/html; charset=utf-8", "Content-Encoding": "gzip"}
-        return web.Response(body=body(int(request.path.rpartition("/")[2])), headers=headers)
+        return web.Response(body=body(int(number)), headers=headers)
 
     async def serve() -> None:
         handler = web.Server(answer, access_log=None)

@@ -101,7 +101,7 @@ def compare(name: str, mine: Rate, theirs: Rate) -> None:
 def run(data: Path, rows: list[str], count: int) -> None:
     for row in rows:
         pages = read_jsonl(data / f"{SETS.get(row, SETS['articles'])}.jsonl.gz")
-        templates = [Template.of(page["url"], page["html"]) for page in pages]
+        templates = [Template.of(page.get("url") or "http://page.example/", page["html"]) for page in pages]
         # Fetching is so quick that it needs more pages to be timed. Nothing reads them, so they may repeat.
         repeats = _FETCH_REPEATS if row == "fetch" else 1
         with inputs(templates, _FEW) as few, inputs(templates, count, repeats) as many:
