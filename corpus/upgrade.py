@@ -17,5 +17,7 @@ def upgrade(database: Database) -> None:
         with database.engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
     with database.write() as connection:
+        if not database.is_sqlite:
+            connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('veracity upgrade'))")
         tables.create_all(connection)
         add_rows(connection, counters, [{"name": "corpus", "value": secrets.randbits(40)}])
