@@ -10,6 +10,9 @@ from scoring.verify.results import Answer, Evidence, Side, Verification
 from scoring.verify.statements import Assertion
 from scoring.verify.weighing import SURE
 
+SUREST = 0.99
+"""The statement may have been misread, or be about a namesake that the corpus lacks."""
+
 Fact = Mapping[str, Any]
 """With its rival values and their evidence, as `corpus.facts.get_fact` gives it."""
 
@@ -31,10 +34,10 @@ def _check(statement: str, assertion: Assertion, fact: Fact) -> Verification:
     chances = {wanted: sum(rival["confidence"] for side, rival in sides if side is wanted) for wanted in Side}
     answer, probability = Answer.UNCLEAR, None
     if sides[0][0] is Side.SUPPORTS:
-        probability = min(chances[Side.SUPPORTS], 1.0)
+        probability = min(chances[Side.SUPPORTS], SUREST)
         answer = Answer.SUPPORTED if probability >= SURE else answer
     elif sides[0][0] is Side.REFUTES:
-        probability = 1 - min(chances[Side.REFUTES], 1.0)
+        probability = 1 - min(chances[Side.REFUTES], SUREST)
         answer = Answer.REFUTED if probability <= 1 - SURE else answer
     return Verification(
         statement,

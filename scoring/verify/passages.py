@@ -25,6 +25,7 @@ _PREVENTS = re.compile(
     r"(?i)prevent|protect|prophyla|\brisk|\bincidence|\blikel|\bward off|\bstave off|\bchance|\bfewer"
 )
 _TREATS = re.compile(r"(?i)treat|relie|improv|\beas[ei]|\bheal(?!th)|\bcur|remed|symptom|manag|duration|severity")
+_NOT_PREVENTING = re.compile(r"(?i)(?:not|n['’]t) (?:\w+ )?prevent(?!,? (?:or|nor|treat))")
 _CAUSES = re.compile(r"caus|leads? to|led to|result|induc|contribut|due to")
 _ASSOCIATION = re.compile(r"(?i)\b(?:link|associat|connection|relationship)")
 # Between a cause and its effect there may be little but the verb.
@@ -130,6 +131,9 @@ def _remark(effect: Effect, sentence: Sentence, agents: list[int], pronouns: lis
         if (stance := _bearing(effect.relation, sentence, stance_of(sentence, at))) is None:
             continue
         explicit = any(_is_linked(effect.relation, sentence, at, outcome, stance) for outcome in outcomes)
+        # What fails for hemiplegic migraine may still work for migraine.
+        if stance is Stance.NO and outcomes and all(sentence.tags[place - 1 : place] == "n" for place in outcomes):
+            stance = Stance.UNCLEAR
         if explicit or not (effect.relation.is_harm or _has_other_object(sentence, at, outcomes)):
             found.append(Remark(stance, sentence.text, explicit))
     order = (Stance.HELPS, Stance.UNCLEAR, Stance.NO)
@@ -188,4 +192,5 @@ def _bearing(relation: Relation, sentence: Sentence, stance: Stance | None) -> S
     prevents, treats = _PREVENTS.search(sentence.text), _TREATS.search(sentence.text)
     if relation is Relation.PREVENTS:
         return stance if prevents or (stance is not Stance.HELPS and not treats) else None
-    return None if relation is Relation.TREATS and prevents and not treats else stance
+    is_only_prevention = prevents and (not treats or (stance is Stance.NO and _NOT_PREVENTING.search(sentence.text)))
+    return None if relation is Relation.TREATS and is_only_prevention else stance

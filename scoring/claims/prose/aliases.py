@@ -51,7 +51,7 @@ def _spelt_out(short: str, before: str) -> str | None:
     for count in range(min(len(words), len(letters) + 2), 0, -1):
         run = [word[0].lower() for word in words[-count:]]
         if run[0][0] == letters[0] and run[0] not in _SMALL_WORDS and _abbreviates(letters, run):
-            long = before[words[-count].start() :]
+            long = before[words[-count].start() : words[-1].end()]
             return long if len(long) > len(short) + 3 and not re.search(r"[,.;:()]", long) else None
     return None
 

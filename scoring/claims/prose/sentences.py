@@ -11,7 +11,7 @@ LONGEST_SENTENCE = 600
 
 _END = re.compile(
     r"""[.!?\n](?:(?<=\n)|(?<!\b[DM]r\.)(?<!\bSt\.)(?<!\bvs\.)(?<!\bal\.)(?<!\.[a-zA-Z]\.)(?<!\bU\.)
-        ["”’)\]]{0,2}(?:[ \t\xa0]{1,9}(?![a-z\s])|(?=[A-Z][a-z])))""",
+        ["”’)\]]{0,2}(?:\[\d{1,3}\]){0,4}(?:[ \t\xa0]{1,9}(?![a-z\s])|(?=[A-Z][a-z])))""",
     re.VERBOSE,
 )
 _BRINGS_ABOUT = re.compile(r"X(?=[dgO]{0,2}[GA])")

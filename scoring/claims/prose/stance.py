@@ -40,7 +40,9 @@ _WARNED_OFF = re.compile(
 _REBUTTAL = re.compile(r"^[^TC]*N[^,XTCN]{0,3}E[^TC]{0,5}[erd][^TC]{0,4}$|^[b,g]{0,2}e[wR]?[xg]{0,2}(?:d?g?D|Nx?[EV]$)")
 _NO_CURE = re.compile(r"(?i)(?:not|n['’]t)(?: \w+){0,2} (?:cur(?:e|ative|ed)|reverse)\b(?!,? (?:or|nor|treat|prevent))")
 _WORSENS = re.compile(r"[^NTVArXZ]{0,8}W")
-_OTHER_SUBJECT = re.compile(r"[^T,&Nl]T")
+# A negation comes too late after another treatment, a doubt, or a whole claim ("eases pain, with no dose best").
+_SETTLED = re.compile(r".*[^T,&Nl]T|.*U.*,|[gx]{0,2}V[^,]*C[^,]*,")
+_AFTERTHOUGHT = re.compile(r"b[^TC,]{0,4}?(?:(?P<denial>N[^,XTCN]{0,3}E(?![^,]*[TCjX]))|U(?![^,]*[TC]))")
 _BENEFIT = re.compile(r"[VA]|u[^X]{0,6}f|^f|fq?C|gOr")
 _HARM = re.compile(r"[^VA]{0,8}[XW]")
 _WITHHELD = re.compile(
@@ -51,7 +53,7 @@ _PRECAUTION = re.compile(
     r"(?i)(?:\bnot|n['’]t|\bnever|\bavoid)(?: \w+){0,3}? "
     r"(?:recommended|suitable|appropriate|advised|given?|used?|taken?)\b"
     r".{0,40}\b(?:child|kid|bab(?:y|ies)|infant|pregnan"
-    r"|under\b|younger|elderly|patients|people (?:with|who)|anyone)"
+    r"|under\b|younger|elderly|patients|people (?:with|who)|anyone|certain|some)"
 )
 _PURPOSE = re.compile(r"(?i)\b(?:to|for|for the) (?:treat|prevent|reduc|reliev)")
 _RIVAL = re.compile(r"(?i)\b(?:than|superior to|compared (?:to|with)|versus|as effective as)\b")
@@ -88,7 +90,8 @@ def stance_of(sentence: Sentence, treatment: int) -> Stance | None:
     benefit = _BENEFIT.search(clause)
     if benefit is None or _HARM.match(after) or "N" in clause[: benefit.start()]:
         return None
-    return Stance.HELPS
+    afterthought = _AFTERTHOUGHT.match(tags, end)
+    return Stance.HELPS if afterthought is None else Stance.NO if afterthought["denial"] else Stance.UNCLEAR
 
 
 def denies_only_a_cure(sentence: Sentence) -> bool:
@@ -119,4 +122,4 @@ def _is_withheld(sentence: Sentence, treatment: int) -> bool:
 
 def _is_denied(after: str) -> bool:
     denial = _DENIED_AFTER.search(after)
-    return denial is not None and not _OTHER_SUBJECT.search(after, 0, denial.start())
+    return denial is not None and not _SETTLED.match(after, 0, denial.start())

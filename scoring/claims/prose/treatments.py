@@ -181,7 +181,11 @@ def _conditions(reading: Reading, mention: _Mention, topics: Topics) -> Iterator
         if (link := link_features(sentence, mention.at, place)) and not is_vague(name := sentence.written(place)):
             yield name, link
     main = topics.main["C"]
-    if not main or any(sentence.phrases[place] not in lexicon().symptoms for place in places):
+    if (
+        not main
+        or mention.source not in ("named", "pronoun")
+        or any(sentence.phrases[place] not in lexicon().symptoms for place in places)
+    ):
         return
     if mention.stance is Stance.HELPS and not (places and are_alike(mention.name, topics.main["T"])):
         return

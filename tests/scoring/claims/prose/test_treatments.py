@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scoring.claims.prose import prose_claims
 from scoring.claims.prose.lexicon import written_lexicon
 from scoring.claims.prose.sentences import read_sentence, sentence_bounds
+from scoring.claims.prose.stance import stance_of
 from scoring.claims.prose.treatments import MOST_CLAIMS
 from scoring.parsing.page import ParsedPage
 
@@ -25,7 +26,10 @@ def claims(text, **page):
         ("Take ginger for nausea.", "helps"),
         ("Studies show that ginger reduces nausea in most patients.", "helps"),
         ("Ginger not only tastes good but also eases nausea.", "helps"),
+        ("Ginger reduces nausea, with no one form clearly superior.", "helps"),
         ("Ginger does not relieve nausea.", "no"),
+        ("Ginger is sold as a remedy for nausea, but there is no evidence.", "no"),
+        ("Ginger may ease nausea, but the results are mixed.", "unclear"),
         ("Ginger doesn’t cure nausea.", "no"),
         ("Ginger is ineffective for nausea.", "no"),
         ("There is no good evidence that ginger relieves nausea.", "no"),
@@ -53,12 +57,19 @@ def test_stance(text, stance):
         "This trial aimed to assess the efficacy of ginger for nausea.",
         "Ginger was no more effective than metoclopramide for nausea.",
         "Do not take aspirin if you have an ulcer.",
+        "Honey is not recommended for infants with a cough.",
+        "Aspirin does not relieve headaches instantly.",
         "Avoiding caffeine relieves insomnia.",
         "Vitamin D deficiency worsens asthma.",
     ],
 )
 def test_no_claim(text):
     assert claims(text) == set()
+
+
+def test_a_negation_after_a_doubt_is_no_denial():
+    sentence = read_sentence("The evidence on ginger for nausea is mixed, with little difference between doses.")
+    assert stance_of(sentence, sentence.tags.index("T")) == "unclear"
 
 
 def test_each_clause_has_its_own_stance():
@@ -86,7 +97,7 @@ def test_a_denial_outweighs_the_claim_that_it_answers():
 
 
 def test_evidence_is_the_sentence():
-    text = "Ask Dr. Lee first. Ginger relieves\tnausea. Nothing else is known."
+    text = "Ask Dr. Lee first.[2] Ginger relieves\tnausea. Nothing else is known."
     assert [c.evidence for c in prose_claims(ParsedPage(None, "", text))] == ["Ginger relieves nausea."]
 
 
