@@ -19,6 +19,10 @@ class Keys:
     def leader(self) -> str:
         return f"veracity:{self.corpus}:leader"
 
+    @property
+    def sign(self) -> str:
+        return f"veracity:{self.corpus}:sign"
+
     def heartbeat(self, process: str) -> str:
         return f"veracity:{self.corpus}:heartbeat:{process}"
 

@@ -4,12 +4,15 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Protocol
 
 from corpus.errors import VeracityError, describe
 
 SUFFIX = ".warc.gz"
+
+_MARK = "archive-id"
 
 
 class StorageUnavailable(VeracityError):
@@ -28,11 +31,16 @@ class Storage(Protocol):
     def names(self) -> Iterator[str]:
         """Every segment, oldest first."""
 
+    def mark(self) -> int | None:
+        """The number that tells this archive from others, if it has been given one."""
+
+    def set_mark(self, mark: int) -> None: ...
+
 
 def open_storage(location: str) -> Storage:
     if location.startswith("s3://"):
         return Bucket(location)
-    if "://" in location:
+    if "://" in location or location.lower().startswith("s3:"):
         raise VeracityError("setting archive.url: give a folder or an s3:// address")
     return Folder(Path(location).expanduser())
 
@@ -47,8 +55,18 @@ class Folder:
         self.root = root
 
     def put(self, name: str, data: bytes) -> None:
-        path = self.root / _key(name)
-        partial = path.with_name(f".{name}.{secrets.token_hex(4)}.partial")
+        self._write(self.root / _key(name), data)
+
+    def mark(self) -> int | None:
+        with suppress(FileNotFoundError):
+            return int((self.root / _MARK).read_bytes())
+        return None
+
+    def set_mark(self, mark: int) -> None:
+        self._write(self.root / _MARK, b"%d" % mark)
+
+    def _write(self, path: Path, data: bytes) -> None:
+        partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with partial.open("wb") as file:
@@ -70,7 +88,8 @@ class Folder:
         (self.root / _key(name)).unlink(missing_ok=True)
 
     def names(self) -> Iterator[str]:
-        return (path.name.removesuffix(SUFFIX) for path in sorted(self.root.glob(f"*/*{SUFFIX}")))
+        for day in sorted(self.root.glob("*")):
+            yield from sorted(path.name.removesuffix(SUFFIX) for path in day.glob(f"*{SUFFIX}"))
 
 
 def _sync_folder(folder: Path) -> None:
@@ -90,17 +109,31 @@ class Bucket:
             from obstore.store import S3Store
         except ImportError:
             raise VeracityError("S3 needs the `cluster` extra: pip install '.[cluster]'") from None
+        if "@" in url.split("/")[2]:
+            raise VeracityError("setting archive.url: put the keys in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
+        endpoint = next(filter(None, map(os.environ.get, ("AWS_ENDPOINT_URL", "AWS_ENDPOINT"))), "https://")
+        if not endpoint.startswith("https://") and not (endpoint.startswith("http://") and os.getenv("AWS_ALLOW_HTTP")):
+            raise VeracityError("AWS_ENDPOINT_URL must start with https://, or with http:// if AWS_ALLOW_HTTP=true")
         self._url = url
         self._error = BaseError
-        self._store = S3Store.from_url(url)
+        with self._reaching():
+            # Callers wait out a long outage themselves, and must stay responsive meanwhile.
+            retries = {"max_retries": 3, "retry_timeout": timedelta(seconds=30)}
+            self._store = S3Store.from_url(url, retry_config=retries)  # type: ignore[arg-type]
 
     def put(self, name: str, data: bytes) -> None:
-        with self._reaching():
-            self._store.put(_key(name), data, use_multipart=False)
+        self._write(_key(name), data)
 
     def get(self, name: str) -> bytes:
-        with self._reaching():
-            return bytes(self._store.get(_key(name)).bytes())
+        return self._read(_key(name))
+
+    def mark(self) -> int | None:
+        with suppress(FileNotFoundError):
+            return int(self._read(_MARK))
+        return None
+
+    def set_mark(self, mark: int) -> None:
+        self._write(_MARK, b"%d" % mark)
 
     def delete(self, name: str) -> None:
         with self._reaching():
@@ -111,6 +144,17 @@ class Bucket:
             for listing in self._store.list():
                 keys = (item["path"].rpartition("/")[2] for item in listing)
                 yield from (key.removesuffix(SUFFIX) for key in keys if key.endswith(SUFFIX))
+
+    def _read(self, key: str) -> bytes:
+        with self._reaching():
+            return bytes(self._store.get(key).bytes())
+
+    def _write(self, key: str, data: bytes) -> None:
+        try:
+            with self._reaching():
+                self._store.put(key, data, use_multipart=False)
+        except FileNotFoundError as error:
+            raise StorageUnavailable(f"archive {self._url}: there is no such bucket") from error
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:

@@ -1,12 +1,17 @@
 import gzip
 import signal
 from collections import Counter
+from io import BytesIO
 from itertools import pairwise
 
+import pytest
 from warcio import ArchiveIterator
 
+from corpus.archive.storage import open_storage
 from tests.command import eventually
 from tests.web import Reply, page, redirect
+
+pytestmark = pytest.mark.every_store
 
 A, B = "http://a.example/", "http://b.example/"
 
@@ -15,11 +20,11 @@ def outcomes(rows):
     return {row["outcome"]: row["urls"] for row in rows}
 
 
-def record_types(home):
+def record_types(command):
     kinds = Counter()
-    for path in home.glob("archive/*/*.warc.gz"):
-        with path.open("rb") as file:
-            kinds.update(record.rec_type for record in ArchiveIterator(file, check_digests="raise"))
+    archive = open_storage(command.env.get("VERACITY_ARCHIVE_URL", str(command.home / "archive")))
+    for name in archive.names():
+        kinds.update(record.rec_type for record in ArchiveIterator(BytesIO(archive.get(name)), check_digests="raise"))
     return kinds
 
 
@@ -61,7 +66,7 @@ def test_every_url_is_stored_once_or_has_its_reason_and_a_second_crawl_sees_chan
     assert pages[A + "deep"]["title"] == "Changed"
     assert pages[A + "new"]["gone_at"]
     assert (pages[A + "unlinked"]["opt_outs"], pages[A + "unlinked"].get("text")) == (["noai"], None)
-    assert record_types(command.home)["revisit"] == 3
+    assert record_types(command)["revisit"] == 3
 
 
 def test_several_crawlers_keep_one_delay_and_max_pages_is_exact(command, web):

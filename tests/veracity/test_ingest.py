@@ -1,7 +1,11 @@
 import json
 
+import pytest
+
 from tests.veracity.test_crawl import outcomes, record_types
 from tests.web import LEAFLET, page
+
+pytestmark = pytest.mark.every_store
 
 
 def test_files_of_every_kind_go_in_once_and_nothing_is_fetched(command, web, tmp_path):
@@ -17,7 +21,7 @@ def test_files_of_every_kind_go_in_once_and_nothing_is_fetched(command, web, tmp
     assert outcomes(report) == {"stored": 4, "unreadable": 1}
     assert "line 3" in report[1]["detail"]
     assert outcomes(command.rows("ingest", folder))["stored"] == 4
-    assert (record_types(command.home)["resource"], record_types(command.home)["revisit"]) == (4, 4)
+    assert (record_types(command)["resource"], record_types(command)["revisit"]) == (4, 4)
 
     pages = command.rows("export", "pages")
     assert [row["verdict"].endswith("_reliable") for row in pages] == [True] * 4

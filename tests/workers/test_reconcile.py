@@ -23,11 +23,11 @@ from workers.reconcile import refresh_facts, write_facts
 
 
 @pytest.fixture
-def new_database(tmp_path):
+def new_database(tmp_path, new_stores):
     opened = []
 
     def make():
-        opened.append(Database(tmp_path / f"{len(opened)}.sqlite"))
+        opened.append(Database(new_stores().database or tmp_path / f"{len(opened)}.sqlite"))
         upgrade(opened[-1])
         return opened[-1]
 
@@ -269,6 +269,7 @@ def test_filters_and_cursors(database):
     ]
 
 
+@pytest.mark.single_machine
 def test_the_work_of_a_refresh_or_a_lookup_does_not_grow_with_the_corpus(new_database):
     def steps(size):
         database = new_database()
