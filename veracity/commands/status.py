@@ -27,7 +27,7 @@ def _rows(report: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
                 counts = f"{job['stored']} stored, {job['dropped']} not, {job['waiting']} waiting"
                 yield {
                     "section": section,
-                    "name": f"{job['kind']} {job['label']}",
+                    "name": f"{job['id']} {job['kind']} {job['label']}",
                     "value": f"{job['state']}: {counts}",
                 }
         elif isinstance(content, dict):

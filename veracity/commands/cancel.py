@@ -1,0 +1,17 @@
+from typing import Annotated
+
+import typer
+
+from veracity.commands.common import current_settings, tell
+
+app = typer.Typer()
+
+
+@app.command()
+def cancel(job: Annotated[str, typer.Argument(metavar="JOB", help="An id that `status` shows.")]) -> None:
+    """End a running or paused job for good. The pages that it stored stay."""
+    from veracity.operations.jobs import cancel
+    from workers.runtime import Runtime
+
+    with Runtime.open(current_settings()) as runtime:
+        tell(f"Job {job} is {cancel(runtime, job)['state']}.")
