@@ -29,7 +29,7 @@ from scoring.tokens import Tokens
 
 FOLDS = 10
 REGULARISATION = 0.05
-SHIFTS = {"bias": -0.3, "plain": 0.8, "no": 1.2, "unclear": 0.5}
+SHIFTS = {"bias": -0.6, "plain": 1.0, "no": 1.5, "unclear": 0.6}
 """Added to the fitted weights. A wrong claim costs more than a missed one, but plain claims and denials are kept."""
 
 # Where an unknown word is probably a treatment or a condition, as patterns over tags.
@@ -40,6 +40,7 @@ CONTEXTS = {
     ),
     "condition": re.compile(r"(?<=[Ck][,&])w(?=[,&)]|$)|(?<=[,&l])w(?=[,&]q?C)|(?<=[Ck],&)w(?=[,)]|$)"),
 }
+ENDINGS = re.compile(r"(?<=\w{2})(?:i?es|[sye])\b")
 BEFORE_VERBS = frozenset(
     {"to", "can", "may", "will", "not", "you", "we", "they", "is", "are", "be", "been", "was", "were", "which", "it"}
     | {"also", "has", "have", "should", "very"}
@@ -120,7 +121,7 @@ def read_passages(data: Path) -> list[Passage]:
 def matches(given: Sequence[str], wanted: Sequence[str]) -> bool:
     """The same stance, and names that share half their words and differ in no letter or number of their own."""
     for names in zip(given[:2], wanted[:2], strict=True):
-        x, y = ({re.sub(r"(?<=\w\w)(ies|es|s|y|e)$", "", w) for w in re.findall(r"\w+", n.lower())} for n in names)
+        x, y = (set(re.findall(r"\w+", ENDINGS.sub("", name.lower()))) for name in names)
         if 2 * len(x & y) < len(x | y) or any(len(word) == 1 or not word.isalpha() for word in x ^ y):
             return False
     return given[2] == wanted[2]

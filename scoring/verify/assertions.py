@@ -1,5 +1,6 @@
 """Checks a statement such as "Jane Austen wrote Emma" against the facts that were reconciled."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,6 +13,8 @@ from scoring.verify.weighing import SURE
 
 SUREST = 0.99
 """The statement may have been misread, or be about a namesake that the corpus lacks."""
+
+_RANGE = re.compile(r"\d ?(?:-|–|to) ?\d[\d.]* ?[^\W\d]")
 
 Fact = Mapping[str, Any]
 """With its rival values and their evidence, as `corpus.facts.get_fact` gives it."""
@@ -61,11 +64,11 @@ def _side(assertion: Assertion, value: str) -> Side:
     is_part = all(part and any(part <= whole for whole in known) for part in parts) and max(map(len, ours)) > 2
     if same_value(assertion.value, value) or (is_part and not (len(ours) < len(theirs) and _is_measured(ours, theirs))):
         return Side.SUPPORTS
-    # Shops differ in price, and values that share a name may be two spellings of one.
+    # Values that share a name may be two spellings of one, and a range may hold the value.
     is_near = any(word.isalpha() and len(word) > 3 for word in ours & theirs) and not _is_measured(ours, theirs)
-    return (
-        Side.NEITHER if assertion.attribute == "price" or is_near or ours <= theirs or theirs <= ours else Side.REFUTES
-    )
+    may_agree = is_near or ours <= theirs or theirs <= ours or _RANGE.search(f"{assertion.value}; {value}")
+    # Shops may differ in price and all be right.
+    return Side.NEITHER if may_agree or assertion.attribute == "price" else Side.REFUTES
 
 
 def _is_measured(ours: set[str], theirs: set[str]) -> bool:

@@ -47,7 +47,7 @@ class Remark:
 
 def page_remark(effect: Effect, reading: Reading) -> Remark | None:
     """The page's stance as a whole. One that denies something usually states it first, so a denial counts double."""
-    found = list(remarks(effect, reading))
+    found = list(_remarks(effect, reading))
     counts = Counter(remark.stance for remark in found)
     if 2 * counts[Stance.NO] >= max(counts[Stance.HELPS], 1):
         stance = Stance.NO
@@ -56,18 +56,18 @@ def page_remark(effect: Effect, reading: Reading) -> Remark | None:
     else:
         stance = Stance.HELPS
     fitting = [remark for remark in found if (remark.stance is Stance.HELPS) == (stance is Stance.HELPS)]
-    best = max(fitting, key=lambda remark: (remark.stance is stance, *quote_rank(remark)), default=None)
+    best = max(fitting, key=lambda remark: (remark.stance is stance, *_quote_rank(remark)), default=None)
     if best is None or (stance is Stance.HELPS and not best.explicit):
         return None
     return Remark(stance, " ".join(best.quote.split()), best.explicit)
 
 
-def quote_rank(remark: Remark) -> tuple[bool, bool, int]:
+def _quote_rank(remark: Remark) -> tuple[bool, bool, int]:
     """Whole sentences of middling length that stand alone are the best quotes."""
     return remark.explicit, remark.quote.endswith("."), -abs(len(remark.quote) - 130)
 
 
-def remarks(effect: Effect, reading: Reading) -> Iterator[Remark]:
+def _remarks(effect: Effect, reading: Reading) -> Iterator[Remark]:
     for number in _sentences_on(effect.agent, reading):
         sentence = reading.sentence(number)
         agents = effect.agent.places(sentence)

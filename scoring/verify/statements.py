@@ -1,6 +1,7 @@
 """What a statement or question in plain English asserts. In doubt, it is not understood."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from corpus.errors import VeracityError
@@ -12,7 +13,7 @@ from scoring.verify.terms import Term
 LONGEST_STATEMENT = 500
 
 _FLAGS = re.IGNORECASE
-_UNREADABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+_UNREADABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x1f\x7f\ud800-\udfff]")
 _PREAMBLE = re.compile(
     r"(?:is it (?:true|a fact)|it(?: i|')s (?:true|a fact)|is there (?:any |good )?(?:evidence|proof)"
     r"|(?:studies|research|science) (?:shows?|proves?|says?)|i (?:heard|read|think)) (?:that )?",
@@ -77,7 +78,7 @@ def tidied(text: str) -> str:
     """On one line, without control characters or the bytes that a terminal could not decode."""
     if len(text) > LONGEST_STATEMENT:
         raise VeracityError(f"a statement may have {LONGEST_STATEMENT} characters at most, and this has {len(text)}")
-    if not (text := " ".join(_UNREADABLE.sub(" ", text).split())):
+    if not (text := " ".join(_UNREADABLE.sub(" ", unicodedata.normalize("NFC", text)).split())):
         raise VeracityError("the statement is empty")
     return text
 

@@ -1,5 +1,6 @@
 import pytest
 
+from corpus.records import Claim
 from corpus.storing import store_outcomes
 from tests.corpus.written import written
 from tests.standins import StandIn, searxng
@@ -139,6 +140,14 @@ def test_reconciled_facts(corpus, statement, expected):
     result = verify(corpus, statement)
     assert result.answer == expected
     assert bool(result.evidence) == ("Fundamental" in statement)
+
+
+@pytest.mark.parametrize(("value", "expected"), [("2-3 hours", "supported"), ("2.5 hours", "unclear")])
+def test_a_value_inside_a_range_is_not_refuted(corpus, value, expected):
+    stated = Claim("drug", "Zorblat", "half_life", "2-3 hours", "Half-life: 2-3 hours")
+    store(corpus.database, [page(f"clinic{n}", 0.9, stated) for n in range(3)])
+    write_generation(corpus.database)
+    assert answer(corpus, f"The half-life of zorblat is {value}") == expected
 
 
 def test_a_statement_that_is_not_understood_still_gets_passages(corpus):

@@ -18,7 +18,10 @@ _BACKWARD = re.compile(
     r"y[^pfT]{0,3}$|[xl:][dg]{0,2}$|[uV][^fT]{0,3}$|^[^TVA]{0,8},[dgu]{0,2}$|Ar?g?x?$|^[^T]{0,4}$|[VA]p[dg]?$"
 )
 _TREATMENTS_BEFORE = re.compile(r"(?:[wnv]{0,2}[Twn][,&l]{1,2}){1,8}[dgwnv]?$")
-_PLAIN = re.compile(r"[gxN]{0,3}(?:V(?:p?V)?|d?g?A{1,2}f?)d?|f")
+_PLAIN = {
+    "forward": re.compile(r"[gxN]{0,3}(?:V(?:p?V)?|d?g?A{1,2}f?)d?|f"),
+    "backward": re.compile(r"[gxN]{1,4}Vyd?"),
+}
 _PATIENTS = ("patients", "survivors", "sufferers")
 
 
@@ -53,7 +56,7 @@ def link_features(sentence: Sentence, treatment: int, condition: int) -> list[st
         features += (f"past cue {tag}" for tag in sorted(set(gap[cue + 1 :])))
     elif "V" in lead or "A" in lead or "u" in lead:
         features.append(f"{way} cue before")
-    if way == "forward" and _PLAIN.fullmatch(whole) and lead[-1:] not in ("p", "y", "&"):
+    if _PLAIN[way].fullmatch(whole) and lead[-1:] not in ("p", "y", "&"):
         features.append("plain")
     return features
 
