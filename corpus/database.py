@@ -21,6 +21,8 @@ BATCH = 2_000
 """Rows in one statement, well under either database's limit on parameters."""
 
 _SQLITE_WAIT_SECONDS = 120
+_PAST_A_LIMIT = "54"
+"""The class of SQLSTATE that, unlike an outage, no waiting mends."""
 _JSON_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_UTC_Z
 
 
@@ -68,6 +70,8 @@ class Database:
             with self.engine.connect() as connection:
                 yield connection
         except DBAPIError as error:
+            if (getattr(error.orig, "sqlstate", None) or "").startswith(_PAST_A_LIMIT):
+                raise VeracityError(f"a value is too large for PostgreSQL: {describe(error.orig or error)}") from error
             if type(error).__name__ in ("OperationalError", "InterfaceError", "DatabaseError"):
                 where = self.engine.url.database if self.is_sqlite else self.engine.url.set(query={})
                 raise DatabaseUnavailable(f"database {where}: {describe(error.orig or error)}") from error
@@ -133,9 +137,36 @@ def _engine(location: Path | str) -> Engine:
         raise VeracityError("setting database.url: only sqlite:// and postgresql:// are supported")
     try:
         url = url.set(drivername="postgresql+psycopg")
-        return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10}, **options)
+        engine = create_engine(url, pool_pre_ping=True, connect_args=_postgresql_options(url), **options)
     except ImportError:
         raise VeracityError("PostgreSQL needs the `cluster` extra: pip install '.[cluster]'") from None
+    event.listen(engine, "connect", _tune_postgresql)
+    return engine
+
+
+def _postgresql_options(url: URL) -> dict[str, int]:
+    """Without these, a server that vanishes from the network is waited for for hours."""
+    options = {"connect_timeout": 10, "keepalives_idle": 20, "keepalives_interval": 5, "tcp_user_timeout": 60_000}
+    return {name: value for name, value in options.items() if name not in url.query}
+
+
+def without_nul(text: str) -> str:
+    """PostgreSQL's text cannot hold NUL."""
+    return text.replace("\0", " ")
+
+
+def _tune_postgresql(connection: Any, _: object) -> None:
+    from psycopg.types.string import StrDumperUnknown
+
+    class TextDumper(StrDumperUnknown):
+        def dump(self, obj: str) -> Any:
+            return super().dump(without_nul(obj))
+
+    connection.adapters.register_dumper(str, TextDumper)
+    # A machine that vanishes in the middle of a transaction would keep its locks, and so stop every other.
+    connection.execute("SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 3; SET tcp_keepalives_count = 3")
+    connection.execute("SET tcp_user_timeout = 60000")
+    connection.commit()
 
 
 def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -7,6 +7,7 @@ from typing import Self
 
 from corpus.archive.storage import Storage, open_storage
 from corpus.database import Database, counter
+from corpus.errors import VeracityError
 from corpus.options import CorpusSettings
 from corpus.upgrade import upgrade
 
@@ -29,6 +30,10 @@ class Corpus:
         home.mkdir(parents=True, exist_ok=True)
         url = settings.database.url
         database = Database(url.get_secret_value() if url else home / DATABASE_FILE)
+        if not database.is_sqlite and not settings.archive.url:
+            raise VeracityError(
+                "a PostgreSQL corpus needs archive.url too: set it to the archive that every machine uses"
+            )
         # SQLite does not wait for a rival while it switches a new file to WAL.
         with (home / ".opening.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -80,7 +80,7 @@ hits = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("crawl_id", Text, nullable=False, index=True),
-    Column("query", Text, nullable=False, index=True),
+    Column("query", Text, nullable=False),
     Column("engine", Text, nullable=False),
     Column("rank", Integer, nullable=False),
     Column("url_id", BigInteger, nullable=False, index=True),
@@ -89,4 +89,5 @@ hits = Table(
     Column("snippet", Text, nullable=False),
     Column("curated", Boolean, nullable=False),
     Column("searched_at", Double, nullable=False),
+    Index(None, "query", postgresql_using="hash"),  # a B-tree there takes no value over 2,700 bytes
 )
