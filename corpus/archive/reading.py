@@ -15,6 +15,7 @@ from corpus.media import MAX_DOCUMENT_BYTES, readable_type
 from corpus.records import Document, InlinkList, SearchHit
 
 MAX_HEADER_BYTES = 2**20
+_RESPONSE_HEAD = b"WARC/1.1\r\nWARC-Type: response\r\nContent-Type: application/http\r\nContent-Length: %d\r\n\r\n"
 
 
 class DamagedArchive(VeracityError):
@@ -67,10 +68,8 @@ def decode(response: Response, limit: int = MAX_DOCUMENT_BYTES) -> Captured | Dr
 
 def parse_http(block: bytes, undo: Literal["none", "transfer", "all"]) -> WarcRecord:
     """A record whose reader gives the message's body, with the encodings named by `undo` undone."""
-    record = WarcRecord()
-    record.init_headers(WarcRecordType.response)
-    record.is_http = True
-    record.set_bytes_content(block)
+    # Read from a stream, it decodes only what is asked for. A record made in memory would unpack a bomb whole.
+    record = next(records(BytesIO(_RESPONSE_HEAD % len(block) + block)))
     record.parse_http(auto_decode=undo, max_header_len=MAX_HEADER_BYTES, quirks_mode=True)
     return record
 
