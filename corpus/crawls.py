@@ -84,6 +84,12 @@ def finish(connection: Connection, crawl_id: str, state: CrawlState = CrawlState
     return True
 
 
+def reopen(connection: Connection, crawl_id: str) -> None:
+    """Let a crawl that is done go on. Its frontier is rebuilt, so what it has visited is not fetched again."""
+    done = (crawls.c.id == crawl_id) & (crawls.c.state == CrawlState.DONE)
+    connection.execute(update(crawls).where(done).values(state=CrawlState.RUNNING, finished_at=None))
+
+
 def set_run(connection: Connection, crawl_id: str, run: str) -> None:
     connection.execute(update(crawls).where(crawls.c.id == crawl_id).values(run=run))
 

@@ -126,12 +126,12 @@ class CrawlLoop:
         deadline = ready_at + _TURN_SECONDS
         for lease in turn.leases:
             crawl = claimed.crawls[lease.run]
-            now = time.monotonic()
-            if crawl is None or max(now, ready_at) > deadline:
+            if crawl and (now := time.monotonic()) < ready_at <= deadline:
+                await asyncio.sleep(ready_at - now)
+            # Checked after the sleep: a crawler that was frozen in it may have lost the host.
+            if crawl is None or max(time.monotonic(), ready_at) > deadline:
                 turn.returned.append((lease, lease.task, 0))
                 continue
-            if ready_at > now:
-                await asyncio.sleep(ready_at - now)
             step = await self._fetcher.step(lease.task, crawl[1], claimed.versions.get(lease.task.url))
             ready_at = time.monotonic() + step.rest
             turn.pace = max(turn.pace, step.pace)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import shutil
 import signal
 import time
@@ -58,6 +59,13 @@ class _Surroundings:
 
 def run_crawler(runtime: Runtime, heartbeat: Heartbeat) -> None:
     options = runtime.settings.fetch
+
+    def start_afresh() -> None:
+        """Its hosts are no longer its own. Its successor reads robots.txt anew, and so restores each Crawl-delay."""
+        log.info("Redis has forgotten this crawler, so it is replaced")
+        os._exit(0)
+
+    heartbeat.when_forgotten = start_afresh
 
     async def crawl() -> None:
         stop = asyncio.Event()

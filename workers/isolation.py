@@ -1,6 +1,7 @@
 """Assesses a document in a process of its own, so that one that crashes or hangs takes nothing else with it."""
 
 import multiprocessing
+import os
 import signal
 from multiprocessing.connection import Connection
 
@@ -21,7 +22,7 @@ def assess_apart(assessor: Assessor, document: Document, timeout: float) -> Asse
     context = multiprocessing.get_context("fork")
     for _ in range(_TRIES):
         receiving, sending = context.Pipe(duplex=False)
-        child = context.Process(target=_assess, args=(assessor, document, sending))
+        child = context.Process(target=_assess, args=(assessor, document, sending, os.getpid()))
         child.start()
         sending.close()
         try:
@@ -38,7 +39,7 @@ def assess_apart(assessor: Assessor, document: Document, timeout: float) -> Asse
     return Crashed("reading it crashes the worker")
 
 
-def _assess(assessor: Assessor, document: Document, result: Connection) -> None:
-    die_with_parent()
+def _assess(assessor: Assessor, document: Document, result: Connection, parent: int) -> None:
+    die_with_parent(parent)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     result.send(assessor.assess([document])[0])

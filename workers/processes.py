@@ -1,6 +1,7 @@
 """What Linux lets a process ask for itself."""
 
 import ctypes
+import os
 import signal
 import sys
 
@@ -8,10 +9,15 @@ _PR_SET_PDEATHSIG = 1
 _PR_SET_NAME = 15
 
 
-def die_with_parent() -> None:
-    """Only Linux can promise this. Elsewhere a process notices by its heartbeat."""
+def die_with_parent(parent: int | None = None) -> None:
+    """Only Linux can promise this. Elsewhere a process notices by its heartbeat.
+
+    Given the parent's id, it also catches one that has died since the fork.
+    """
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if parent and os.getppid() != parent:
+        os._exit(1)
 
 
 def show_as(role: str) -> None:

@@ -13,9 +13,11 @@ from crawler.frontier import RunState
 from crawler.links import is_sitemap
 from crawler.options import CrawlRules
 from crawler.tasks import offer
+from workers.heartbeat import BEAT_SECONDS
 from workers.runtime import Runtime
 
-_LAST_TURN_SECONDS = 1.5
+# By then each crawler has found that Redis has forgotten it, and has dropped its requests.
+_SETTLING_SECONDS = 2 * BEAT_SECONDS
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +27,8 @@ class Runs:
         self._runtime = runtime
         self._database = runtime.corpus.database
         self._frontier = runtime.frontier
-        self._rebuild_at: dict[str, float] = {}
+        self._build_at: dict[Crawl, float] = {}
+        self._settled_at = 0.0
 
     def tend(self) -> None:
         # Read first, so that a run made in between cannot look abandoned.
@@ -34,7 +37,7 @@ class Runs:
             running = crawls.in_state(connection, CrawlState.RUNNING)
         for run in existing - {crawl.run for crawl in running}:
             self._frontier.close_run(run)
-        self._rebuild_at = {crawl.id: self._rebuild_at[crawl.id] for crawl in running if crawl.id in self._rebuild_at}
+        self._build_at = {crawl: self._build_at[crawl] for crawl in running if crawl in self._build_at}
         if not running:
             return
         # A Redis that restarted from a snapshot has the keys, but not their latest state.
@@ -53,11 +56,11 @@ class Runs:
             unstored = segments.count_of(connection, crawl.id, SegmentState.QUEUED)
         if crawl.run:
             self._frontier.close_run(crawl.run)
-            # Redis may have forgotten when each host was last asked, and pages on their way in would be fetched twice.
-            due = self._rebuild_at.setdefault(crawl.id, time.monotonic() + rules.delay + _LAST_TURN_SECONDS)
-            if unstored or time.monotonic() < due:
-                return
-            del self._rebuild_at[crawl.id]
+        # Pages on their way in would be fetched twice.
+        if not self._hosts_have_rested(crawl, rules.delay) or (crawl.run and unstored):
+            return
+        del self._build_at[crawl]
+        if crawl.run:
             log.info("rebuilding the frontier", extra={"crawl": crawl.id})
 
         run = self._frontier.open_run(crawl.id, rules)
@@ -73,6 +76,15 @@ class Runs:
             for links in segments.links_of(connection, crawl.id):
                 self._frontier.add(run, unpack(links))
         self._frontier.mark_built(run, server)
+
+    def _hosts_have_rested(self, crawl: Crawl, delay: float) -> bool:
+        """With a run, Redis may have lost when each host was last asked. A crawl that begins just then waits too."""
+        now = time.monotonic()
+        if crawl not in self._build_at:
+            if crawl.run:
+                self._settled_at = now + _SETTLING_SECONDS
+            self._build_at[crawl] = self._settled_at + delay if now < self._settled_at else now
+        return now >= self._build_at[crawl]
 
     def _finish_if_done(self, crawl: Crawl, state: RunState) -> None:
         with self._database.read() as connection:

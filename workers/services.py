@@ -16,6 +16,8 @@ from corpus.errors import VeracityError
 from workers import locks
 from workers.logs import LogFollower, log_path
 from workers.options import Role, ServiceSettings
+from workers.runtime import Runtime
+from workers.sharing import Vacancies, check_sharing
 from workers.valkey import find_server
 
 LogLine = dict[str, Any]
@@ -34,10 +36,15 @@ class Services:
         fetching: bool = True,
         roles: Sequence[Role] = tuple(Role),
         on_log: Callable[[LogLine], None] = lambda _: None,
+        passing: bool = False,
     ) -> None:
+        """A `passing` command leaves to other machines the roles that they fill."""
+        self._passing = passing
+        self._vacancies: Vacancies | None = None
         self._settings, self._fetching, self._on_log = settings, fetching, on_log
         self._roles = [role for role in roles if fetching or role is not Role.CRAWLER]
         self._home = settings.home
+        self._digest_file = locks.run_folder(self._home) / "settings.json"
         self._held = ExitStack()
         self._log = LogFollower(self._home)
         self._supervisor: subprocess.Popen[bytes] | None = None
@@ -46,8 +53,10 @@ class Services:
         if self._settings.redis.url is None:
             find_server()
         with ExitStack() as held:
+            if self._settings.database.url:
+                self._join_machines(held.enter_context(Runtime.open(self._settings)))
             held.enter_context(locks.share(self._home, locks.USERS))
-            if not self._start_if_absent():
+            if not self._start_if_absent(taking_over=False):
                 self._check_agreement()
             for role in self._roles:
                 held.enter_context(locks.share(self._home, role))
@@ -70,18 +79,29 @@ class Services:
             self._on_log(line)
         if status and status > 0:
             raise VeracityError(f"the services did not start; see {log_path(self._home)}")
-        self._start_if_absent()
+        for role in self._vacancies.take() if self._vacancies else ():
+            self._held.enter_context(locks.share(self._home, role))
+        self._start_if_absent(taking_over=True)
+
+    def _join_machines(self, runtime: Runtime) -> None:
+        if not runtime.corpus.database.is_sqlite:
+            check_sharing(runtime)
+            if self._passing:
+                self._vacancies = Vacancies(runtime, self._roles)
+                self._roles = self._vacancies.take()
 
     def _others_remain(self) -> bool:
         return locks.is_held(self._home, locks.USERS) and not locks.is_held(self._home, locks.USERS, alone=True)
 
-    def _start_if_absent(self) -> bool:
+    def _start_if_absent(self, *, taking_over: bool) -> bool:
         lock = locks.try_lock(self._home, locks.SUPERVISOR)
         if lock is None:
             return False
         settings = self._settings.model_dump(include=set(ServiceSettings.model_fields))
         with lock, log_path(self._home).open("ab") as log:
-            (locks.run_folder(self._home) / "settings.json").write_bytes(orjson.dumps(self._digests()))
+            # Written only if it differs, so that services can be replaced while the disk is full.
+            if self._recorded_digests() != self._digests():
+                self._digest_file.write_bytes(orjson.dumps(self._digests()))
             self._supervisor = subprocess.Popen(
                 # -P keeps a folder such as ./workers in the user's directory from standing in for ours.
                 [sys.executable, "-P", "-m", "workers.supervisor"],
@@ -94,7 +114,8 @@ class Services:
             )
         assert self._supervisor.stdin
         with suppress(BrokenPipeError), self._supervisor.stdin as pipe:
-            pipe.write(orjson.dumps({"settings": settings, "roles": self._roles}, default=_reveal))
+            request = {"settings": settings, "roles": self._roles, "taking_over": taking_over}
+            pipe.write(orjson.dumps(request, default=_reveal))
         return True
 
     def _digests(self) -> dict[str, str]:
@@ -104,11 +125,15 @@ class Services:
             for name, value in getattr(self._settings, section)
         }
 
+    def _recorded_digests(self) -> dict[str, str] | None:
+        try:
+            return dict(orjson.loads(self._digest_file.read_bytes()))
+        except (OSError, orjson.JSONDecodeError):
+            return None
+
     def _check_agreement(self) -> None:
         """Running services keep the settings that they began with. Ignoring, say, a proxy would be a leak."""
-        try:
-            theirs = orjson.loads((locks.run_folder(self._home) / "settings.json").read_bytes())
-        except (OSError, orjson.JSONDecodeError):
+        if (theirs := self._recorded_digests()) is None:
             return
         for setting, digest in self._digests().items():
             section, name = setting.split(".")

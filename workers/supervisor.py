@@ -24,6 +24,7 @@ from typing import Any
 
 import orjson
 from redis import RedisError
+from redis import TimeoutError as RedisTimeout
 
 from corpus.errors import VeracityError, describe
 from corpus.home import Corpus
@@ -46,6 +47,7 @@ _TICK_SECONDS = 0.05
 _STOP_SECONDS = 8.0
 _STEADY_SECONDS = 5.0
 _LONGEST_PAUSE = 5.0
+_RETRY_SECONDS = 3.0
 _OLDEST_REDIS = (6, 2)
 
 log = logging.getLogger("workers.supervisor")
@@ -100,7 +102,7 @@ class Supervisor:
         return self._users_lock is None and not self._stopping
 
     def _keep_valkey(self) -> None:
-        if self._settings.redis.url or (self._valkey and self._valkey.poll() is None):
+        if self._settings.redis.url or self._valkey_lives():
             return
         with suppress(RedisError):
             self._redis.shutdown(nosave=True)  # one that outlived a killed supervisor
@@ -113,6 +115,18 @@ class Supervisor:
             time.sleep(0.005)
         if self._valkey.returncode > 0:
             raise VeracityError(f"{command[0]} did not start; see {logs.log_path(self._settings.home)}")
+
+    def _valkey_lives(self) -> bool:
+        if self._valkey is None or self._valkey.poll() is not None:
+            return False
+        with suppress(RedisError):
+            try:
+                self._redis.ping()
+            except RedisTimeout:
+                log.warning("Valkey is stuck")
+                self._valkey.kill()
+                self._valkey.wait()
+        return self._valkey.returncode is None
 
     def _check_redis(self) -> None:
         about: Any = self._redis.info()
@@ -146,7 +160,7 @@ class Supervisor:
         child.started_at = time.monotonic()
         child.deadline.value = child.started_at + SLOW_STEP_SECONDS
         fork = multiprocessing.get_context("fork")
-        child.process = fork.Process(target=_run_child, args=(child, name, self._settings), name=name)
+        child.process = fork.Process(target=_run_child, args=(child, name, self._settings, os.getpid()), name=name)
         child.process.start()
 
     def _bury(self, child: _Child) -> None:
@@ -174,8 +188,8 @@ class Supervisor:
             valkey.socket_path(self._settings.home).unlink(missing_ok=True)
 
 
-def _run_child(child: _Child, name: str, settings: ServiceSettings) -> None:
-    die_with_parent()
+def _run_child(child: _Child, name: str, settings: ServiceSettings, supervisor: int) -> None:
+    die_with_parent(supervisor)
     show_as(child.role)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     try:
@@ -200,6 +214,11 @@ def main() -> None:
         Supervisor(settings, [Role(role) for role in request["roles"]]).run()
     except Exception as error:
         cause = f"Redis cannot be reached: {error}" if isinstance(error, RedisError) else describe(error)
+        if request["taking_over"] and isinstance(error, UNAVAILABLE):
+            # These settings have worked, so this is an outage. Whoever waits will start another supervisor.
+            log.warning("will try again: %s", cause)
+            time.sleep(_RETRY_SECONDS)
+            os._exit(0)
         log.critical(cause, exc_info=not isinstance(error, VeracityError | RedisError))
         os._exit(1)
     os._exit(0)

@@ -9,6 +9,7 @@ from workers.queues import PERIODIC_JOB
 from workers.runtime import Runtime
 
 _PERIODIC_RETRY_SECONDS = 3.0
+PERIODIC_TRIES = 5
 
 log = logging.getLogger(__name__)
 
@@ -17,8 +18,10 @@ class Sweep:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._missing: set[str] = set()
-        self._started_at = time.time()
-        self._periodic_tried: tuple[float | None, float] = (None, 0.0)
+        self._resting_since = time.time()
+        self._last_finished_at: float | None = None
+        self._tries: list[float] = []
+        """When the periodic job was queued, since it last gave a generation."""
 
     def recover(self) -> None:
         runtime = self._runtime
@@ -41,16 +44,24 @@ class Sweep:
         with self._runtime.corpus.database.read() as connection:
             state = generations.freshness(connection)
         interval = self._runtime.settings.workers.reconcile_every
-        due = time.time() >= max(state.finished_at or 0, self._started_at) + interval
+        due = time.time() >= max(state.finished_at or 0, self._resting_since) + interval
         if state.revision <= state.covered or not (due or state.wanted > state.covered):
             return
-        # Unless the last try gave a generation, it is still being taken up, or it failed.
-        finished_before, tried_at = self._periodic_tried
-        if finished_before == state.finished_at and time.time() < tried_at + _PERIODIC_RETRY_SECONDS:
+        if state.finished_at != self._last_finished_at:
+            self._last_finished_at, self._tries = state.finished_at, []
+        # The last try is still being taken up, or it failed.
+        if self._tries and time.time() < self._tries[-1] + _PERIODIC_RETRY_SECONDS:
             return
-        if PERIODIC_JOB not in self._jobs_in_hand():
+        if PERIODIC_JOB in self._jobs_in_hand():
+            return
+        if len(self._tries) < PERIODIC_TRIES:
             self._runtime.queues.add_periodic()
-            self._periodic_tried = (state.finished_at, time.time())
+            self._tries.append(time.time())
+        else:
+            # A job that is killed, say for want of memory, cannot tell those who wait for it.
+            generations.refuse_waiters(self._runtime.corpus.database)
+            log.error("reconciling failed %d times running; the next try is in %g s", len(self._tries), interval)
+            self._resting_since, self._tries = time.time(), []
 
     def _jobs_in_hand(self) -> set[str]:
         waiting = self._runtime.queues.waiting()

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 from typing import Any
 
 from rq import Queue, SimpleWorker
@@ -18,11 +19,15 @@ from workers.runtime import Runtime
 _JOBS_PER_PROCESS = 500
 # RQ blocks on its queues for 15 seconds less than this.
 _WORKER_TTL = 17
+# One native call over all of a large corpus's claims can keep the heartbeat's thread waiting.
+_RECONCILER_FROZEN_AFTER = 120.0
 
 log = logging.getLogger(__name__)
 
 
 class _Worker(SimpleWorker):
+    max_connection_wait_time = 2.0
+
     def execute_job(self, job: Job, queue: Queue) -> None:
         heartbeat = jobs.context.get().heartbeat
         heartbeat.working_on(job.id)
@@ -52,6 +57,7 @@ def run_worker(runtime: Runtime, heartbeat: Heartbeat) -> None:
 
 
 def run_reconciler(runtime: Runtime, heartbeat: Heartbeat) -> None:
+    heartbeat.frozen_after = _RECONCILER_FROZEN_AFTER
     _work(runtime, heartbeat, [runtime.queues.periodic], 1)
 
 
@@ -62,4 +68,6 @@ def _work(runtime: Runtime, heartbeat: Heartbeat, queues: list[Queue], max_jobs:
     worker = _Worker(
         queues, heartbeat.name, connection=runtime.redis, serializer=JSONSerializer, worker_ttl=_WORKER_TTL
     )
+    # RQ registers a worker only at its birth, so this one ends its job and makes way for another.
+    heartbeat.when_forgotten = lambda: os.kill(os.getpid(), signal.SIGTERM)
     worker.work(max_jobs=max_jobs, logging_level="WARNING")

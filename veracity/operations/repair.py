@@ -9,6 +9,7 @@ from typing import Any
 from corpus import crawls, segments, visits
 from corpus.archive.members import members
 from corpus.archive.reading import DamagedArchive, check_format
+from corpus.crawls import CrawlState
 from corpus.home import Corpus
 from corpus.pages import moment
 from corpus.segments import SegmentState
@@ -33,11 +34,16 @@ def retry(settings: Settings, reporter: Reporter) -> tuple[int, list[Outcome]]:
     """Returns how many segments were queued again, and what became of the URLs. Ingested pages are never fetched."""
     with Corpus.open(settings) as corpus:
         again = _fetches_to_repeat(corpus)
-    with open_session(settings, reporter, fetching=bool(again)) as session:
+        cut_off = _crawls_cut_off(corpus)
+    with open_session(settings, reporter, fetching=bool(again or cut_off)) as session:
         reporter.stage("Retrying")
         with session.runtime.corpus.database.write() as connection:
             queued = segments.queue_again(connection, SegmentState.FAILED)
+            for crawl_id in cut_off:
+                crawls.reopen(connection, crawl_id)
         session.wait_for_segments()
+        for crawl_id in cut_off:
+            session.wait_for_pages(crawl_id)
         outcomes = []
         for rules, urls in again.items():
             crawl_id, _ = requests.accept(session.runtime, "retry", requests.label_of(urls), rules, urls)
@@ -47,6 +53,18 @@ def retry(settings: Settings, reporter: Reporter) -> tuple[int, list[Outcome]]:
             outcomes += session.outcomes(crawl_id)
         session.wait_for_facts()
     return queued, [outcome for outcome in outcomes if outcome.urls]
+
+
+def _crawls_cut_off(corpus: Corpus) -> set[str]:
+    """The crawls that ended without the links of a segment that was set aside."""
+    with corpus.database.read() as connection:
+        owners = {
+            segment.crawl_id for name in segments.failures(connection) if (segment := segments.find(connection, name))
+        }
+        ended = (
+            crawl for owner in owners if (crawl := crawls.find(connection, owner)) and crawl.state is CrawlState.DONE
+        )
+        return {crawl.id for crawl in ended if crawls.rules_of(connection, crawl.id)["depth"]}
 
 
 def _fetches_to_repeat(corpus: Corpus) -> dict[CrawlRules, list[str]]:

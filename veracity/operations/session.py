@@ -1,12 +1,16 @@
 """Waiting for work that the services do."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import TypeVar
+
+from sqlalchemy import Connection
 
 from corpus import crawls, generations, segments
 from corpus.crawls import CrawlState
+from corpus.database import DatabaseUnavailable
 from corpus.errors import VeracityError
 from veracity.settings import Settings
 from workers import requests
@@ -14,7 +18,12 @@ from workers.requests import Progress
 from workers.runtime import UNAVAILABLE, Runtime
 from workers.services import LogLine, Services
 
+T = TypeVar("T")
+
+LONGEST_OUTAGE = 600.0
+"""Seconds that a waiting command gives a database that is away."""
 _POLL_SECONDS = 0.1
+_OUTAGE_POLL_SECONDS = 1.0
 
 
 class Reporter:
@@ -57,56 +66,46 @@ class Session:
             raise
 
     def look_in(self, crawl_id: str) -> Progress:
-        self.services.keep_up()
-        progress = requests.progress_of(self.runtime, crawl_id)
+        progress = self._patiently(lambda: requests.progress_of(self.runtime, crawl_id))
         done = progress.stored + progress.dropped
         self.reporter.progress(done, done + progress.waiting)
         return progress
 
     def wait_for_pages(self, crawl_id: str, patience: float = float("inf")) -> None:
         """Wait until the crawl is done. If no URL is settled for `patience` seconds, the rest are given up."""
-        settled, settled_at = 0, time.monotonic()
+        settled, idle = 0, 0.0
         while not (progress := self.look_in(crawl_id)).finished:
             if progress.crawl.state is CrawlState.CANCELLED:
                 raise VeracityError("the job was cancelled")
             if progress.crawl.state is CrawlState.PAUSED:
-                requests.start(self.runtime, crawl_id)  # someone who made the same request has left
+                # Someone who made the same request has left.
+                self._write(lambda connection: crawls.start(connection, crawl_id))
             if progress.stored + progress.dropped > settled:
-                settled, settled_at = progress.stored + progress.dropped, time.monotonic()
-            elif time.monotonic() - settled_at > patience:
-                with self.runtime.corpus.database.write() as connection:
-                    crawls.finish(connection, crawl_id)
+                settled, idle = progress.stored + progress.dropped, 0.0
+            elif idle > patience:
+                self._write(lambda connection: crawls.finish(connection, crawl_id))
             time.sleep(_POLL_SECONDS)
+            idle += _POLL_SECONDS  # not by the clock, which would count an outage
 
     def wait_for_segments(self) -> None:
         """Wait until the segments that are unfinished now, whoever made them, are stored."""
-        database = self.runtime.corpus.database
-        with database.read() as connection:
-            awaited = left = set(segments.unfinished(connection))
+        awaited = left = set(self._read(segments.unfinished))
         while left:
-            self.services.keep_up()
             self.reporter.progress(len(awaited) - len(left), len(awaited))
             time.sleep(_POLL_SECONDS + len(left) / 10_000)
-            with database.read() as connection:
-                left = awaited.intersection(segments.unfinished(connection))
+            left = awaited.intersection(self._read(segments.unfinished))
 
     def wait_for_facts(self) -> None:
         """Wait for a generation that covers every page stored so far."""
         self.reporter.stage("Reconciling")
-        database = self.runtime.corpus.database
-        revision = generations.ask_for_fresh(database)
-        while True:
-            self.services.keep_up()
-            with database.read() as connection:
-                state = generations.freshness(connection)
-            if state.covered >= revision:
-                return
+        revision = self._patiently(lambda: generations.ask_for_fresh(self.runtime.corpus.database))
+        while (state := self._read(generations.freshness)).covered < revision:
             if state.wanted < revision:
                 raise VeracityError("the pages are stored, but reconciling them failed; see the services' log")
             time.sleep(_POLL_SECONDS)
 
     def outcomes(self, crawl_id: str) -> list[Outcome]:
-        with self.runtime.corpus.database.read() as connection:
+        def read(connection: Connection) -> list[Outcome]:
             counts = crawls.tally(connection, "urls", crawl_id)
             for name, error in segments.failures(connection, crawl_id).items():
                 self.reporter.warn(f"segment {name} was set aside: {error}")
@@ -115,6 +114,37 @@ class Session:
                 Outcome(reason, count, *(crawls.first_drop(connection, crawl_id, reason) or ()))
                 for reason, count in counts.most_common()
             ]
+
+        return self._read(read)
+
+    def _read(self, query: Callable[[Connection], T]) -> T:
+        def read() -> T:
+            with self.runtime.corpus.database.read() as connection:
+                return query(connection)
+
+        return self._patiently(read)
+
+    def _write(self, change: Callable[[Connection], object]) -> None:
+        def write() -> None:
+            with self.runtime.corpus.database.write() as connection:
+                change(connection)
+
+        self._patiently(write)
+
+    def _patiently(self, work: Callable[[], T]) -> T:
+        """Keep the services up, and do repeatable work once the database answers."""
+        give_up_at = None
+        while True:
+            self.services.keep_up()
+            try:
+                return work()
+            except DatabaseUnavailable as error:
+                if give_up_at is None:
+                    give_up_at = time.monotonic() + LONGEST_OUTAGE
+                    self.reporter.warn(f"waiting for the {error}")
+                elif time.monotonic() > give_up_at:
+                    raise
+            time.sleep(_OUTAGE_POLL_SECONDS)
 
 
 @contextmanager
@@ -125,5 +155,8 @@ def open_session(settings: Settings, reporter: Reporter, *, fetching: bool) -> I
         if line["level"] != "info":
             reporter.warn(line["message"])
 
-    with Runtime.open(settings) as runtime, Services(settings, fetching=fetching, on_log=pass_on) as services:
+    with (
+        Runtime.open(settings) as runtime,
+        Services(settings, fetching=fetching, on_log=pass_on, passing=True) as services,
+    ):
         yield Session(runtime, services, reporter)
