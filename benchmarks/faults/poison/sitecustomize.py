@@ -1,0 +1,26 @@
+"""On the services' PYTHONPATH, this makes certain pages crash or hang whoever assesses them."""
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+if "workers.supervisor" in sys.orig_argv:
+    from corpus.errors import Unreadable
+    from corpus.records import Assessment, Document
+    from scoring.assess import Assessor
+
+    _assess = Assessor.assess
+
+    def _poisoned(self: Assessor, documents: Sequence[Document]) -> list[Assessment | Unreadable]:
+        if Path(os.environ["POISON_WHILE_EXISTS"]).exists():
+            for document in documents:
+                if (document.url or "").endswith("/crashes"):
+                    os.kill(os.getpid(), signal.SIGKILL)
+                if (document.url or "").endswith("/hangs"):
+                    time.sleep(3600)
+        return _assess(self, documents)
+
+    Assessor.assess = _poisoned  # type: ignore[method-assign]
