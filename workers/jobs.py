@@ -18,7 +18,7 @@ from corpus.storing import store_outcomes, store_replies, stored_links
 from corpus.urls import url_id
 from workers.heartbeat import Heartbeat
 from workers.isolation import assess_apart
-from workers.models import current_assessor
+from workers.models import current_assessor, warm_up
 from workers.periodic import write_generation
 from workers.policies import Policies
 from workers.runtime import Runtime, patiently
@@ -94,6 +94,7 @@ def assess_for(job: JobContext, attempts: int) -> Assess:
 
     def apart(documents: Sequence[Document]) -> Sequence[Assessment | Unreadable]:
         job.heartbeat.expect_progress(3 * timeout * len(documents))
+        warm_up(assessor)  # or else each page's process would
         return [assess_apart(assessor, document, timeout) for document in documents]
 
     # A second attempt means that a worker died on this segment, perhaps of one of its pages.

@@ -2,18 +2,45 @@
 
 from functools import lru_cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from corpus.errors import VeracityError
+from corpus.model_lookup import active_model_id, model_content
+from corpus.options import CorpusSettings
 from scoring.assess import Assessor
 from scoring.model import load_model
+from scoring.model.judging import LoadedModel
 from scoring.options import ScoringOptions
 from workers.options import ServiceSettings
 
+SHIPPED = "shipped"
 
-def current_assessor(settings: ServiceSettings) -> Assessor:
+
+def current_assessor(settings: ServiceSettings, model: str | None = None) -> Assessor:
     """Cheap enough to call for every job or request, so that a change of model takes effect at once."""
-    return _assessor(settings.scoring.model, settings.scoring)
+    name = model or settings.scoring.model or active_model_id(settings) or SHIPPED
+    file = Path(name).expanduser()
+    written_at = file.stat().st_mtime_ns if name != SHIPPED and file.is_file() else None
+    where = CorpusSettings(home=settings.home, database=settings.database)
+    return _assessor(name, written_at, where, settings.scoring)
+
+
+def find_model(settings: CorpusSettings, name: str) -> LoadedModel:
+    """`name` is `shipped`, an id or a file."""
+    if name == SHIPPED:
+        return load_model()
+    if content := model_content(settings, name):
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "stored-model")
+            path.write_bytes(content)
+            return load_model(path)
+    if (file := Path(name).expanduser()).exists():
+        return load_model(file)
+    if (shipped := load_model()).id == name:
+        return shipped
+    raise VeracityError(f"there is no model file or id {name!r}; `veracity models list` shows the ids")
 
 
 @lru_cache(maxsize=2)
-def _assessor(model: str | None, options: ScoringOptions) -> Assessor:
-    return Assessor.load(load_model(Path(model) if model else None), options)
+def _assessor(name: str, written_at: int | None, where: CorpusSettings, options: ScoringOptions) -> Assessor:
+    return Assessor.load(find_model(where, name), options)

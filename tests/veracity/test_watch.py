@@ -8,14 +8,14 @@ from corpus.crawls import CrawlState
 from corpus.errors import VeracityError
 from crawler.options import CrawlOptions
 from veracity.operations import watch
-from veracity.settings import Settings
+from veracity.settings import load_settings
 from workers.runtime import Runtime
 from workers.watching import claim_due
 
 
 @pytest.fixture
-def runtime(tmp_path):
-    with Runtime.open(Settings(home=tmp_path / "home")) as opened:
+def runtime(tmp_path, stores):
+    with Runtime.open(load_settings(stores.write_settings(tmp_path / "home"))) as opened:
         yield opened
 
 

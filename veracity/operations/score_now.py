@@ -1,7 +1,10 @@
 """Scores one page at a time for a server, off its event loop and with no queue in between."""
 
 import asyncio
+from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Self
 
 from corpus.archive.entries import Captured, Drop, Dropped
@@ -15,7 +18,7 @@ from veracity.inputs import Input
 from veracity.operations.items import Item
 from veracity.operations.jobs import QueueFull
 from veracity.operations.score import score_inputs
-from workers.models import current_assessor
+from workers.models import current_assessor, warm_up
 from workers.requests import short_waits
 from workers.runtime import Runtime
 
@@ -32,11 +35,10 @@ class Scorer:
         self._fetcher: tuple[Blocklist, LoneFetcher] | None = None
         # More threads would only share the interpreter, and the PDF library allows just one.
         self._thread = ThreadPoolExecutor(1, "score")
-        self._waiting = 0
+        self._waiting: Counter[str] = Counter()
 
     async def __aenter__(self) -> Self:
-        # The first page loads whatever is loaded late, which no caller should wait for.
-        await self.score(Item(html="<title>Warming up</title><p>Rest helps a cold, and most people get better.</p>"))
+        warm_up(current_assessor(self._settings))
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -45,17 +47,25 @@ class Scorer:
 
     async def score(self, item: Item) -> Page:
         """A page that could not be read has an `error`, as with the command, and a `code` that names its kind."""
-        if self._waiting >= MAX_WAITING:
-            raise QueueFull(f"{MAX_WAITING} pages are waiting to be scored")
-        self._waiting += 1
-        try:
-            given = item.supplied() or Input(await self._fetch(item.address()))
+        if (given := item.supplied()) is None:
+            with self._in_line("fetched"):
+                given = Input(await self._fetch(item.address()))
+        with self._in_line("scored"):
             page = await asyncio.get_running_loop().run_in_executor(self._thread, self._judge, given)
-        finally:
-            self._waiting -= 1
         if page.get("error"):
             page["code"] = given.entry.reason if isinstance(given.entry, Dropped) else Drop.UNREADABLE
         return page if item.id is None else page | {"id": item.id}
+
+    @contextmanager
+    def _in_line(self, step: str) -> Iterator[None]:
+        """Each step has its own line, so that slow hosts cannot keep supplied pages out."""
+        if self._waiting[step] >= MAX_WAITING:
+            raise QueueFull(f"{MAX_WAITING} pages are waiting to be {step}")
+        self._waiting[step] += 1
+        try:
+            yield
+        finally:
+            self._waiting[step] -= 1
 
     def _judge(self, given: Input) -> Page:
         return score_inputs(current_assessor(self._settings), [given])[0]

@@ -40,7 +40,7 @@ class Guards:
     def __init__(self, app: ASGIApp, options: WebOptions) -> None:
         self._app, self._options = app, options
         self._checks_host = is_loopback(options.host)
-        self._further_hosts = {host.lower() for host in options.allowed_hosts}
+        self._further_hosts = options.allowed_hosts or ()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":

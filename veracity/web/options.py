@@ -1,10 +1,12 @@
 """How the web server listens, and what it accepts."""
 
 from ipaddress import ip_address
+from typing import Annotated
 
 from pydantic import Field, SecretStr, field_validator
 
 from corpus.options import Options
+from crawler.service_options import NAME_LIST
 
 _SHORTEST_TOKEN = 16
 
@@ -20,8 +22,8 @@ class WebOptions(Options):
     host: str = Field(default="127.0.0.1", min_length=1, description="Where to listen. Beyond loopback, set `token`.")
     port: int = Field(default=8000, ge=0, le=65535, description="The port to listen on. 0 picks a free one.")
     token: SecretStr | None = Field(default=None, description="A secret that every request must present.")
-    allowed_hosts: tuple[str, ...] = Field(
-        default=(), description="Further host names to answer to on loopback, such as a reverse proxy's."
+    allowed_hosts: Annotated[tuple[str, ...], NAME_LIST] | None = Field(
+        default=None, description="Further host names to answer to on loopback, such as a reverse proxy's."
     )
     max_body_bytes: int = Field(default=10 * 2**20, ge=1, description="The size of a request's body.")
 

@@ -1,7 +1,9 @@
 """The web application alone, with no services behind it."""
 
 import asyncio
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
@@ -13,6 +15,7 @@ from corpus.errors import VeracityError
 from corpus.schema.pages import blocks
 from corpus.webhooks import Webhook
 from crawler.client import Client
+from tests.command import eventually
 from tests.web import LEAFLET, page
 from veracity.operations.items import Item, submit_items
 from veracity.settings import load_settings
@@ -114,6 +117,7 @@ def test_a_large_body_is_refused_with_or_without_its_length(client):
             "two different items have the id 1",
         ),
         ("items", '{"items": [{"id": "\\ud800", "text": "a"}]}', 422, "items.0.id"),
+        ("crawls", '{"urls": ["a.example"], "depth": true}', 422, "depth: Input should be a valid integer"),
         ("searches", '{"query": " "}', 422, "the query is empty"),
         ("verify", '{"statement": " "}', 422, "empty"),
         ("jobs/absent/cancel", "", 404, "there is no job 'absent'"),
@@ -174,6 +178,18 @@ def test_a_blocked_site_is_not_fetched(tmp_path, web):
             add_rows(connection, blocks, [{"target": "a.example", "created_at": 0}])
         assert client.post("/api/score", json={"url": "http://a.example/"}).json()["code"] == "blocked"
     assert web.fetched() == ["http://a.example/"]
+
+
+def test_slow_fetches_fill_their_own_line_only(tmp_path, web, monkeypatch):
+    monkeypatch.setattr("veracity.operations.score_now.MAX_WAITING", 1)
+    released = threading.Event()
+    web.pages[f"{web.address}/"] = lambda _: released.wait(60) and page()
+    with serving(tmp_path, crawl={"allow_private": True, "delay": 0}) as client, ThreadPoolExecutor() as pool:
+        slow = pool.submit(client.post, "/api/score", json={"url": web.address})
+        eventually(web.fetched)
+        statuses = [client.post("/api/score", json=body).status_code for body in ({"url": web.address}, ITEM)]
+        released.set()
+        assert [*statuses, slow.result().status_code] == [429, 200, 200]
 
 
 def test_a_full_queue_answers_429_but_takes_a_repeat(tmp_path):

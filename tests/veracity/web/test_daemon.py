@@ -17,16 +17,16 @@ from sqlalchemy import update
 from standardwebhooks import Webhook
 
 from corpus.home import Corpus
-from corpus.options import CorpusSettings
 from corpus.schema.pages import pages
 from corpus.urls import url_id
 from corpus.versions import FIRST_INTERVAL, versions_of
+from crawler.options import CrawlOptions
 from tests.command import eventually
 from tests.daemon import Daemon, Engine, command_for
 from tests.web import LEAFLET, Reply, Web, in_turn, page, redirect
 from veracity.operations import watch
 from veracity.operations.verify import Verification
-from veracity.settings import Settings
+from veracity.settings import load_settings
 from veracity.web.api import replies
 
 SECRET = "whsec_" + b64encode(b"a key of some twenty-four").decode()
@@ -35,22 +35,23 @@ OPTED_OUT = '<meta name="robots" content="noai">'
 
 
 @pytest.fixture(scope="module")
-def web():
+def web(new_stores):
+    """A fresh one for each kind of store, as tests count its requests."""
     with Web() as serving:
         serving.pages = Engine()
         yield serving
 
 
 @pytest.fixture(scope="module")
-def daemon(tmp_path_factory, web):
-    with Daemon(command_for(tmp_path_factory.mktemp("home"), web)) as running:
+def daemon(tmp_path_factory, web, new_stores):
+    with Daemon(command_for(new_stores().write_settings(tmp_path_factory.mktemp("home")), web)) as running:
         eventually(lambda: running.http.get("/ready").status_code == 200)
         yield running
 
 
 @pytest.fixture(scope="module")
 def corpus(daemon):
-    with Corpus.open(CorpusSettings(home=daemon.command.home)) as opened:
+    with Corpus.open(load_settings(daemon.command.home)) as opened:
         yield opened
 
 
@@ -345,7 +346,7 @@ def test_a_watched_crawl_asks_only_for_what_is_due_and_keeps_the_history(daemon,
 def test_a_watched_query_finds_new_hits_and_one_that_fails_says_why(daemon, web, corpus):
     web.pages |= {"http://early.example/": page(), "http://late.example/": page()}
     web.pages.hits["flu"] = ["http://early.example/"]
-    options = Settings(home=corpus.home).crawl.model_copy(update={"allow_private": True, "delay": 0.0})
+    options = CrawlOptions(allow_private=True, delay=0)
     good, bad = (watch.watch_search(corpus, [query], 5, 1.0, options)["id"] for query in ("flu", "broken"))
 
     eventually(lambda: daemon.get("/pages", query="flu")["items"])

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
 from corpus.webhooks import Webhook
 from crawler.options import CrawlOptions, Scope
@@ -63,8 +63,8 @@ class ItemsBody(JobBody):
 
 class SearchBody(JobBody):
     query: Words
-    top: int = Field(default=DEFAULT_TOP, ge=1, le=200)
-    inlinks: bool = True
+    top: StrictInt = Field(default=DEFAULT_TOP, ge=1, le=200)
+    inlinks: StrictBool = True
     """Send the hits' URLs to the inlink providers."""
 
 
@@ -72,11 +72,11 @@ class CrawlBody(JobBody):
     """A limit that is left out is the server's."""
 
     urls: list[Url] = Field(min_length=1, max_length=100_000)
-    depth: int | None = Field(default=None, ge=0, le=1000)
+    depth: StrictInt | None = Field(default=None, ge=0, le=1000)
     """How many links to follow. With 0, only these URLs are fetched."""
-    max_pages: int | None = Field(default=None, ge=1, le=10**9)
+    max_pages: StrictInt | None = Field(default=None, ge=1, le=10**9)
     scope: Scope | None = None
-    sitemaps: bool | None = None
+    sitemaps: StrictBool | None = None
 
 
 class StatementBody(Body):
