@@ -22,7 +22,7 @@ _DENIED_AFTER = re.compile(
     # "... does not help", but not "has no effect on toxicity" or "does not work at once"
     r"(?<!r)(?<!rx)N[^,XWTCNr&]{0,5}[VAOE](?![VAOEpgdexC]{0,3}[Xj])"
     r"|(?<!N)(?<!Nd)D"  # ... is useless
-    r"|Nxg?u(?![iypwv])"  # ... should not be used
+    r"|Nxg?u(?![iypwvg])"  # ... should not be used
     r"|[EA][gx]{0,2}xg?L"  # ... the evidence is weak
 )
 _DENIED_BEFORE = re.compile(
@@ -43,6 +43,7 @@ _WORSENS = re.compile(r"[^NTVArXZ]{0,8}W")
 # A negation comes too late after another treatment, a doubt, or a whole claim ("eases pain, with no dose best").
 _SETTLED = re.compile(r".*[^T,&Nl]T|.*U.*,|[gx]{0,2}V[^,]*C[^,]*,")
 _AFTERTHOUGHT = re.compile(r"b[^TC,]{0,4}?(?:(?P<denial>N[^,XTCN]{0,3}E(?![^,]*[TCjX]))|U(?![^,]*[TC]))")
+_CONCESSION = re.compile(r"b[exg]{0,4}V[^ND]*$")  # "..., but it reduced ..."
 _BENEFIT = re.compile(r"[VA]|u[^X]{0,6}f|^f|fq?C|gOr")
 _HARM = re.compile(r"[^VA]{0,8}[XW]")
 _WITHHELD = re.compile(
@@ -53,8 +54,9 @@ _PRECAUTION = re.compile(
     r"(?i)(?:\bnot|n['’]t|\bnever|\bavoid)(?: \w+){0,3}? "
     r"(?:recommended|suitable|appropriate|advised|given?|used?|taken?)\b"
     r".{0,40}\b(?:child|kid|bab(?:y|ies)|infant|pregnan"
-    r"|under\b|younger|elderly|patients|people (?:with|who)|anyone|certain|some)"
+    r"|under\b|younger|elderly|patients|people (?:with|who)|anyone)"
 )
+_SOME_CASES = re.compile(r"(?i)\b(?:certain|some|these|such) (?:\w+ )?(?:types|kinds|forms|patients|cases)\b")
 _PURPOSE = re.compile(r"(?i)\b(?:to|for|for the) (?:treat|prevent|reduc|reliev)")
 _RIVAL = re.compile(r"(?i)\b(?:than|superior to|compared (?:to|with)|versus|as effective as)\b")
 _CONTROL = re.compile(r"(?i)placebo|sham|dummy|control|no treatment|nothing|those who|did not|sugar pill|than good")
@@ -80,7 +82,7 @@ def stance_of(sentence: Sentence, treatment: int) -> Stance | None:
         return None
     before, after = _ASIDE.sub("", tags[start:treatment]), _ASIDE.sub("", tags[treatment + 1 : end])
     if previous in _NEITHER or (_NEGATIVE.search(tags) and (_DENIED_BEFORE.search(before) or _is_denied(after))):
-        return None if _is_comparison(sentence.text) or _is_precaution(sentence.text) else Stance.NO
+        return _denial(sentence, end)
     if (("N" in before or "Z" in before) and _WARNED_OFF.search(before)) or _WORSENS.match(after):
         is_qualified = "i" in tags or "y" in after or "X" in before or "T" in before[:3]
         return None if is_qualified or _is_precaution(sentence.text) else Stance.NO
@@ -104,6 +106,14 @@ def is_rebuttal(sentence: Sentence) -> bool:
     return _REBUTTAL.search(sentence.tags) is not None
 
 
+def _denial(sentence: Sentence, end: int) -> Stance | None:
+    """What is left of a denial that ends here, once the rest of its sentence is read."""
+    if _is_comparison(sentence.text) or _is_precaution(sentence.text):
+        return None
+    is_mixed = _CONCESSION.match(sentence.tags, end) and not denies_only_a_cure(sentence)
+    return Stance.UNCLEAR if is_mixed else Stance.NO
+
+
 def _is_comparison(text: str) -> bool:
     """To be no better than another treatment is not to be useless."""
     return _RIVAL.search(text) is not None and _CONTROL.search(text) is None
@@ -112,6 +122,8 @@ def _is_comparison(text: str) -> bool:
 def _is_precaution(text: str) -> bool:
     """That it is "not recommended for infants" says nothing of the effect, unless a purpose follows."""
     found = _PRECAUTION.search(text)
+    if _SOME_CASES.search(text):
+        return True
     return found is not None and _PURPOSE.search(text, found.start()) is None
 
 

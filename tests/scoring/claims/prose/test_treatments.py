@@ -59,6 +59,7 @@ def test_stance(text, stance):
         "Do not take aspirin if you have an ulcer.",
         "Honey is not recommended for infants with a cough.",
         "Aspirin does not relieve headaches instantly.",
+        "Aspirin should not be used for certain types of headache.",
         "Avoiding caffeine relieves insomnia.",
         "Vitamin D deficiency worsens asthma.",
     ],
@@ -67,8 +68,15 @@ def test_no_claim(text):
     assert claims(text) == set()
 
 
-def test_a_negation_after_a_doubt_is_no_denial():
-    sentence = read_sentence("The evidence on ginger for nausea is mixed, with little difference between doses.")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The evidence on ginger for nausea is mixed, with little difference between doses.",
+        "Ginger did not shorten the nausea but reduced its severity.",
+    ],
+)
+def test_a_mixed_finding_is_no_denial(text):
+    sentence = read_sentence(text)
     assert stance_of(sentence, sentence.tags.index("T")) == "unclear"
 
 
