@@ -1,5 +1,9 @@
+import sys
+from typing import Annotated
+
 import typer
 
+from corpus.errors import VeracityError
 from veracity.commands.common import FormatOption, tell
 from veracity.output import Format
 from veracity.page_rows import write_fact_table, write_pages, write_search
@@ -8,15 +12,26 @@ app = typer.Typer()
 
 
 @app.command()
-def demo(form: FormatOption = Format.TABLE) -> None:
+def demo(
+    form: FormatOption = Format.TABLE,
+    serve: Annotated[bool, typer.Option("--serve", help="Show the results as web pages, until Ctrl-C.")] = False,
+    port: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=65535, help="With --serve. By default a free one is picked.")
+    ] = None,
+) -> None:
     """Run the main job offline, on a fictional sample web.
 
     It uses a home of its own, which is then removed. As CSV or JSONL it lists the pages.
     """
-    from veracity.operations.demo import demo_settings, run_demo
+    from veracity.operations.demo import demo_settings, run_demo, serve_demo
     from veracity.terminal import progress_bar
 
+    if port is not None and not serve:
+        raise VeracityError("--port goes with --serve")
     tell("Searching and crawling a fictional web on this machine. Nothing is sent outside it.")
+    if serve:
+        serve_demo(port or 0, progress_bar, _show)
+        return
     with demo_settings() as (settings, web), progress_bar() as reporter:
         shown = run_demo(settings, web, reporter)
     if form is Format.TABLE:
@@ -24,3 +39,10 @@ def demo(form: FormatOption = Format.TABLE) -> None:
         write_fact_table("Where the bookshops disagree", shown.disputed_books)
     else:
         write_pages(shown.pages, form)
+
+
+def _show(address: str) -> None:
+    print(address, flush=True)
+    tell("The pages are at that address. Ctrl-C stops the demo and removes its corpus.")
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        typer.launch(address)

@@ -1,7 +1,7 @@
 """The main job on the sample web, through the real crawler, queue, workers and model."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,8 +14,10 @@ from crawler.options import CrawlOptions, FetchOptions
 from veracity.demo import SampleWeb, sample_web
 from veracity.operations.crawl import crawl
 from veracity.operations.search import Search, search
+from veracity.operations.serve import serve
 from veracity.operations.session import Reporter, open_session
 from veracity.settings import Settings
+from veracity.web.options import WebOptions
 from workers.options import WorkerOptions
 
 
@@ -27,7 +29,7 @@ class Demo:
 
 
 @contextmanager
-def demo_settings() -> Iterator[tuple[Settings, SampleWeb]]:
+def demo_settings(port: int = 0) -> Iterator[tuple[Settings, SampleWeb]]:
     """Serves the sample web. The settings owe nothing to the user's own, so their corpus is left alone."""
     with sample_web() as web, TemporaryDirectory(prefix="veracity-demo-") as home:
         settings = Settings(
@@ -36,6 +38,7 @@ def demo_settings() -> Iterator[tuple[Settings, SampleWeb]]:
             fetch=FetchOptions(proxy=SecretStr(web.proxy)),
             search=web.search,
             inlinks=web.inlinks,
+            web=WebOptions(port=port),
             workers=WorkerOptions(count=2, min_free_mb=0),
         )
         yield settings, web
@@ -51,3 +54,13 @@ def run_demo(settings: Settings, web: SampleWeb, reporter: Reporter) -> Demo:
             pages = list_pages(connection, PageFilter())
     pages.sort(key=lambda page: (page["reliability"] is None, -(page["reliability"] or 0), page["url"]))
     return Demo(found, pages, [fact for fact in books if fact["attribute"] != "price"])
+
+
+def serve_demo(
+    port: int, reporting: Callable[[], AbstractContextManager[Reporter]], show: Callable[[str], None]
+) -> None:
+    """Run the demo, give `show` the address of its search, and serve the pages until SIGTERM or Ctrl-C."""
+    with demo_settings(port) as (settings, web), open_session(settings, Reporter(), fetching=True):
+        with reporting() as reporter:
+            search_id = run_demo(settings, web, reporter).search.id
+        serve(settings, on_listening=lambda address: show(f"{address}/searches/{search_id}"))

@@ -1,0 +1,12 @@
+"""The web pages: HTML rendered on the server, with a little script that keeps it current."""
+
+from fastapi import APIRouter
+
+from veracity.web.pages import dashboard, facts, rendering, searches, sites, stored
+from veracity.web.pages.rendering import error_page
+
+__all__ = ["error_page", "router"]
+
+router = APIRouter(include_in_schema=False)
+for part in (searches, stored, sites, facts, dashboard, rendering):
+    router.include_router(part.router)

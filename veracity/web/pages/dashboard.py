@@ -1,0 +1,35 @@
+"""What the services are doing, and what the corpus holds."""
+
+import time
+
+from fastapi import APIRouter, Request, Response
+from redis import RedisError
+
+from corpus.browsing import entries_by_minute
+from corpus.crawls import STORED
+from veracity.operations.status import status
+from veracity.web.dependencies import CurrentRuntime
+from veracity.web.pages.rendering import render
+from workers.runtime import Runtime
+
+router = APIRouter()
+
+_MINUTES = 60
+
+
+@router.get("/dashboard")
+def dashboard(request: Request, runtime: CurrentRuntime) -> Response:
+    report = status(runtime)
+    with runtime.corpus.database.read() as connection:
+        throughput = entries_by_minute(connection, time.time(), _MINUTES)
+    failures = {reason: count for reason, count in report["urls"].items() if reason != STORED}
+    queues = _queue_lengths(runtime)
+    return render(request, "dashboard.html", report=report, throughput=throughput, failures=failures, queues=queues)
+
+
+def _queue_lengths(runtime: Runtime) -> dict[str, int] | None:
+    queues = runtime.queues
+    try:
+        return {"urgent": queues.urgent.count, "bulk": queues.bulk.count, "periodic": queues.periodic.count}
+    except RedisError:
+        return None

@@ -1,0 +1,53 @@
+"""The list of facts, one fact with its rivals, and checking a statement."""
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from corpus.errors import VeracityError, describe
+from corpus.facts import FactFilter, cursor_of, get_fact, list_facts
+from veracity.operations.verify import search_query, verify
+from veracity.web.dependencies import CurrentRuntime
+from veracity.web.pages.forms import Text
+from veracity.web.pages.rendering import render
+from workers.runtime import UNAVAILABLE
+
+router = APIRouter()
+
+PER_SCREEN = 50
+_EXAMPLES = 3
+
+
+@router.get("/facts")
+def fact_list(
+    request: Request, runtime: CurrentRuntime, q: Text = "", site: Text = "", disputed: bool = False, after: str = ""
+) -> Response:
+    where = FactFilter(text=q, sites=[site] if site else (), disputed=disputed)
+    with runtime.corpus.database.read() as connection:
+        found = list_facts(connection, where, after=after or None, limit=PER_SCREEN + 1)
+    later = cursor_of(found[PER_SCREEN - 1]) if len(found) > PER_SCREEN else None
+    return render(
+        request, "facts.html", facts=found[:PER_SCREEN], q=q, site=site, disputed=disputed, after=after, later=later
+    )
+
+
+@router.get("/facts/{fact_id:int}")
+def one_fact(request: Request, runtime: CurrentRuntime, fact_id: int) -> Response:
+    with runtime.corpus.database.read() as connection:
+        fact = get_fact(connection, fact_id)
+    if fact is None:
+        raise HTTPException(404, "the corpus has no such fact")
+    return render(request, "fact.html", fact=fact)
+
+
+@router.get("/verify")
+def verify_page(request: Request, runtime: CurrentRuntime, q: Text = "") -> Response:
+    if not q:
+        with runtime.corpus.database.read() as connection:
+            treatments = list_facts(connection, FactFilter(kinds=["treatment"]), limit=_EXAMPLES)
+        examples = [f"Does {fact['object']} help {fact['attribute']}?" for fact in treatments]
+        return render(request, "verify.html", q=q, examples=examples)
+    try:
+        return render(request, "verify.html", q=q, result=verify(runtime.corpus, q), search_words=search_query(q))
+    except UNAVAILABLE:
+        raise
+    except VeracityError as error:
+        return render(request, "verify.html", 422, q=q, problem=describe(error))

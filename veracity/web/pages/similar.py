@@ -1,0 +1,61 @@
+"""Pages like a given one. The full-text index offers candidates, and the semantic space ranks them."""
+
+from collections import Counter
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection
+
+from corpus.browsing import pages_by_id
+from corpus.fulltext import FoundPage, find_pages
+from corpus.page_shape import Page
+from corpus.urls import url_id
+from scoring.duplicates import duplicate_groups
+from scoring.lsa import shipped_space
+from scoring.tokens import Tokens
+from scoring.word_lists import read_word_lists
+
+SHOWN = 5
+LEAST_COSINE = 0.4
+_CANDIDATES = 30
+_KEYWORD_COUNTS = (8, 4, 2, 1)
+_TITLE_WEIGHT = 3
+_TEXT_READ = 10_000
+
+
+def similar_pages(connection: Connection, page: Page) -> list[Page]:
+    """`page` must have its text. The most alike come first, and `is_copy` marks a near-duplicate."""
+    candidates = _candidates(connection, page)
+    own = candidates.pop(page["url"], None)
+    groups = duplicate_groups([own.fingerprint if own else b"", *(one.fingerprint for one in candidates.values())])
+    copies = {url for url, group in zip(candidates, groups[1:], strict=True) if group == 0}
+    direction = _direction(page["title"], page["text"])
+    cosines = {url: float(direction @ _direction(one.title, one.text)) for url, one in candidates.items()}
+    alike = [url for url, cosine in cosines.items() if url in copies or cosine >= LEAST_COSINE]
+    alike.sort(key=lambda url: (url not in copies, -cosines[url]))
+    found = pages_by_id(connection, [url_id(url) for url in alike[:SHOWN]])
+    return [one | {"is_copy": one["url"] in copies} for one in found]
+
+
+def _candidates(connection: Connection, page: Page) -> dict[str, FoundPage]:
+    """Pages that have all of this one's commonest words, and then those with fewer, until there are enough."""
+    counts = Counter(Tokens(page["text"][:_TEXT_READ]).words + Tokens(page["title"]).words * _TITLE_WEIGHT)
+    telling = (word for word, _ in counts.most_common() if len(word) > 2 and word.isalpha())
+    keywords = [word.decode() for word in telling if word not in _stop_words()]
+    found: dict[str, FoundPage] = {}
+    for count in _KEYWORD_COUNTS:
+        if len(found) < _CANDIDATES:
+            query = [[[word]] for word in keywords[:count]]
+            found |= {one.url: one for one in find_pages(connection, query, _CANDIDATES)}
+    return found
+
+
+def _direction(title: str, text: str) -> NDArray[np.float32]:
+    vector = shipped_space().fold_in(Tokens(f"{title} {text[:_TEXT_READ]}"))
+    return vector / np.float32(np.linalg.norm(vector) or 1)
+
+
+@cache
+def _stop_words() -> frozenset[bytes]:
+    return frozenset(read_word_lists()["stop_words"])

@@ -1,0 +1,106 @@
+"""Stored pages: the list, one page, and its labels."""
+
+from typing import Annotated
+from urllib.parse import quote, unquote
+
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.responses import RedirectResponse
+from sqlalchemy import Connection
+
+from corpus.browsing import PageOrder, ordered_pages, pages_by_id
+from corpus.errors import VeracityError, describe
+from corpus.labels import labels_of
+from corpus.page_detail import page_detail
+from corpus.page_shape import Page
+from corpus.pages import PageFilter
+from corpus.urls import url_id
+from veracity.operations.labels import add_label, remove_label
+from veracity.web.dependencies import CurrentRuntime
+from veracity.web.pages.forms import Form, Text, TypeChoice, VerdictChoice
+from veracity.web.pages.rendering import render
+from veracity.web.pages.similar import similar_pages
+from workers.runtime import UNAVAILABLE, Runtime
+
+router = APIRouter()
+
+PER_SCREEN = 25
+_MOST_SKIPPED = 10_000
+_RATER_COOKIE = "veracity_rater"
+_YEAR_SECONDS = 365 * 86_400
+
+
+@router.get("/pages")
+def page_list(
+    request: Request,
+    runtime: CurrentRuntime,
+    q: Text = "",
+    site: Text = "",
+    sort: PageOrder = PageOrder.MOST_RELIABLE,
+    verdict: VerdictChoice = None,
+    page_type: TypeChoice = None,
+    skip: Annotated[int, Query(ge=0, le=_MOST_SKIPPED)] = 0,
+) -> Response:
+    where = PageFilter(
+        verdicts=[verdict] if verdict else (), types=[page_type] if page_type else (), sites=[site] if site else ()
+    )
+    with runtime.corpus.database.read() as connection:
+        found = ordered_pages(connection, where, sort, text=q, skip=skip, limit=PER_SCREEN + 1)
+    has_more = len(found) > PER_SCREEN
+    return render(
+        request,
+        "pages.html",
+        pages=found[:PER_SCREEN],
+        earlier=max(skip - PER_SCREEN, 0) if skip else None,
+        later=skip + PER_SCREEN if has_more and skip + PER_SCREEN <= _MOST_SKIPPED else None,
+        has_more=has_more,
+        skip=skip,
+        orders=list(PageOrder),
+        chosen={"q": q, "site": site, "sort": sort, "verdict": verdict, "type": page_type},
+    )
+
+
+@router.get("/pages/{page_id:int}")
+def one_page(request: Request, runtime: CurrentRuntime, page_id: int) -> Response:
+    return _one_page(request, runtime, page_id, {"rater": unquote(request.cookies.get(_RATER_COOKIE, ""))})
+
+
+@router.post("/pages/{page_id:int}/labels")
+def change_label(request: Request, runtime: CurrentRuntime, page_id: int, form: Form) -> Response:
+    with runtime.corpus.database.read() as connection:
+        url = _detail(connection, page_id)["url"]
+    response = RedirectResponse(f"/pages/{page_id}#labels", 303)
+    try:
+        if "remove" in form:
+            remove_label(runtime.corpus, url, form["remove"])
+        else:
+            label = add_label(runtime.corpus, url, form.get("rater", ""), form.get("verdict"), form.get("type"))
+            response.set_cookie(_RATER_COOKIE, quote(label.rater), _YEAR_SECONDS, httponly=True, samesite="strict")
+    except UNAVAILABLE:
+        raise
+    except VeracityError as error:
+        return _one_page(request, runtime, page_id, form, describe(error))
+    return response
+
+
+def _detail(connection: Connection, page_id: int) -> Page:
+    page = page_detail(connection, page_id, text=True)
+    if page is None:
+        raise HTTPException(404, "the corpus has no such page")
+    return page
+
+
+def _one_page(request: Request, runtime: Runtime, page_id: int, typed: dict[str, str], problem: str = "") -> Response:
+    with runtime.corpus.database.read() as connection:
+        page = _detail(connection, page_id)
+        linking = pages_by_id(connection, [url_id(url) for url in page["inlinks"]["urls"]])
+        return render(
+            request,
+            "page.html",
+            422 if problem else 200,
+            page=page,
+            linking={one["url"]: one for one in linking},
+            similar=similar_pages(connection, page),
+            labels=labels_of(connection, page["url"]),
+            typed=typed,
+            problem=problem,
+        )
