@@ -119,8 +119,8 @@ def time_lists(rows: list[dict[str, str]], home: Path) -> None:
     def stored(number: int) -> Scored:
         """Lists read no text, links or features, so these are left out to keep the set-up short."""
         model, url = models[number % len(models)], f"http://site-{number % 200}.example/{number}"
-        kinds = {"verdict": chance.choice(list(Verdict)), "type": chance.choice(list(PageType))}
-        judgement = replace(model.judgement, reliability=chance.random(), **kinds)
+        verdict, kind = chance.choice(list(Verdict)), chance.choice(list(PageType))
+        judgement = replace(model.judgement, reliability=chance.random(), verdict=verdict, type=kind)
         bare = replace(model, judgement=judgement, text="", links=(), features=b"", fingerprint=b"")
         return Scored(Visit(url, url, 0, time.time()), bare, "none", 0, "")
 

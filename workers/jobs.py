@@ -18,11 +18,12 @@ from corpus.storing import store_outcomes, store_replies, stored_links
 from corpus.urls import url_id
 from workers.heartbeat import Heartbeat
 from workers.isolation import assess_apart
-from workers.models import current_assessor, warm_up
+from workers.models import current_assessor
 from workers.periodic import write_generation
 from workers.policies import Policies
 from workers.runtime import Runtime, patiently
 from workers.segment_work import Assess, SegmentWork, work_through
+from workers.warming import warm_up
 
 MAX_ATTEMPTS = 8
 _LONGEST_PERIODIC_JOB = 12 * 3600.0

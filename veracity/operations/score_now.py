@@ -18,9 +18,10 @@ from veracity.inputs import Input
 from veracity.operations.items import Item
 from veracity.operations.jobs import QueueFull
 from veracity.operations.score import score_inputs
-from workers.models import current_assessor, warm_up
+from workers.models import current_assessor
 from workers.requests import short_waits
 from workers.runtime import Runtime
+from workers.warming import warm_up
 
 MAX_WAITING = 256
 
