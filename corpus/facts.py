@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, func, select, tuple
 from corpus.database import Database, batches
 from corpus.errors import VeracityError
 from corpus.generations import current
+from corpus.page_shape import CLAIM_FIELDS as CLAIM_FIELDS
 from corpus.schema.facts import facts, meanings, site_trust, statements
 from corpus.schema.pages import claims, pages
 
@@ -19,7 +20,6 @@ Fact = dict[str, Any]
 FACT_FIELDS = ("object", "attribute", "value", "confidence", "sources", "votes", "disputed", "kind", "identifier")
 EVIDENCE_PER_VALUE = 20
 
-CLAIM_FIELDS = ("kind", "object", "attribute", "value", "evidence", "identifier")
 _STREAM_BATCH = 1_000
 _ID_LIMIT = 2**63
 

@@ -3,20 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
-from corpus.database import Database
+from corpus.page_shape import CLAIM_FIELDS, Page, moment, shown_page
 from corpus.records import PageType, Verdict
 from corpus.schema.crawls import hits, visits
 from corpus.schema.pages import claims, contents, pages
 
-Page = dict[str, Any]
-
-_PAGE_BATCH = 200
-_CLAIM_FIELDS = ("kind", "object", "attribute", "value", "evidence", "identifier")
+__all__ = ["Page", "PageFilter", "count_by_verdict", "list_pages", "moment"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,59 +50,34 @@ class PageFilter:
             yield pages.c.id.in_(select(visits.c.page_id).where(visits.c.crawl_id == self.crawl))
         if self.queries:
             found = hits.join(visits, (visits.c.crawl_id == hits.c.crawl_id) & (visits.c.url_id == hits.c.url_id))
-            asked = func.lower(hits.c.query).in_([func.lower(query) for query in self.queries])
-            yield pages.c.id.in_(select(visits.c.page_id).select_from(found).where(asked))
+            yield pages.c.id.in_(select(visits.c.page_id).select_from(found).where(self.asked()))
 
-
-def moment(seconds: float | None) -> datetime | None:
-    return None if seconds is None else datetime.fromtimestamp(int(seconds), UTC)
+    def asked(self) -> ColumnElement[bool]:
+        """The hits of the queries."""
+        return func.lower(hits.c.query).in_([func.lower(query) for query in self.queries])
 
 
 def list_pages(
     connection: Connection, where: PageFilter, *, after: int | None = None, limit: int | None = None, text: bool = False
 ) -> list[Page]:
     """Pages in id order, starting after the id `after`. An id is shown as text, as JavaScript would round it."""
-    query = _select(text).where(*where.conditions()).order_by(pages.c.id).limit(limit)
-    rows = connection.execute(query if after is None else query.where(pages.c.id > after)).all()
+    # The ids are chosen first, often from an index alone, so that no bulky row is read only to be sorted out.
+    ids = select(pages.c.id).where(*where.conditions()).order_by(pages.c.id).limit(limit).correlate(None)
+    ids = ids if after is None else ids.where(pages.c.id > after)
+    rows = connection.execute(_select(text).where(pages.c.id.in_(ids)).order_by(pages.c.id)).all()
     made: defaultdict[int, list[dict[str, Any]]] = defaultdict(list)
     of_pages = select(claims).where(claims.c.page_id.in_([row.id for row in rows]))
     for claim in connection.execute(of_pages.order_by(claims.c.page_id, claims.c.position)).mappings():
-        made[claim["page_id"]].append({name: claim[name] for name in _CLAIM_FIELDS})
+        made[claim["page_id"]].append({name: claim[name] for name in CLAIM_FIELDS})
     return [
         {
             "id": str(row.id),
-            "url": row.url,
-            "site": row.site,
-            "title": row.title,
-            "reliability": row.reliability,
-            "verdict": row.verdict,
-            "type": row.type,
-            "reasons": row.reasons,
-            "claims": made[row.id],
-            "language": row.language,
-            **row.signals,
-            "opt_outs": row.opt_outs,
-            "model": row.model,
-            "content_hash": row.content_hash,
-            "requested_url": row.requested_url,
-            "fetched_at": moment(row.fetched_at),
+            **shown_page({**row._mapping, "claims": made[row.id]}),
             "gone_at": moment(row.gone_at),
             **({"text": row.text} if text else {}),
         }
         for row in rows
     ]
-
-
-def stream_pages(database: Database, where: PageFilter, *, text: bool = False) -> Iterator[Page]:
-    """Every matching page, in constant memory and with no long transaction."""
-    after = None
-    while True:
-        with database.read() as connection:
-            batch = list_pages(connection, where, after=after, limit=_PAGE_BATCH, text=text)
-        yield from batch
-        if len(batch) < _PAGE_BATCH:
-            return
-        after = int(batch[-1]["id"])
 
 
 def count_by_verdict(connection: Connection) -> dict[str, int]:

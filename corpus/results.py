@@ -5,8 +5,8 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from corpus.database import batches
+from corpus.page_shape import unread_page
 from corpus.pages import PageFilter, list_pages
-from corpus.records import Verdict
 from corpus.schema.crawls import hits, visits
 from corpus.urls import site_of
 
@@ -43,18 +43,8 @@ def search_results(connection: Connection, crawl_id: str) -> list[Result]:
 
 def _without_page(row: Any) -> Result:
     cause = f"Not read: {row.detail}" if row.reason else "Not read yet"
-    return {
-        "id": None,
-        "url": row.url,
-        "site": site_of(row.url),
-        "title": row.title,
-        "reliability": None,
-        "verdict": Verdict.UNDETERMINED.value,
-        "type": None,
-        "reasons": [{"text": cause, "weight": 0.0, "quote": None}],
-        "claims": [],
-        "left_out": row.reason or PENDING,
-    }
+    about = {"id": None, "site": site_of(row.url), "title": row.title, "left_out": row.reason or PENDING}
+    return unread_page(row.url, cause) | about
 
 
 def _order(result: Result) -> tuple[bool, bool, float, int]:

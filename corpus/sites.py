@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, Select, func, select, tuple_
 
 from corpus.database import Database, batches
 from corpus.errors import VeracityError
@@ -63,22 +63,20 @@ def cursor_of(site: Site) -> str:
 
 def get_site(connection: Connection, site: str) -> Site | None:
     """A site with its pages counted now. What is not worked out yet, or was never imported, is None."""
-    return next(iter(_counted(connection, PageFilter(sites=[site.replace("\0", " ")]), "", 1)), None)
+    rows = connection.execute(_counted(PageFilter(sites=[site.replace("\0", " ")]))).all()
+    return next(iter(_completed(connection, rows)), None)
 
 
 def stream_sites(database: Database, where: PageFilter) -> Iterator[Site]:
     """The sites of the matching pages, by name. `pages` and `reliability` are those of the matching pages."""
-    after = ""
     with database.read() as connection:
-        while batch := _counted(connection, where, after, _STREAM_BATCH):
-            yield from batch
-            after = batch[-1]["site"]
+        for rows in connection.execute(_counted(where).execution_options(yield_per=_STREAM_BATCH)).partitions():
+            yield from _completed(connection, rows)
 
 
-def _counted(connection: Connection, where: PageFilter, after: str, limit: int) -> list[Site]:
+def _counted(where: PageFilter) -> Select[Any]:
     query = select(pages.c.site, func.count().label("pages"), func.avg(pages.c.reliability).label("reliability"))
-    query = query.where(pages.c.site > after, pages.c.gone_at.is_(None), *where.conditions())
-    return _completed(connection, connection.execute(query.group_by("site").order_by("site").limit(limit)).all())
+    return query.where(pages.c.gone_at.is_(None), *where.conditions()).group_by("site").order_by("site")
 
 
 def _completed(connection: Connection, rows: Sequence[Row[Any]]) -> list[Site]:

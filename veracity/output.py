@@ -1,9 +1,12 @@
 """Rows as a table, CSV or JSON Lines. Text from the web stays text in a terminal and in a spreadsheet."""
 
 import csv
+import json
 import re
 import sys
+from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from enum import StrEnum
 from itertools import chain, islice
 from typing import Any, TextIO
@@ -12,6 +15,7 @@ import orjson
 
 Row = Mapping[str, Any]
 
+_JSON_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS
 _TABLE_BATCH = 500
 _UNBOUNDED_WIDTH = 10_000
 _FORMULA_START = re.compile(r"[\t\r]|\s*[=+\-@]")
@@ -31,7 +35,16 @@ def printable(text: str) -> str:
 
 
 def to_json(value: Any) -> str:
-    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_UTC_Z, default=str).decode()
+    try:
+        return orjson.dumps(value, option=_JSON_OPTIONS, default=_as_text).decode()
+    except orjson.JSONEncodeError:  # such as an id of more than 64 bits
+        return json.dumps(value, default=_as_text)
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, datetime):
+        return value.isoformat().replace("+00:00", "Z")
+    return b64encode(value).decode() if isinstance(value, bytes) else str(value)
 
 
 def write_rows(rows: Iterable[Row], form: Format, columns: Sequence[str] = (), out: TextIO | None = None) -> None:
@@ -54,6 +67,8 @@ def _write_csv(rows: Iterable[Row], columns: Sequence[str], out: TextIO) -> None
 
 
 def _spreadsheet_cell(value: Any) -> Any:
+    if isinstance(value, bytes | datetime):
+        value = _as_text(value)
     if isinstance(value, str):
         return f"'{value}" if _FORMULA_START.match(value) and not _QUANTITY.fullmatch(value) else value
     return to_json(value) if isinstance(value, list | tuple | dict) else value

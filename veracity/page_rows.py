@@ -22,7 +22,7 @@ def write_pages(pages: Iterable[Row], form: Format, first: Sequence[str] = (), l
     elif form is Format.CSV:
         write_rows(map(_with_main_reason, pages), form, (*first, *_CSV_COLUMNS, *last))
     else:
-        write_rows(map(_for_reading, pages), form, (*first, *_VERDICT_COLUMNS, *last))
+        write_rows(map(for_reading, pages), form, (*first, *_VERDICT_COLUMNS, *last))
 
 
 def write_search(results: Sequence[Row], facts: Sequence[Row], form: Format) -> None:
@@ -51,8 +51,8 @@ def _with_main_reason(page: Row) -> dict[str, object]:
     return {**page, "main_reason": page["reasons"][0]["text"] if page["reasons"] else ""}
 
 
-def _for_reading(page: Row) -> Row:
-    title = page.get("title") or page["url"] or ""
+def for_reading(page: Row) -> Row:
+    title = str(page.get("title") or page["url"] or "")
     return _with_main_reason(page) | {
         "verdict": page["verdict"].replace("_", " "),
         "title": title if len(title) <= _TITLE_LENGTH else title[: _TITLE_LENGTH - 1] + "…",

@@ -1,19 +1,120 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
-from veracity.commands.common import FormatOption, current_settings
-from veracity.output import Format
-from veracity.page_rows import write_pages
+from corpus.errors import VeracityError
+from veracity.commands.common import current_settings, tell
 
 app = typer.Typer()
-export = typer.Typer(help="Write out the corpus, filtered.")
-app.add_typer(export, name="export")
 
 
-@export.command()
-def pages(form: FormatOption = Format.TABLE) -> None:
-    """The stored pages."""
+def _several(metavar: str, about: str) -> Any:
+    return typer.Option(metavar=metavar, help=f"{about} Repeat it for several.")
+
+
+class What(StrEnum):
+    PAGES = "pages"
+    CLAIMS = "claims"
+    FACTS = "facts"
+    SITES = "sites"
+    FEATURES = "features"
+    URLS = "urls"
+
+
+_ONLY_FOR = {
+    "text": (What.PAGES,),
+    "distinct": (What.PAGES, What.CLAIMS, What.FEATURES),
+    "kind": (What.CLAIMS, What.FACTS),
+    "min_confidence": (What.FACTS,),
+    "min_sources": (What.FACTS,),
+    "disputed": (What.FACTS,),
+    "outcome": (What.URLS,),
+}
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    what: Annotated[What, typer.Argument(case_sensitive=False, metavar="|".join(What))],
+    form: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            "-f",
+            metavar="FORMAT",
+            help="table, csv, jsonl or parquet; warc for pages; arff for features. By default, as --output is named.",
+        ),
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
+    min_reliability: Annotated[float | None, typer.Option(metavar="0..1", help="At least this reliable.")] = None,
+    max_reliability: Annotated[float | None, typer.Option(metavar="0..1", help="At most this reliable.")] = None,
+    verdict: Annotated[list[str] | None, _several("VERDICT", "Such as probably_reliable.")] = None,
+    type: Annotated[list[str] | None, _several("TYPE", "Such as leaflet.")] = None,
+    language: Annotated[list[str] | None, _several("CODE", "Such as en.")] = None,
+    site: Annotated[list[str] | None, _several("SITE", "Such as example.org.")] = None,
+    query: Annotated[list[str] | None, _several("QUERY", "Found by a search for this.")] = None,
+    job: Annotated[str | None, typer.Option(metavar="ID", help="Met by this search, crawl or ingest.")] = None,
+    since: Annotated[str | None, typer.Option(metavar="DATE", help="Fetched on or after this date (UTC).")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Fetched on or before this date (UTC).")] = None,
+    distinct: Annotated[bool | None, typer.Option("--distinct", help="Leave out near-duplicate pages.")] = None,
+    text: Annotated[bool | None, typer.Option(help="Pages' main text. By default, except in a table.")] = None,
+    include_opted_out: Annotated[
+        bool, typer.Option("--include-opted-out", help="Give the text of pages whose publishers have opted out.")
+    ] = False,
+    kind: Annotated[list[str] | None, _several("KIND", "Claims or facts of this kind, such as treatment.")] = None,
+    min_confidence: Annotated[
+        float | None, typer.Option(metavar="0..1", min=0, max=1, help="Facts at least this sure.")
+    ] = None,
+    min_sources: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=10**9, help="Facts that N sites state.")
+    ] = None,
+    disputed: Annotated[bool | None, typer.Option("--disputed", help="Facts that sites disagree about.")] = None,
+    outcome: Annotated[list[str] | None, _several("OUTCOME", "URLs that were stored, or not for this reason.")] = None,
+) -> None:
+    """Write out the corpus, filtered.
+
+    The filters choose pages. The claims, facts, sites and features are those of the chosen pages, and urls tells what
+    became of each address.
+    """
+    from corpus.facts import FactFilter
     from corpus.home import Corpus
-    from corpus.pages import PageFilter, stream_pages
+    from veracity.counting import Counter
+    from veracity.destination import Destination, FileFormat
+    from veracity.filters import outcomes_of, page_filter, values_of
+    from veracity.operations import export as operation
 
-    with Corpus.open(current_settings()) as corpus:
-        write_pages(stream_pages(corpus.database, PageFilter()), form)
+    for name, suited in _ONLY_FOR.items():
+        if context.params[name] not in (None, (), []) and what not in suited:
+            raise VeracityError(f"--{name.replace('_', '-')} is only for {', '.join(suited)}")
+    to = Destination.of(form, output, operation.formats_of(what))
+    where = page_filter(
+        min_reliability=min_reliability,
+        max_reliability=max_reliability,
+        verdict=verdict,
+        type=type,
+        language=language,
+        site=site,
+        query=query,
+        job=job,
+        since=since,
+        until=until,
+    )
+    kinds = [name.lower() for name in values_of(kind)]
+    details = operation.Details(
+        text=to.form is not FileFormat.TABLE if text is None else text,
+        facts=FactFilter(kinds, min_confidence=min_confidence, min_sources=min_sources, disputed=bool(disputed)),
+        outcomes=outcomes_of(outcome),
+    )
+    settings = current_settings()
+    with Corpus.open(settings) as corpus, Counter("Exporting", to) as counter:
+        chosen = operation.select_pages(corpus, where, distinct=bool(distinct), opted_out_text=include_opted_out)
+        operation.export(corpus, what, chosen, details, to, counter.over)
+        withheld = operation.count_withheld(corpus, chosen) if what in (What.PAGES, What.CLAIMS) else 0
+    if not counter.count:
+        tell(f"No {what} match in the corpus at {settings.home}.")
+    elif to.path:
+        tell(f"Wrote {counter.count:,} {'rows' if what is What.FEATURES else what} to {to.path}.")
+    if withheld and to.form is not FileFormat.TABLE:
+        tell(f"Pages whose text is left out, as their publishers ask: {withheld:,}. --include-opted-out gives it.")

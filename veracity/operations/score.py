@@ -1,70 +1,143 @@
 """Judges pages and stores nothing."""
 
-import asyncio
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from datetime import UTC, datetime
+from functools import partial
+from itertools import chain, islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from corpus.archive.entries import Captured, Dropped, Response
 from corpus.archive.reading import decode
-from corpus.errors import Unreadable
-from corpus.records import Assessment, Verdict
-from corpus.urls import WEB_SCHEMES, site_of, typed_url
-from crawler.options import CrawlRules
+from corpus.errors import Unreadable, VeracityError
+from corpus.page_shape import Page, shown_page, unread_page
+from corpus.records import Assessment, Document
+from corpus.urls import host_of, site_of, typed_url
 from scoring.assess import Assessor
 from scoring.groups import in_groups
+from veracity.columns import SCORE_COLUMNS
 from veracity.inputs import Input, list_files, read_file
 from veracity.settings import Settings
 from workers.models import current_assessor
 
-Page = dict[str, Any]
+__all__ = ["Page", "column_name", "read_targets", "score_inputs", "score_stream", "some_readable", "sources_of"]
+
+Source = str | Path
+"""A web address or a file."""
+Entry = Captured | Response | Dropped
+
+_FAILURES_HELD = 1_000
 
 
-def score(settings: Settings, targets: Sequence[str]) -> Iterator[Page]:
-    """One result for each input, in input order. One that cannot be read is undetermined, and has an `error`."""
-    assessor = current_assessor(settings)
-    for group in in_groups(_inputs(settings, targets), lambda _: 0):
-        yield from score_inputs(assessor, group)
-
-
-def score_inputs(assessor: Assessor, inputs: Sequence[Input]) -> list[Page]:
-    entries = [decode(item.entry) if isinstance(item.entry, Response) else item.entry for item in inputs]
-    results = iter(assessor.assess([entry.document for entry in entries if isinstance(entry, Captured)]))
-    return [
-        _page(entry, Unreadable(entry.detail) if isinstance(entry, Dropped) else next(results)) for entry in entries
-    ]
-
-
-def _inputs(settings: Settings, targets: Sequence[str]) -> Iterator[Input]:
+def sources_of(targets: Iterable[str | os.PathLike[str]]) -> list[Source]:
+    """The addresses and files that were named. Raises before any is read if one will not do."""
+    sources: list[Source] = []
     for target in targets:
-        if target.lower().startswith(WEB_SCHEMES):
-            from crawler.alone import fetch_all
-
-            yield Input(asyncio.run(fetch_all([typed_url(target)], settings.fetch, CrawlRules.of(settings.crawl)))[0])
+        if not isinstance(target, str) or os.path.exists(target) or target == "-":  # noqa: PTH110
+            sources += list_files([Path(target)])
+        elif "://" in target or target.lower().startswith("www."):
+            sources.append(typed_url(target))
         else:
-            for file in list_files([Path(target)]):
-                yield from read_file(file)
+            raise VeracityError(f"{target[:200]}: no such file or folder (a web address starts with https://)")
+    return sources
+
+
+def read_targets(settings: Settings, sources: Sequence[Source]) -> Iterator[Input]:
+    fetched: Iterator[Captured | Dropped] = iter(())
+    if urls := [source for source in sources if isinstance(source, str)]:
+        from veracity.fetching import fetch_in_order
+
+        fetched = fetch_in_order(settings, urls)
+    for source in sources:
+        yield from [Input(next(fetched))] if isinstance(source, str) else read_file(source)
+    next(fetched, None)  # lets the fetcher close its connections
+
+
+def score_stream(settings: Settings, inputs: Iterable[Input], *, content: bool = False) -> Iterator[Page]:
+    """One result for each input, in input order, on all cores. With `content`, rows keep their `html` and `text`."""
+    assessor = current_assessor(settings)
+    groups = in_groups(inputs, attrgetter("size"))
+    first = list(islice(groups, 2))
+    if len(first) < 2:
+        yield from score_inputs(assessor, first[0] if first else [], content=content)
+        return
+
+    from workers.isolation import assess_apart
+    from workers.pool import in_order
+
+    def apart(documents: Sequence[Document]) -> list[Assessment | Unreadable]:
+        return [assess_apart(assessor, document, timeout) for document in documents]
+
+    timeout, processes = settings.workers.page_timeout, settings.workers.count or os.cpu_count() or 1
+    for group, pages in in_order(partial(_judge, assessor.assess), chain(first, groups), _entries, processes, timeout):
+        yield from map(partial(_with_columns, content), group, pages or _judge(apart, _entries(group)))
+
+
+def score_inputs(assessor: Assessor, inputs: Sequence[Input], *, content: bool = False) -> list[Page]:
+    """In this process. An input that cannot be read is undetermined, and has an `error`."""
+    return list(map(partial(_with_columns, content), inputs, _judge(assessor.assess, _entries(inputs))))
+
+
+def some_readable(pages: Iterable[Page]) -> Iterator[Page]:
+    """The same results, but raises if none could be read: before giving any, unless there are very many."""
+    remaining = iter(pages)
+    held: list[Page] = []
+    first: Page | None = None
+    count = 0
+    for count, page in enumerate(remaining, 1):
+        held.append(page)
+        if "error" not in page:
+            yield from chain(held, remaining)
+            return
+        first = first or page
+        if count > _FAILURES_HELD:
+            yield from held
+            held.clear()
+    if first is None:
+        raise VeracityError("there is no document in the input")
+    cause = f"{first['url']}: {first['error']}" if host_of(str(first["url"])) else first["error"]
+    raise VeracityError(cause if count == 1 else f"none of the {count:,} inputs could be read; the first: {cause}")
+
+
+def column_name(name: str, row: Iterable[str]) -> str:
+    """The name that a row's own column has among the results."""
+    if name in SCORE_COLUMNS:
+        name = f"input_{name}"
+        while name in row:
+            name = f"input_{name}"
+    return name
+
+
+def _entries(inputs: Sequence[Input]) -> list[Entry]:
+    return [item.entry for item in inputs]
+
+
+def _judge(
+    assess: Callable[[Sequence[Document]], Sequence[Assessment | Unreadable]], entries: Sequence[Entry]
+) -> list[Page]:
+    read = [decode(entry) if isinstance(entry, Response) else entry for entry in entries]
+    results = iter(assess([entry.document for entry in read if isinstance(entry, Captured)]))
+    return [_page(entry, Unreadable(entry.detail) if isinstance(entry, Dropped) else next(results)) for entry in read]
 
 
 def _page(entry: Captured | Dropped, result: Assessment | Unreadable) -> Page:
     visit = entry.visit
     if isinstance(result, Unreadable):
-        reasons = [{"text": f"Not read: {result}", "weight": 0.0, "quote": None}]
-        verdict = {"reliability": None, "verdict": Verdict.UNDETERMINED, "type": None, "reasons": reasons}
-        return {"url": visit.url, **verdict, "claims": [], "error": str(result)}
-    return {
-        "url": visit.url,
-        "site": site_of(visit.url),
-        "title": result.title,
-        **asdict(result.judgement),
-        "claims": [asdict(claim) for claim in result.claims],
-        "language": result.language,
-        **result.signals,
-        "opt_outs": result.opt_outs,
-        "model": result.model,
-        "content_hash": result.content_hash,
-        "requested_url": visit.requested_url,
-        "fetched_at": datetime.fromtimestamp(int(visit.time), UTC),
-    }
+        return unread_page(visit.url, f"Not read: {result}") | {"error": str(result)}
+    judgement = result.judgement
+    return shown_page(
+        {name: getattr(result, name) for name in ("title", "language", "signals", "model", "content_hash")}
+        | {"url": visit.url, "requested_url": visit.requested_url, "fetched_at": visit.time}
+        | {"site": site_of(visit.url) if host_of(visit.url) else None, "opt_outs": list(result.opt_outs)}
+        | {"reliability": judgement.reliability, "verdict": judgement.verdict.value, "type": judgement.type.value}
+        | {"reasons": list(map(asdict, judgement.reasons)), "claims": list(map(asdict, result.claims))}
+    )
+
+
+def _with_columns(content: bool, item: Input, page: Page) -> Page:
+    row = {name: value for name, value in item.columns.items() if name not in ("url", "title")}
+    own: Mapping[str, Any] = {column_name(name, row): value for name, value in row.items()}
+    requested = {"requested_url": item.echoed["url"]} if item.echoed else {}
+    return {**own, **page, **item.echoed, **requested, **(item.content if content else {})}

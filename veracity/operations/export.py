@@ -1,0 +1,130 @@
+"""The corpus, filtered, as a file or on standard output."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from corpus import exporting
+from corpus.exporting import Selection
+from corpus.facts import FactFilter
+from corpus.home import Corpus
+from corpus.pages import PageFilter
+from corpus.sites import stream_sites
+from corpus.urls import url_id
+from veracity import columns
+from veracity.destination import TABULAR, Destination, FileFormat
+from veracity.output import Format, Row, write_rows
+from veracity.page_rows import for_reading
+
+_FURTHER_FORMATS = {"pages": (FileFormat.WARC,), "features": (FileFormat.ARFF,)}
+_IN_TABLE = {
+    "pages": ("verdict", "reliability", "type", "url", "title", "main_reason"),
+    "claims": ("kind", "object", "attribute", "value", "status", "site"),
+    "facts": ("kind", "object", "attribute", "value", "confidence", "sources", "votes", "disputed"),
+    "sites": ("site", "pages", "reliability", "trust", "facts", "pagerank", "inlinking_sites"),
+    "urls": ("url", "outcome", "detail"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    """What only some exports take."""
+
+    text: bool = True
+    facts: FactFilter = field(default_factory=FactFilter)
+    """Its kinds choose claims too."""
+    outcomes: Sequence[str] = ()
+
+
+def formats_of(what: str) -> tuple[FileFormat, ...]:
+    return (*TABULAR, *_FURTHER_FORMATS.get(what, ()))
+
+
+def select_pages(corpus: Corpus, where: PageFilter, *, distinct: bool, opted_out_text: bool) -> Selection:
+    return Selection(where, _copies(corpus, where, opted_out_text) if distinct else frozenset(), opted_out_text)
+
+
+def count_withheld(corpus: Corpus, chosen: Selection) -> int:
+    """The chosen pages whose text is left out."""
+    return 0 if chosen.opted_out_text else exporting.count_opted_out(corpus.database, chosen)
+
+
+def export(
+    corpus: Corpus,
+    what: str,
+    chosen: Selection,
+    details: Details,
+    to: Destination,
+    watch: Callable[[Iterable[Any]], Iterable[Any]] = iter,
+) -> None:
+    """`what` is pages, claims, facts, sites, features or urls. Every row passes through `watch`."""
+    if to.form is FileFormat.WARC:
+        from corpus.archive.exporting import write_warc
+
+        placed = watch(exporting.stream_archived(corpus.database, chosen))
+        with to.binary() as file:
+            write_warc(corpus.archive, placed, file, packed=to.is_packed, opted_out_text=chosen.opted_out_text)
+        return
+    found, typed = _rows(corpus, what, chosen, details)
+    rows = watch(found)
+    if to.form is FileFormat.PARQUET:
+        from veracity.parquet import write_parquet
+
+        with to.binary() as file:
+            write_parquet(rows, typed, file)
+        return
+    with to.text() as out:
+        if to.form is FileFormat.ARFF:
+            from veracity.operations.features import write_arff
+
+            write_arff(rows, out)
+        elif to.form is FileFormat.TABLE and what in _IN_TABLE:
+            shown = (*_IN_TABLE[what], *(["text"] if "text" in typed else []))
+            write_rows(map(for_reading, rows) if what == "pages" else rows, Format.TABLE, shown, out)
+        else:
+            write_rows(rows, Format(to.form), list(typed), out)
+
+
+def _rows(corpus: Corpus, what: str, chosen: Selection, details: Details) -> tuple[Iterator[Row], columns.Columns]:
+    database = corpus.database
+    match what:
+        case "pages":
+            typed = {**columns.PAGE_COLUMNS, **({"text": str} if details.text else {})}
+            return exporting.stream_pages(database, chosen, text=details.text), typed
+        case "claims":
+            return exporting.stream_claims(database, chosen, details.facts.kinds), columns.CLAIM_COLUMNS
+        case "facts":
+            return exporting.stream_facts(database, details.facts, chosen.where), columns.FACT_COLUMNS
+        case "sites":
+            return stream_sites(database, chosen.where), columns.SITE_COLUMNS
+        case "urls":
+            return exporting.stream_urls(database, chosen.where, details.outcomes), columns.URL_COLUMNS
+        case _:
+            return _features(corpus, chosen)
+
+
+def _features(corpus: Corpus, chosen: Selection) -> tuple[Iterator[Row], columns.Columns]:
+    from scoring.features import FEATURE_NAMES, NOMINAL_FEATURES
+    from veracity.operations.features import FEATURE_COLUMNS, feature_rows
+
+    numeric = set(FEATURE_NAMES).difference(NOMINAL_FEATURES)
+    rows = (row for row in feature_rows(corpus, chosen.where) if url_id(row["url"]) not in chosen.left_out)
+    return rows, {name: float if name in numeric else str for name in FEATURE_COLUMNS}
+
+
+def _copies(corpus: Corpus, where: PageFilter, opted_out_text: bool) -> set[int]:
+    """All but one of each group of near-duplicates. The most reliable of those whose text may be given is kept."""
+    from scoring.duplicates import duplicate_groups
+
+    given: list[tuple[int, bytes]] = []
+    withheld: list[tuple[int, bytes]] = []
+    too_short: dict[str, int] = {}
+    copies = set()
+    for page in exporting.stream_fingerprints(corpus.database, where):
+        if page.fingerprint:
+            (withheld if page.opt_outs and not opted_out_text else given).append((page.id, page.fingerprint))
+        elif too_short.setdefault(page.content_hash, page.id) != page.id:
+            copies.add(page.id)
+    given += withheld
+    firsts = duplicate_groups([fingerprint for _, fingerprint in given]).tolist()
+    return copies | {given[number][0] for number, first in enumerate(firsts) if first != number}
