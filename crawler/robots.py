@@ -22,7 +22,6 @@ _MAX_SITEMAPS = 50
 _LIFETIME = 24 * 3600
 _CACHE_BYTES = 2 * 2**20
 _ENTRY_BYTES = 40
-_LINE = re.compile(r"[ \t]*([a-z][a-z -]*?)[ \t]*:[ \t]*(.*)", re.IGNORECASE)
 _PRODUCT = re.compile(r"\*|[a-z_-]*")
 _RULES = ("allow", "disallow", "crawl-delay")
 
@@ -45,9 +44,10 @@ def parse_robots(body: bytes, url: str) -> Robots:
     agents: set[str] = set()
     in_rules = False
     for line in body.decode("utf-8-sig", "replace").splitlines():
-        if not (match := _LINE.match(line.partition("#")[0].strip())):
+        name, colon, value = line.partition("#")[0].partition(":")
+        if not colon:
             continue
-        name, value = match[1].lower(), match[2]
+        name, value = name.strip().lower(), value.strip()
         if name.replace(" ", "-") in ("user-agent", "useragent"):
             named = set(_PRODUCT.findall(value.lower())[:1]) & {"*", ROBOTS_TOKEN}
             agents, in_rules = (named if in_rules else agents | named), False
