@@ -80,7 +80,7 @@ def stored_addresses(connection: Connection, urls: Iterable[str]) -> dict[str, s
     found: dict[str, str] = {}
     for ids in batches(map(url_id, urls)):
         led_to = select(visits.c.url, pages.c.url).join_from(visits, pages, pages.c.id == visits.c.page_id)
-        found.update(connection.execute(led_to.where(visits.c.url_id.in_(ids)).order_by(visits.c.id)).tuples().all())
+        found.update(connection.execute(led_to.where(visits.c.url_id.in_(ids)).order_by(visits.c.id)).all())
         found.update((url, url) for url in connection.scalars(select(pages.c.url).where(pages.c.id.in_(ids))))
     return found
 

@@ -5,13 +5,14 @@ from math import isfinite
 from typing import Any, TextIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corpus.errors import VeracityError
 from corpus.home import Corpus
 from corpus.labels import labels_by_page
 from corpus.pages import PageFilter
 from corpus.records import PageType, Verdict
-from corpus.stored_pages import stream_features
+from corpus.stored_pages import StoredFeatures, stream_features
 from scoring.features import FEATURE_NAMES, NOMINAL_FEATURES, join_context
 from scoring.learning.raters import agreed_type, agreed_verdict
 from veracity.output import printable
@@ -36,11 +37,7 @@ def feature_rows(corpus: Corpus, where: PageFilter) -> Iterator[dict[str, Any]]:
     with corpus.database.read() as connection:
         labels = labels_by_page(connection)
     for batch in stream_features(corpus.database, where):
-        if any(len(page.features) != 4 * len(FEATURE_NAMES) for page in batch):
-            raise VeracityError("some pages have the features of another release; run `veracity rescore` first")
-        matrix = np.array([np.frombuffer(page.features, np.float32) for page in batch])
-        matrix = join_context(matrix, [page.url for page in batch], [page.context for page in batch])
-        for page, values in zip(batch, matrix.tolist(), strict=True):
+        for page, values in zip(batch, matrix_of(batch).tolist(), strict=True):
             row: dict[str, Any] = {"url": page.url, "site": page.site}
             row.update(zip(FEATURE_NAMES, map(_number, values), strict=True))
             row |= {name: names[row[name]] for name, names in NOMINAL_FEATURES.items() if row[name] is not None}
@@ -51,6 +48,13 @@ def feature_rows(corpus: Corpus, where: PageFilter) -> Iterator[dict[str, Any]]:
                 "label_type": agreed_type(label.type for label in given),
                 "label_verdict": agreed_verdict(label.verdict for label in given),
             }
+
+
+def matrix_of(pages: Sequence[StoredFeatures]) -> NDArray[np.float32]:
+    if any(len(page.features) != 4 * len(FEATURE_NAMES) for page in pages):
+        raise VeracityError("some pages have the features of another release; run `veracity rescore` first")
+    matrix = np.array([np.frombuffer(page.features, np.float32) for page in pages])
+    return join_context(matrix, [page.url for page in pages], [page.context for page in pages])
 
 
 def write_arff(rows: Iterable[Mapping[str, Any]], out: TextIO) -> None:

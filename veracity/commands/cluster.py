@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from corpus.records import PageType
+from scoring.learning.choices import Distance, Linkage, Vectors
+from veracity.commands.common import FormatOption, current_settings
+from veracity.commands.train import OwnSpaceOption
+from veracity.output import Format, write_rows
+
+app = typer.Typer()
+
+
+@app.command()
+def cluster(
+    vectors: Annotated[
+        Vectors, typer.Option(case_sensitive=False, help="Meaning, or scaled or raw features.")
+    ] = Vectors.LSA,
+    distance: Annotated[Distance, typer.Option(case_sensitive=False, help="Between pages.")] = Distance.COSINE,
+    linkage: Annotated[Linkage, typer.Option(case_sensitive=False, help="Between clusters.")] = Linkage.COMPLETE,
+    clusters: Annotated[int, typer.Option(min=1, help="How many clusters to cut the tree into.")] = 10,
+    plot: Annotated[Path | None, typer.Option(help="Draw the dendrogram in this PNG, SVG or PDF file.")] = None,
+    sites: Annotated[list[str] | None, typer.Option("--site", help="Only this site's pages.")] = None,
+    queries: Annotated[list[str] | None, typer.Option("--query", help="Only pages that this search found.")] = None,
+    types: Annotated[
+        list[PageType] | None, typer.Option("--type", case_sensitive=False, help="Only this type.")
+    ] = None,
+    own_space: OwnSpaceOption = False,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Group pages by likeness, to see where verdicts and types mix."""
+    from corpus.home import Corpus
+    from corpus.pages import PageFilter
+    from veracity.operations.cluster import Method, cluster
+
+    where = PageFilter(sites=sites or (), queries=queries or (), types=types or ())
+    with Corpus.open(current_settings()) as corpus:
+        write_rows(cluster(corpus, where, Method(vectors, distance, linkage, own_space), clusters, plot), form)

@@ -1,0 +1,35 @@
+from typing import Annotated
+
+import typer
+
+from corpus.errors import VeracityError
+from veracity.commands.common import FormatOption, current_settings, tell
+from veracity.output import Format, write_rows
+
+app = typer.Typer()
+
+_COLUMNS = ("url", "old_verdict", "verdict", "old_reliability", "reliability", "old_type", "type")
+
+
+@app.command()
+def rescore(
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")] = False,
+    model: Annotated[str | None, typer.Option(help="With --dry-run, try this model: an id or a file.")] = None,
+    outdated: Annotated[bool, typer.Option("--outdated", help="Only pages that another model judged.")] = False,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Judge stored pages again from the archive, and list those whose verdict or type changes."""
+    from corpus.home import Corpus
+    from veracity.operations.rescore import rescore
+    from veracity.terminal import progress_bar
+
+    if model and not dry_run:
+        raise VeracityError("--model needs --dry-run; to change the model, use `veracity models pin`")
+    settings, changes, pages = current_settings(), [], 0
+    with Corpus.open(settings) as corpus, progress_bar() as reporter:
+        for row in rescore(settings, corpus, reporter, dry_run=dry_run, model=model, outdated=outdated):
+            pages += 1
+            if (row["verdict"], row["type"]) != (row["old_verdict"], row["old_type"]):
+                changes.append(row)
+    write_rows(changes, form, _COLUMNS)
+    tell(f"{len(changes):,} of {pages:,} pages {'would change' if dry_run else 'changed'} verdict or type.")
