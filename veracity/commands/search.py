@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -21,11 +22,16 @@ def search(
     inlinks: Annotated[
         bool | None, typer.Option(help="Look up who links to each hit. By default, not for those of --results.")
     ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write an HTML report, with charts and every hit.")
+    ] = None,
     delay: DelayOption = None,
     allow_private: AllowPrivateOption = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Search, read the pages found, and rank them by reliability."""
+    from corpus.home import Corpus
+    from veracity.destination import whole_file
     from veracity.hit_lists import read_hits
     from veracity.operations import search as operation
     from veracity.terminal import progress_bar
@@ -33,13 +39,18 @@ def search(
     if not queries and not results:
         raise VeracityError("give a query, or --results FILE")
     settings = current_settings(crawl={"delay": delay, "allow_private": allow_private})
-    with progress_bar() as reporter:
+    with whole_file(report) if report else nullcontext() as file, progress_bar() as reporter:
         if results:
             hits = operation.pick_hits(read_hits(results, queries[0] if queries else None), queries or (), top)
             found = operation.judge_hits(settings, hits, reporter, inlinks=bool(inlinks))
         else:
             top = top or operation.DEFAULT_TOP
             found = operation.search(settings, queries or (), reporter, top, inlinks=inlinks is not False)
+        if file:
+            from veracity.report import render_report
+
+            with Corpus.open(settings) as corpus:
+                file.write(render_report(corpus, found.id, found.facts).encode(errors="replace"))
     if not found.results:
         tell("The search found nothing.")
     elif all(result["left_out"] for result in found.results):

@@ -20,7 +20,7 @@ from scoring.groups import in_groups
 from veracity.columns import SCORE_COLUMNS
 from veracity.inputs import Input, list_files, read_file
 from veracity.settings import Settings
-from workers.models import current_assessor
+from workers.models import current_assessor, warm_up
 
 __all__ = ["Page", "column_name", "read_targets", "score_inputs", "score_stream", "some_readable", "sources_of"]
 
@@ -70,6 +70,7 @@ def score_stream(settings: Settings, inputs: Iterable[Input], *, content: bool =
     def apart(documents: Sequence[Document]) -> list[Assessment | Unreadable]:
         return [assess_apart(assessor, document, timeout) for document in documents]
 
+    warm_up(assessor)  # or else each process would
     timeout, processes = settings.workers.page_timeout, settings.workers.count or os.cpu_count() or 1
     for group, pages in in_order(partial(_judge, assessor.assess), chain(first, groups), _entries, processes, timeout):
         yield from map(partial(_with_columns, content), group, pages or _judge(apart, _entries(group)))

@@ -1,0 +1,88 @@
+import csv
+import io
+import json
+import os
+import signal
+import time
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import veracity
+from scoring.assess import Assessor
+from tests.web import LEAFLET, page
+from veracity.columns import SCORE_COLUMNS
+
+
+def lines(rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def test_results_keep_the_order_and_columns_of_the_input(command):
+    rows = [{"id": 2**70 + n, "type": "mine", "text": f"{LEAFLET} {n}"} for n in range(60)]
+    rows[3] |= {"url": "A.example/x#y", "text": LEAFLET + "\ud83d"}
+    del rows[5]["text"]
+    results = command.rows("score", "-", stdin=lines(rows) + "{broken\n")
+    assert [result.get("id") for result in results] == [row["id"] for row in rows] + [None]
+    assert [n for n, result in enumerate(results) if "error" in result] == [5, 60]
+    assert (results[0]["url"], results[3]["url"], results[5]["input_type"]) == (None, "A.example/x#y", "mine")
+    assert set(results[0]) == {*SCORE_COLUMNS, "id", "input_type", "text"} - {"error"}
+
+
+def test_parquet_keeps_its_types_and_late_columns_are_not_lost(command, tmp_path):
+    pq.write_table(pa.table({"id": pa.array([7], pa.int16()), "text": [LEAFLET]}), tmp_path / "in.parquet")
+    command("score", tmp_path / "in.parquet", "-o", tmp_path / "out.parquet")
+    assert pq.read_table(tmp_path / "out.parquet")["id"].type == pa.int16()
+    rows = lines([{"id": 1, "text": "cold"}] * 210 + [{"id": "last", "late": 1.5, "text": LEAFLET}])
+    command("score", "-", "-o", tmp_path / "out.parquet", stdin=rows)
+    assert pq.read_table(tmp_path / "out.parquet", columns=["id", "late"]).to_pylist()[-1] == {
+        "id": "last",
+        "late": 1.5,
+    }
+    *_, last = csv.DictReader(io.StringIO(command("score", "-", "-f", "csv", stdin=rows).stdout))
+    assert json.loads(last["other_input_columns"]) == {"late": 1.5}
+
+
+def test_urls_are_fetched_politely_and_one_page_is_explained(command, web):
+    urls = ["http://a.example/1", "http://a.example/2", "http://b.example/"]
+    web.pages |= dict.fromkeys(urls, page())
+    assert [row["url"] for row in command.rows("score", *urls, "--delay", "0.3")] == urls
+    times = {request.url: request.time for request in web.requests}
+    assert abs(times[urls[1]] - times[urls[0]]) >= 0.29
+    explained = command("score", urls[0]).stdout
+    assert "Verdict: " in explained and "Names an author" in explained and "Antibiotics does not help" in explained
+
+
+def test_nothing_readable_is_one_line(command):
+    assert "no such file" in command.error("score", "missing.html")
+    assert "404" in command.error("score", "http://a.example/missing")
+    assert command("score", "-", "-f", "jsonl", stdin="{}\n{}\n", status=1).stdout == ""
+
+
+def test_a_page_that_crashes_or_hangs_its_process_fails_alone(monkeypatch):
+    assess = Assessor.assess
+
+    def fragile(self, documents):
+        bodies = [document.body for document in documents]
+        if b"crash" in bodies:
+            os.kill(os.getpid(), signal.SIGKILL)
+        time.sleep(60 * (b"hang" in bodies))
+        return assess(self, documents)
+
+    monkeypatch.setattr(Assessor, "assess", fragile)
+    rows = [{"text": {2: "crash", 17: "hang"}.get(n, LEAFLET)} for n in range(20)]
+    results = list(veracity.score_many(rows, workers={"page_timeout": 2}))
+    assert [(n, row["text"]) for n, row in enumerate(results) if "error" in row] == [(2, "crash"), (17, "hang")]
+
+
+@pytest.mark.parametrize("status", [130, 141])
+def test_ctrl_c_and_a_closed_pipe_end_quietly(command, tmp_path, status):
+    (tmp_path / "rows.jsonl").write_text(lines([{"text": LEAFLET}] * 2000))
+    with command.start("score", tmp_path / "rows.jsonl", "-f", "jsonl", start_new_session=True) as process:
+        process.stdout.readline()
+        if status == 130:
+            os.killpg(process.pid, signal.SIGINT)
+            process.stdout.read()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == ("", status)

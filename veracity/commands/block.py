@@ -1,0 +1,49 @@
+from typing import Annotated
+
+import typer
+
+from corpus.errors import VeracityError
+from veracity.commands.common import FormatOption, current_settings, tell
+from veracity.output import Format, write_rows
+
+app = typer.Typer()
+block = typer.Typer(help="Sites and pages that are never fetched or stored.")
+app.add_typer(block, name="block")
+
+Targets = Annotated[list[str], typer.Argument(metavar="SITE|URL...", help="A domain, or one page's address.")]
+
+
+@block.command()
+def add(targets: Targets) -> None:
+    """Block sites or pages. What is stored already stays until it is deleted."""
+    from corpus.blocks import add_blocks
+    from corpus.home import Corpus
+    from veracity.operations.delete import targets_of
+
+    named = [target for name in targets for target in targets_of(name)]
+    with Corpus.open(current_settings()) as corpus, corpus.database.write() as connection:
+        add_blocks(connection, named)
+    tell(f"Blocked {', '.join(named)}. `veracity delete` removes what is stored already.")
+
+
+@block.command("list")
+def list_(form: FormatOption = Format.TABLE) -> None:
+    """List the blocks."""
+    from corpus.blocks import list_blocks
+    from corpus.home import Corpus
+
+    with Corpus.open(current_settings()) as corpus, corpus.database.read() as connection:
+        write_rows(list_blocks(connection), form, ("target", "blocked_at"))
+
+
+@block.command()
+def remove(targets: Targets) -> None:
+    """Lift blocks."""
+    from corpus.blocks import remove_blocks
+    from corpus.home import Corpus
+    from veracity.operations.delete import targets_of
+
+    with Corpus.open(current_settings()) as corpus, corpus.database.write() as connection:
+        for name in dict.fromkeys(targets):
+            if not remove_blocks(connection, targets_of(name)):
+                raise VeracityError(f"{name} is not in `veracity block list`, so nothing was changed")
