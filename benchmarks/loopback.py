@@ -80,7 +80,9 @@ def listening(hosts: int) -> Iterator[tuple[list[socket.socket], list[str]]]:
 
 
 @contextmanager
-def serving(sockets: Sequence[socket.socket], body: Callable[[int], bytes]) -> Iterator[None]:
+def serving(
+    sockets: Sequence[socket.socket], body: Callable[[int], bytes], pause: Callable[[int], float] = lambda _: 0
+) -> Iterator[None]:
     """Serves gzipped pages by the number that ends their path, from a process whose CPU time is not counted."""
 
     async def answer(request: web.BaseRequest) -> web.Response:
@@ -88,6 +90,7 @@ def serving(sockets: Sequence[socket.socket], body: Callable[[int], bytes]) -> I
             return web.Response(text="User-agent: *\nDisallow: /private/\n")
         if not (number := request.path.rpartition("/")[2]).isdigit():
             return web.Response(status=404)
+        await asyncio.sleep(pause(int(number)))
         headers = {"Content-Type": "text/html; charset=utf-8", "Content-Encoding": "gzip"}
         return web.Response(body=body(int(number)), headers=headers)
 
