@@ -170,6 +170,7 @@ def test_the_search_takes_no_side():
     assert search_query("Garlic does not cure cancer") == search_query("Can garlic cure cancer?") == "garlic cancer"
 
 
+@pytest.mark.every_store
 def test_the_command(command, corpus, tmp_path):
     add(corpus, "Ginger relieves \x1b[31mnausea, so ginger helps nausea.", "Ginger is effective for nausea.")
     shown = command("verify", "Does", "ginger", "help", "nausea?")
