@@ -44,6 +44,11 @@ def pages_by_id(connection: Connection, ids: Sequence[int]) -> list[Page]:
     return [found[page_id] for page_id in ids if page_id in found]
 
 
+def fingerprints_of(connection: Connection, ids: Sequence[int]) -> list[bytes]:
+    found = dict(connection.execute(select(pages.c.id, pages.c.fingerprint).where(pages.c.id.in_(ids))).all())
+    return [found.get(page_id, b"") for page_id in ids]
+
+
 def verdicts_of_site(connection: Connection, site: str) -> dict[str, int]:
     query = select(pages.c.verdict, func.count()).where(pages.c.site == site, pages.c.gone_at.is_(None))
     counts = dict(connection.execute(query.group_by(pages.c.verdict)).all())

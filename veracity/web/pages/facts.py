@@ -43,7 +43,7 @@ def verify_page(request: Request, runtime: CurrentRuntime, q: Text = "") -> Resp
     if not q:
         with runtime.corpus.database.read() as connection:
             treatments = list_facts(connection, FactFilter(kinds=["treatment"]), limit=_EXAMPLES)
-        examples = [f"Does {fact['object']} help {fact['attribute']}?" for fact in treatments]
+        examples = [f"Can {fact['object']} help with {fact['attribute']}?" for fact in treatments]
         return render(request, "verify.html", q=q, examples=examples)
     try:
         return render(request, "verify.html", q=q, result=verify(runtime.corpus, q), search_words=search_query(q))

@@ -82,7 +82,7 @@ def search_page(
         request,
         "search.html",
         search=search,
-        running=search["state"] is CrawlState.RUNNING,
+        running=bool(results) and search["state"] is CrawlState.RUNNING,
         queries=list(dict.fromkeys(result["query"] for result in results)),
         hits=len(results),
         read=len(read),

@@ -1,13 +1,14 @@
 """Pages like a given one. The full-text index offers candidates, and the semantic space ranks them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from corpus.browsing import pages_by_id
+from corpus.browsing import fingerprints_of, pages_by_id
 from corpus.fulltext import FoundPage, find_pages
 from corpus.page_shape import Page
 from corpus.urls import url_id
@@ -27,9 +28,10 @@ _TEXT_READ = 10_000
 def similar_pages(connection: Connection, page: Page) -> list[Page]:
     """`page` must have its text. The most alike come first, and `is_copy` marks a near-duplicate."""
     candidates = _candidates(connection, page)
-    own = candidates.pop(page["url"], None)
-    groups = duplicate_groups([own.fingerprint if own else b"", *(one.fingerprint for one in candidates.values())])
-    copies = {url for url, group in zip(candidates, groups[1:], strict=True) if group == 0}
+    candidates.pop(page["url"], None)
+    urls = [page["url"], *candidates]
+    groups = duplicate_groups(fingerprints_of(connection, [url_id(url) for url in urls]))
+    copies = {url for url, group in zip(urls, groups, strict=True) if group == 0}
     direction = _direction(page["title"], page["text"])
     cosines = {url: float(direction @ _direction(one.title, one.text)) for url, one in candidates.items()}
     alike = [url for url, cosine in cosines.items() if url in copies or cosine >= LEAST_COSINE]
@@ -47,8 +49,13 @@ def _candidates(connection: Connection, page: Page) -> dict[str, FoundPage]:
     for count in _KEYWORD_COUNTS:
         if len(found) < _CANDIDATES:
             query = [[[word]] for word in keywords[:count]]
-            found |= {one.url: one for one in find_pages(connection, query, _CANDIDATES)}
+            found |= {one.url: one for one in find_pages(connection, query, _CANDIDATES, _each_apart)}
     return found
+
+
+def _each_apart(fingerprints: Sequence[bytes]) -> range:
+    """Copies are wanted here, so none are grouped."""
+    return range(len(fingerprints))
 
 
 def _direction(title: str, text: str) -> NDArray[np.float32]:
