@@ -105,7 +105,8 @@ class Evaluation:
     def _wording_estimates(self) -> list[Estimate]:
         """One model answers every task."""
         pages = self.study.pages
-        trainer, estimates = Trainer(pages), {}
+        trainer = Trainer(pages)
+        estimates: dict[int, Estimate] = {}
         for split in self.splits:
             rows = np.flatnonzero(split.test).tolist()
             found = trainer.fit(~split.training).estimate([pages[row].page for row in rows])

@@ -61,8 +61,9 @@ class Workbench:
         whole = _calibrate(scores, self._examples.one_hot)
         offsets = whole.offsets + (self._lean(whole.slope * scores + whole.offsets) if for_kappa else 0)
         voters = {name: (member.method, whole.slope * member.slope) for name, member in members.items()}
-        typical = np.ma.median(np.ma.masked_invalid(self._examples.inputs.values[:, self._columns]), axis=0)
-        return Classifier(self._columns, np.ma.filled(typical, 0), voters, offsets)
+        values = self._examples.inputs.values[:, self._columns]
+        typical = np.nanmedian(np.where(np.isnan(values).all(axis=0), 0, values), axis=0)
+        return Classifier(self._columns, typical, voters, offsets)
 
     @cached_property
     def _columns(self) -> Indices:

@@ -16,7 +16,7 @@ MOST_SELECTED = 50
 _FEWEST_SELECTED = 5
 _SIGNIFICANCE = 0.05
 _INNER_FOLDS = 3
-_PATIENCE, _LEAST_GAIN = 5, 1e-3
+_PATIENCE = 5
 
 
 def select(examples: Examples, feature_set: FeatureSet, *, further: bool) -> Indices:
@@ -77,7 +77,8 @@ def by_correlation(examples: Examples) -> Indices:
     freedom = np.maximum(sizes - 2, 1)
     chances = 2 * stdtr(freedom, -np.sqrt(freedom * strongest / np.maximum(1 - strongest, 1e-12)))
     chances[sizes < 3] = 1
-    return chances.argsort(kind="stable")[: max(np.count_nonzero(chances < _SIGNIFICANCE), _FEWEST_SELECTED)]
+    ranked: Indices = chances.argsort(kind="stable")
+    return ranked[: max(np.count_nonzero(chances < _SIGNIFICANCE), _FEWEST_SELECTED)]
 
 
 def by_subset_search(examples: Examples) -> Indices:
@@ -100,12 +101,14 @@ def by_subset_search(examples: Examples) -> Indices:
         _, subset = heapq.heappop(waiting)
         so_far = priors + evidence[:, subset].sum(axis=1)
         losses = -log_softmax(so_far[:, None] + evidence, axis=0)[examples.classes, :, np.arange(pages)].mean(axis=0)
+        # Among hundreds of features some always help by chance, so each pays for the naming of it.
+        losses += (len(subset) + 1) * np.log(width) / pages
         stale += 1
         for column in losses.argsort(kind="stable").tolist():
             grown = (losses.item(column), (*subset, column))
             if column not in subset and (key := frozenset(grown[1])) not in seen:
                 seen.add(key)
                 heapq.heappush(waiting, grown)
-                if grown[0] < best[0] - _LEAST_GAIN:
+                if grown[0] < best[0]:
                     best, stale = grown, 0
     return np.array(best[1], np.intp)

@@ -76,7 +76,7 @@ def _draw(merges: Floats, rows: Sequence[dict[str, Any]], method: Method, path: 
     from scipy.cluster.hierarchy import dendrogram
 
     branch_of = clustering.cut(merges, _MOST_BRANCHES)
-    branches = [[rows[page] for page in np.flatnonzero(branch_of == n)] for n in range(1, branch_of.max() + 1)]
+    branches = [[rows[page] for page in np.flatnonzero(branch_of == n).tolist()] for n in range(1, branch_of.max() + 1)]
     figure = Figure(figsize=(13, 2.5 + 0.15 * len(branches)), layout="constrained")
     tree, *shares = figure.subplots(1, 3, width_ratios=(4, 1, 1))
     dendrogram(merges, len(branches), "lastp", orientation="left", ax=tree, link_color_func=lambda _: "#444444")
