@@ -86,9 +86,10 @@ class Contest:
         held_out = np.isin(self.trainer.sites, [test.example.site for test in tests])
         tests = [test for test in tests if test.human is not None]
         pages = [test.example.page for test in tests]
-        ours = reliabilities(judge(self.trainer.fit(held_out), pages))
+        judgements = judge(self.trainer.fit(held_out), pages)
         baseline, _ = self.baseline(held_out, pages)
-        print_sets(tests, ours, baseline)
+        print_sets(tests, reliabilities(judgements), baseline)
+        print_undetermined("of these", judgements)
 
     def against_model_labels(self) -> None:
         judged: dict[int, Judgement] = {}
@@ -100,10 +101,9 @@ class Contest:
             scores[rows], types[rows] = self.baseline(held_out, pages)
         self._print_reliability(judged, scores)
         self._print_types(judged, types)
-        for name, sources in ("health", RATED_SETS), ("other", ["html: other"]), ("borderline", ["html: borderline"]):
-            found = [judged[row] for row in np.flatnonzero(np.isin(self.sources, sources)).tolist()]
-            causes = Counter(judgement.reasons[0].text for judgement in found if judgement.reliability is None)
-            print(f"undetermined, {name}: {causes.total()} of {len(found)}", dict(causes))
+        for sources in RATED_SETS, ["trec2021"], ["html: other"], ["html: borderline"], ["html: health"]:
+            rows = np.flatnonzero(np.isin(self.sources, sources)).tolist()
+            print_undetermined(", ".join(sources), [judged[row] for row in rows])
 
     def _print_reliability(self, judged: dict[int, Judgement], baseline: Array) -> None:
         targets = np.array([SCALE.get(sample.example.verdict or Verdict.UNDETERMINED, 0) for sample in self.samples])
@@ -133,6 +133,11 @@ def print_sets(tests: Sequence[Sample], ours: Array, baseline: Array) -> None:
         rows = np.array([test.source == source for test in tests])
         for name, measure in ("kappa", side_kappa), ("AUC", auc):
             compare(f"{source}, {name}", measure, truth[rows], ours[rows], baseline[rows], sites[rows])
+
+
+def print_undetermined(name: str, judgements: Sequence[Judgement]) -> None:
+    causes = Counter(judgement.reasons[0].text for judgement in judgements if judgement.reliability is None)
+    print(f"undetermined ({name}): {causes.total()} of {len(judgements)}", dict(causes))
 
 
 def judge(learner: Learner, pages: Sequence[ParsedPage]) -> list[Judgement]:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import sha256
@@ -19,6 +20,7 @@ Record = dict[str, Any]
 
 LABELS = Path(__file__).with_name("reliability_labels.csv")
 """Further model labels, by a digest of the page's content. A page of html/ that is not listed is not about health."""
+INVENTED = Path(__file__).with_name("reliability_invented.toml")
 MARTINS_SCALE = dict(zip(("PrR", "PoR", "N", "PoU", "PrU"), Verdict, strict=True))
 _GENRE_TYPES = {
     "article": PageType.ARTICLE,
@@ -72,6 +74,7 @@ def read_samples(data: Path) -> list[Sample]:
         *map(_rated, rated),
         *_health_text(data, labels, {record.get("url") for record in rated}),
         *_other_subjects(data, labels),
+        *_invented(),
     ]
     wholes = (sample.example for sample in samples if sample.example.verdict or sample.example.off_subject)
     return samples + [excerpt for example in wholes for excerpt in _excerpts(example)]
@@ -102,9 +105,19 @@ def _health_text(data: Path, labels: dict[str, Record], rated_urls: set[str | No
                 page_of(record), _site(record), verdict, page_type, bool(label and label["subject"] == "other")
             )
             yield Sample("further" if label else "unlabelled", example)
+    # The assessors' labels follow the topic more than the text, so these passages serve without them.
+    for record in read_jsonl(data / "reliability/trec2021.jsonl.gz"):
+        yield Sample("trec2021", LabelledPage(page_of(record), _site(record)))
     # These widen the range of diseases. They come from a few sites, so a part of them says as much as the whole.
     for record in list(read_jsonl(data / "text/medquad.jsonl.gz"))[::4]:
         yield Sample("unlabelled", LabelledPage(page_of(record), _site(record)))
+
+
+def _invented() -> Iterator[Sample]:
+    for label, texts in tomllib.loads(INVENTED.read_text(encoding="utf-8")).items():
+        verdict = None if label == "off_subject" else Verdict(label)
+        for text in texts:
+            yield Sample("invented", LabelledPage(ParsedPage(None, "", text), "", verdict, off_subject=verdict is None))
 
 
 def _other_subjects(data: Path, labels: dict[str, Record]) -> Iterator[Sample]:

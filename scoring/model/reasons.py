@@ -15,7 +15,7 @@ from scoring.model.reading import Reading
 from scoring.model.themes import Themes
 
 MOST_FOR_VERDICT, MOST_AGAINST_VERDICT = 3, 2
-LEAST_WEIGHT = 0.05
+LEAST_WEIGHT = 0.15
 """Log odds. Only the main reason may be smaller."""
 LONGEST_QUOTE = 220
 

@@ -34,7 +34,7 @@ NO_VERDICT = {
         "Грипп передаётся воздушно-капельным путём. Прививка снижает риск тяжёлого течения болезни.",
     ],
     Cause.TOO_SHORT: ["Aspirin thins the blood.", "Viagra cialis levitra online", "Flu\nRest, and drink plenty."],
-    Cause.NOT_HEALTH: [text for name, text in PAGES["other_subjects"].items() if name != "recipe"],
+    Cause.NOT_HEALTH: list(PAGES["other_subjects"].values()),
 }
 
 
