@@ -10,6 +10,7 @@ from corpus.archive.reading import DamagedArchive, read_segment
 from corpus.home import Corpus
 from corpus.schema.crawls import segments
 from corpus.schema.pages import contents, pages
+from corpus.segments import SegmentState
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,8 @@ def check(corpus: Corpus, progress: Callable[[int, int], None] = lambda *_: None
         if corpus.database.is_sqlite:
             faults = connection.exec_driver_sql("PRAGMA quick_check").scalars().all()
             yield from (Finding("damaged database", "", fault) for fault in faults if fault != "ok")
-        ledger = dict(connection.execute(select(segments.c.name, segments.c.entries)).all())
+        kept = select(segments.c.name, segments.c.entries).where(segments.c.state != SegmentState.EXPIRED)
+        ledger = dict(connection.execute(kept).all())
         for problem, lacking in (
             ("page without content", ~exists().where(contents.c.page_id == pages.c.id)),
             ("page without segment", ~exists().where(segments.c.name == pages.c.segment)),

@@ -21,6 +21,10 @@ class ArchiveOptions(Options):
     url: str | None = Field(
         default=None, description="A folder or `s3://bucket/prefix`. The default is a folder in the home."
     )
+    keep_days: float | None = Field(
+        default=None, gt=0, description="Remove what was last fetched longer ago than this."
+    )
+    max_gb: float | None = Field(default=None, gt=0, description="Past this size, remove what was fetched longest ago.")
 
 
 class CorpusSettings(Options):

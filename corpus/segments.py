@@ -20,6 +20,8 @@ class SegmentState(StrEnum):
     """Its pages are stored, but the frontier does not have their links yet."""
     DONE = "done"
     FAILED = "failed"
+    EXPIRED = "expired"
+    """Retention has removed it. The row stays for its links, which an unfinished crawl may need."""
 
 
 _UNFINISHED = segments.c.state.in_((SegmentState.QUEUED, SegmentState.LINKING))

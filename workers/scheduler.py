@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from corpus.errors import describe
+from corpus.retention import expire
 from workers.heartbeat import Heartbeat
 from workers.runs import Runs
 from workers.runtime import UNAVAILABLE, Runtime
@@ -38,7 +39,13 @@ def _duties(runtime: Runtime) -> list[_Duty]:
         _Duty(sweep.recover, 1.0),
         _Duty(partial(give_sign, runtime), SIGN_SECONDS),
         _Duty(sweep.start_periodic_job, 0.2),
+        _Duty(partial(_apply_retention, runtime), 10.0),
     ]
+
+
+def _apply_retention(runtime: Runtime) -> None:
+    for name in expire(runtime.corpus, runtime.settings.archive):
+        log.info("segment expired", extra={"job": name})
 
 
 def run_scheduler(runtime: Runtime, heartbeat: Heartbeat) -> None:
