@@ -74,13 +74,18 @@ def delete_pages(database: Database, targets: Blocklist) -> int:
         for some in batches([hit.url_id for hit in listed if targets.covers(hit.url)]):
             connection.execute(update(hits).where(hits.c.url_id.in_(some)).values(title="", snippet=""))
             connection.execute(delete(inlink_lists).where(inlink_lists.c.url_id.in_(some)))
-        for some in batches(ids):
-            _mark_visits(connection, some)
-            for table in all_tables().tables.values():
-                if "page_id" in table.c and table is not visits:
-                    connection.execute(delete(table).where(table.c.page_id.in_(some)))
-            connection.execute(delete(pages).where(pages.c.id.in_(some)))
+        remove_pages(connection, ids, DELETED)
     return len(ids)
+
+
+def remove_pages(connection: Connection, page_ids: Collection[int], why: str) -> None:
+    """Take pages out of every table. Their visits stay, with `why` as the detail."""
+    for some in batches(page_ids):
+        _mark_visits(connection, some, why)
+        for table in all_tables().tables.values():
+            if "page_id" in table.c and table is not visits:
+                connection.execute(delete(table).where(table.c.page_id.in_(some)))
+        connection.execute(delete(pages).where(pages.c.id.in_(some)))
 
 
 def erase_traces(database: Database) -> None:
@@ -104,11 +109,11 @@ def _note_size(database: Database, name: str, size: int) -> None:
         connection.execute(update(segments).where(stale).values(size=size))
 
 
-def _mark_visits(connection: Connection, page_ids: list[int]) -> None:
+def _mark_visits(connection: Connection, page_ids: list[int], why: str) -> None:
     """A visit stays, so that a crawl that is under way does not fetch the page again."""
     of_pages = visits.c.page_id.in_(page_ids)
     answered = items.c.url_id.in_(select(visits.c.url_id).where(of_pages)) & items.c.page.is_not(None)
-    connection.execute(update(items).where(answered).values(page=None, code=Drop.DELETED.value, error=DELETED))
-    marked = update(visits).where(of_pages).values(page_id=None, reason=Drop.DELETED.value, detail=DELETED)
+    connection.execute(update(items).where(answered).values(page=None, code=Drop.DELETED.value, error=why))
+    marked = update(visits).where(of_pages).values(page_id=None, reason=Drop.DELETED.value, detail=why)
     for crawl_id, count in Counter(connection.scalars(marked.returning(visits.c.crawl_id)).all()).items():
         crawls.add_tallies(connection, crawl_id, "urls", {crawls.STORED: -count, Drop.DELETED.value: count})

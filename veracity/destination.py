@@ -70,6 +70,8 @@ class Destination:
     @contextmanager
     def text(self) -> Iterator[TextIO]:
         if self.path is None:
+            if isinstance(sys.stdout, TextIOWrapper):  # data is UTF-8 in any locale
+                sys.stdout.reconfigure(encoding=None if self.form is FileFormat.TABLE else "utf-8", errors="replace")
             yield sys.stdout
             return
         with whole_file(self.path) as file:

@@ -155,7 +155,13 @@ def _read_lines(stream: BinaryIO, path: Path) -> Iterator[Input]:
             try:
                 yield read_row(_loads(line), place, address)
             except Unreadable as error:
-                yield _bad_row({}, place, address, f"not a line of JSON ({error})")
+                yield _bad_row({}, place, address, f"not a line of JSON ({error}){_advice(line)}")
+
+
+def _advice(line: bytes) -> str:
+    if line.startswith(b"["):
+        return "; a JSON list must be in a file whose name ends in .json"
+    return "; lines must end in LF or CRLF, not CR alone" if b"}\r{" in line else ""
 
 
 def _read_json(stream: BinaryIO, path: Path) -> Iterator[Input]:

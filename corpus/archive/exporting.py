@@ -1,12 +1,13 @@
 """Copies pages out of the archive as a WARC file, with their verdicts beside them."""
 
 import time
+import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import BinaryIO
 
 import orjson
-from isal import igzip, isal_zlib
+from isal import igzip
 
 from corpus.archive.members import Member, members
 from corpus.archive.reading import DamagedArchive
@@ -35,8 +36,8 @@ def write_warc(
                 loaded, held = segment, _entries(archive, segment)
             try:
                 member = held[position]
-                record = igzip.decompress(member.data)
-            except (IndexError, OSError, EOFError, isal_zlib.error):
+                record = zlib.decompress(member.data, wbits=31)
+            except (IndexError, zlib.error):
                 raise VeracityError(
                     f"the archive has lost {page['url']}: segment {segment} is damaged or gone"
                 ) from None
