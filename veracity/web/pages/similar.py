@@ -42,8 +42,11 @@ def similar_pages(connection: Connection, page: Page) -> list[Page]:
 
 def _candidates(connection: Connection, page: Page) -> dict[str, FoundPage]:
     """Pages that have all of this one's commonest words, and then those with fewer, until there are enough."""
-    counts = Counter(Tokens(page["text"][:_TEXT_READ]).words + Tokens(page["title"]).words * _TITLE_WEIGHT)
-    telling = (word for word, _ in counts.most_common() if len(word) > 2 and word.isalpha())
+    counts = Counter(Tokens(page["text"][:_TEXT_READ]).words)
+    # Multiplied, not added: a site's name is in every title, and says nothing of the subject.
+    for word in set(Tokens(page["title"]).words):
+        counts[word] *= _TITLE_WEIGHT
+    telling = (word for word, times in counts.most_common() if times and len(word) > 2 and word.isalpha())
     keywords = [word.decode() for word in telling if word not in _stop_words()]
     found: dict[str, FoundPage] = {}
     for count in _KEYWORD_COUNTS:
