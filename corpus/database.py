@@ -171,3 +171,4 @@ def _tune_postgresql(connection: Any, _: object) -> None:
 
 def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.executescript("PRAGMA synchronous=FULL; PRAGMA cache_size=-20000; PRAGMA journal_size_limit=67108864")
+    connection.execute("PRAGMA secure_delete=ON")  # or a deleted page's text would stay in the file

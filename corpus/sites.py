@@ -74,12 +74,12 @@ def stream_sites(database: Database, where: PageFilter) -> Iterator[Site]:
             yield from _completed(connection, rows)
 
 
-def _counted(where: PageFilter) -> Select[Any]:
+def _counted(where: PageFilter) -> Select[Any, Any, Any]:
     query = select(pages.c.site, func.count().label("pages"), func.avg(pages.c.reliability).label("reliability"))
     return query.where(pages.c.gone_at.is_(None), *where.conditions()).group_by("site").order_by("site")
 
 
-def _completed(connection: Connection, rows: Sequence[Row[Any]]) -> list[Site]:
+def _completed(connection: Connection, rows: Sequence[Row[Any, Any, Any]]) -> list[Site]:
     found = {row.site: dict.fromkeys(SITE_FIELDS) | row._asdict() for row in rows}
     linked = select(sites.c.site, sites.c.pagerank, sites.c.inlinking_sites)
     linked = linked.where(sites.c.generation == current(connection))

@@ -53,5 +53,5 @@ def _write_table(pages: Iterator[Page], out: TextIO) -> None:
         explain_page(first[0], out)
         return
     columns = [*(["id"] if "id" in first[0] else []), "verdict", "reliability", "type", "page", "main_reason"]
-    rows = (row | {"page": row["url"] or row["title"]} for row in map(for_reading, chain(first, pages)))
+    rows = ({**row, "page": row["url"] or row["title"]} for row in map(for_reading, chain(first, pages)))
     write_rows(rows, Format.TABLE, columns, out)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from corpus import crawls, generations, items, segments
 from corpus.archive.entries import Dropped, Unchanged
 from corpus.archive.reading import NewerArchive
+from corpus.deleting import deletions
 from corpus.errors import Unreadable, describe
 from corpus.packing import pack, unpack
 from corpus.records import Assessment, Document
@@ -72,6 +73,8 @@ def _store(job: JobContext, segment: Segment) -> None:
     if segment.attempts >= MAX_ATTEMPTS:
         _fail(job.runtime, segment, f"it failed {segment.attempts} times; see the log")
         return
+    with job.runtime.corpus.database.read() as connection:
+        deleted = deletions(connection)
     try:
         data = job.runtime.corpus.archive.get(segment.name)
     except FileNotFoundError:
@@ -82,7 +85,8 @@ def _store(job: JobContext, segment: Segment) -> None:
         _fail(job.runtime, segment, describe(error))
         return
     job.heartbeat.expect_progress()
-    _commit(job.runtime, segment, work)
+    if not _commit(job.runtime, segment, work, deleted):
+        _store(job, segment)
 
 
 def assess_for(job: JobContext, attempts: int) -> Assess:
@@ -102,7 +106,8 @@ def assess_for(job: JobContext, attempts: int) -> Assess:
     return apart if attempts else together
 
 
-def _commit(runtime: Runtime, segment: Segment, work: SegmentWork) -> None:
+def _commit(runtime: Runtime, segment: Segment, work: SegmentWork, deleted: int) -> bool:
+    """Returns False, and stores nothing, if a deletion may have rewritten the segment since it was read."""
     unchanged = [outcome.visit for outcome in work.outcomes if isinstance(outcome, Unchanged)]
     if unchanged:
         with runtime.corpus.database.read() as connection:
@@ -119,8 +124,10 @@ def _commit(runtime: Runtime, segment: Segment, work: SegmentWork) -> None:
 
     with runtime.corpus.database.write() as connection:
         generations.record_change(connection)
+        if deletions(connection) != deleted:
+            return False
         if not segments.move(connection, segment.name, SegmentState.QUEUED, state, **stored):
-            return
+            return True
         store_replies(connection, segment.crawl_id, work.replies)
         store_outcomes(connection, segment.crawl_id, work.outcomes)
         items.settle_fetched(connection, segment.crawl_id)
@@ -134,6 +141,7 @@ def _commit(runtime: Runtime, segment: Segment, work: SegmentWork) -> None:
     for outcome in work.outcomes:
         if isinstance(outcome, Dropped):
             log.info("%s: %s", outcome.reason, outcome.detail, extra=where | {"url": outcome.visit.url})
+    return True
 
 
 def _deliver_links(runtime: Runtime, name: str) -> None:
