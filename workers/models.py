@@ -12,7 +12,6 @@ from scoring.model import load_model
 from scoring.model.judging import LoadedModel
 from scoring.options import ScoringOptions
 from workers.options import ServiceSettings
-from workers.warming import warm_up as warm_up
 
 SHIPPED = "shipped"
 

@@ -1,6 +1,7 @@
 """A classifier's largest contributions, in plain words."""
 
 import re
+from math import log
 
 from corpus.records import Reason
 from scoring.learning.classifier import Classifier
@@ -8,6 +9,7 @@ from scoring.learning.inputs import COLUMNS, Inputs
 from scoring.model.reasons import LEAST_WEIGHT, MOST_AGAINST_VERDICT, MOST_FOR_VERDICT
 from scoring.parsing import ParsedPage
 
+_LEAST_MAIN_WEIGHT = 0.01
 _AROUND_WORD = 80
 _WORD = re.compile(r"(in_page|in_anchors|in_addresses|anywhere)_(.+)")
 _PLACES = {
@@ -61,11 +63,14 @@ _MEASURES = {
 def explain(classifier: Classifier, inputs: Inputs, page: ParsedPage, side: int) -> tuple[Reason, ...]:
     """`side` is 1 for a reliable verdict and -1 for an unreliable one. Weights are log odds."""
     ranked = sorted(classifier.contributions(inputs).items(), key=lambda part: -side * part[1])
-    supporting = [part for part in ranked[:MOST_FOR_VERDICT] if side * part[1] >= LEAST_WEIGHT]
+    supporting = [part for part in ranked[:1] if side * part[1] >= _LEAST_MAIN_WEIGHT]
+    supporting += [part for part in ranked[1:MOST_FOR_VERDICT] if side * part[1] >= LEAST_WEIGHT]
     against = [part for part in ranked[::-1][:MOST_AGAINST_VERDICT] if -side * part[1] >= LEAST_WEIGHT]
-    reasons = (
-        [] if supporting else [Reason("Little sets it apart from most of the labelled pages", side * LEAST_WEIGHT)]
-    )
+    reasons = []
+    if not supporting:
+        low, high = classifier.probabilities(inputs)[0].clip(1e-12)
+        rest = log(high / low) - sum(weight for _, weight in against)
+        reasons.append(Reason("Little sets it apart from most of the labelled pages", round(rest, 2)))
     for evidence, weight in supporting + against:
         if isinstance(evidence, str):
             reasons.append(Reason(evidence, round(weight, 2)))

@@ -18,7 +18,9 @@ def evaluate(
     algorithms: Annotated[
         list[Algorithm] | None, typer.Option("--algorithm", case_sensitive=False, help="By default, all.")
     ] = None,
-    features: Annotated[list[FeatureSet] | None, typer.Option(case_sensitive=False, help="By default, gain.")] = None,
+    features: Annotated[
+        list[FeatureSet] | None, typer.Option(case_sensitive=False, help="By default, the set `all`.")
+    ] = None,
     grid: Annotated[bool, typer.Option("--grid", help="Every feature set, as a table of kappas.")] = False,
     folds: Annotated[int, typer.Option(min=2, help="How many groups of sites are held out in turn.")] = 5,
     test_on: Annotated[list[str] | None, typer.Option(help="Test on this collection, in place of folds.")] = None,
@@ -37,7 +39,7 @@ def evaluate(
     from veracity.terminal import progress_bar
 
     settings, material = current_settings(), Material(raters or (), collections or (), own_space, further)
-    feature_sets = features or (list(FeatureSet) if grid else [FeatureSet.GAIN])
+    feature_sets = features or (list(FeatureSet) if grid else [FeatureSet.ALL])
     plan = Plan(tasks or list(Task), algorithms or list(Algorithm), feature_sets, folds, test_on or (), by)
     with Corpus.open(settings) as corpus, progress_bar() as reporter:
         rows = evaluate(settings, corpus, material, plan, reporter)

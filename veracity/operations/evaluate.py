@@ -24,7 +24,7 @@ from veracity.settings import Settings
 class Plan:
     tasks: Sequence[Task] = tuple(Task)
     algorithms: Sequence[Algorithm] = tuple(Algorithm)
-    feature_sets: Sequence[FeatureSet] = (FeatureSet.GAIN,)
+    feature_sets: Sequence[FeatureSet] = (FeatureSet.ALL,)
     folds: int = 5
     test_on: Sequence[str] = ()
     """Collections to test on, in place of folds. The material's collections, or all others, do the training."""

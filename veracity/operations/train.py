@@ -36,7 +36,7 @@ def train(
         raise VeracityError(f"the {algorithm} learner takes no feature set; use tree, bayes, svm or vote")
     if algorithm is Algorithm.WORDING and material.own_space:
         raise VeracityError("the wording learner uses no semantic space; choose another algorithm")
-    feature_set = feature_set or FeatureSet.GAIN
+    feature_set = feature_set or FeatureSet.ALL
     study, _ = gather(settings, corpus, material, reporter)
     reporter.stage("Training")
     learner = study.train(algorithm, feature_set)

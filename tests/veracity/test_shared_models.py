@@ -1,0 +1,33 @@
+"""Machines that share only the database judge with one model."""
+
+from dataclasses import replace
+
+from corpus.home import Corpus
+from corpus.labels import labels_of
+from scoring.model import load_model, save_model
+from veracity.operations import labels, models
+from veracity.settings import load_settings
+from workers.models import current_assessor
+
+
+def test_another_home_follows_the_active_model(stores, tmp_path):
+    database = {"url": stores.database or f"sqlite:///{tmp_path}/shared.sqlite"}
+    archive = {"url": str(tmp_path / "archive")}
+    here, there = (load_settings(tmp_path / name, database=database, archive=archive) for name in ("here", "there"))
+    shipped, file = load_model(), tmp_path / "own.npz"
+    own = save_model(replace(shipped.learner, subject=None), file)
+    assert current_assessor(there).model.id == shipped.id
+    with Corpus.open(here) as corpus:
+        models.pin(here, corpus, str(file))
+        file.unlink()
+        assert current_assessor(there).model.id == own.id != shipped.id
+        assert [row["state"] for row in models.list_models(corpus)] == [None, "pinned"]
+        models.roll_back(corpus)
+        assert current_assessor(there).model.id == shipped.id
+
+        labels.add_label(corpus, "a.example", "Ann", "reliable")
+        labels.add_label(corpus, "a.example", "ann", page_type="faq")
+        with corpus.database.read() as connection:
+            (label,) = labels_of(connection, "https://a.example/")
+        assert (label.verdict, label.type) == ("probably_reliable", "faq")
+    assert not there.home.exists()
