@@ -15,6 +15,8 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,7 +37,7 @@ from crawler.options import CrawlRules
 from crawler.tasks import offer
 from workers import valkey
 
-_SLOW_PAGES, _SLOW_SECONDS = 20, 5.0
+_SLOW_PAGES, _SLOW_SECONDS = 10, 3.0
 _LONGEST_RUN_SECONDS = 3600
 _QUEUED_URLS = 1_000_000
 
@@ -131,13 +133,20 @@ def bytes_per_queued_url(web: Web, folder: Path) -> float:
             server.kill()
 
 
-def run(data: Path, count: int, hosts: int, home: Path | None = None) -> None:
+@contextmanager
+def served(data: Path, count: int, hosts: int) -> Iterator[Web]:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most := resource.getrlimit(resource.RLIMIT_NOFILE)[1], most))
     passages = [passage["text"] for passage in read_jsonl(data / "text" / "passages.jsonl.gz")]
-    with listening(hosts + 2) as (sockets, origins), TemporaryDirectory() as scratch:
-        web, home = Web(passages, count, origins), home or Path(scratch, "home")
+    with listening(hosts + 2) as (sockets, origins):
+        web = Web(passages, count, origins)
         with serving(sockets, web.body, web.pause):
-            samples = crawl(web, home)
+            yield web
+
+
+def run(data: Path, count: int, hosts: int, home: Path | None = None) -> None:
+    with served(data, count, hosts) as web, TemporaryDirectory() as scratch:
+        home = home or Path(scratch, "home")
+        samples = crawl(web, home)
         report(web, home, samples)
         print(f"a million queued URLs take {bytes_per_queued_url(web, Path(scratch)):.0f} bytes each in Redis")
 

@@ -24,6 +24,7 @@ from corpus.archive.writing import SegmentWriter, payload_digest
 
 SETS = {"articles": "html/articles", "health": "reliability/pages", "heavy": "html/mixed"}
 HOSTS = 50
+PAGES = 3000
 _FEW = 10
 _FETCH_REPEATS = 5
 _ON_LOOPBACK = {"VERACITY_CRAWL_DELAY": 0, "VERACITY_CRAWL_ALLOW_PRIVATE": "true"}
@@ -126,6 +127,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
-    parser.add_argument("--pages", type=int, default=3000)
+    parser.add_argument("--pages", type=int, default=PAGES)
     arguments = parser.parse_args()
     run(arguments.data, arguments.rows or ROWS, arguments.pages)

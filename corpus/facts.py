@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, func, select, tuple_
 
-from corpus.database import Database, batches
+from corpus.database import batches
 from corpus.errors import VeracityError
 from corpus.generations import current
 from corpus.page_shape import CLAIM_FIELDS as CLAIM_FIELDS
@@ -20,7 +20,6 @@ Fact = dict[str, Any]
 FACT_FIELDS = ("object", "attribute", "value", "confidence", "sources", "votes", "disputed", "kind", "identifier")
 EVIDENCE_PER_VALUE = 20
 
-_STREAM_BATCH = 1_000
 _ID_LIMIT = 2**63
 
 
@@ -80,15 +79,6 @@ def list_facts(
 
 def cursor_of(fact: Fact) -> str:
     return f"{fact['votes']}-{fact['id']}"
-
-
-def stream_facts(database: Database, where: FactFilter) -> Iterator[Fact]:
-    """Every matching fact of one generation, in constant memory."""
-    after = None
-    with database.read() as connection:
-        while batch := list_facts(connection, where, after=after, limit=_STREAM_BATCH):
-            yield from batch
-            after = cursor_of(batch[-1])
 
 
 def count_facts(connection: Connection) -> int:

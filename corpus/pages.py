@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -50,7 +50,7 @@ class PageFilter:
             yield pages.c.id.in_(select(visits.c.page_id).where(visits.c.crawl_id == self.crawl))
         if self.queries:
             found = hits.join(visits, (visits.c.crawl_id == hits.c.crawl_id) & (visits.c.url_id == hits.c.url_id))
-            yield pages.c.id.in_(select(visits.c.page_id).select_from(found).where(self.asked()))
+            yield pages.c.id.in_(select(visits.c.page_id).select_from(found).where(self.asked()).correlate(None))
 
     def asked(self) -> ColumnElement[bool]:
         """The hits of the queries."""
@@ -62,8 +62,13 @@ def list_pages(
 ) -> list[Page]:
     """Pages in id order, starting after the id `after`. An id is shown as text, as JavaScript would round it."""
     # The ids are chosen first, often from an index alone, so that no bulky row is read only to be sorted out.
-    ids = select(pages.c.id).where(*where.conditions()).order_by(pages.c.id).limit(limit).correlate(None)
-    ids = ids if after is None else ids.where(pages.c.id > after)
+    key, ids = pages.c.id, select(pages.c.id)
+    if where.crawl:
+        # The crawl's own index is in this order too, so a long crawl is not listed whole to give a few pages.
+        key = visits.c.page_id
+        ids = select(key).distinct().join(pages, pages.c.id == key).where(visits.c.crawl_id == where.crawl)
+    ids = ids.where(key > (-1 if after is None else after), *replace(where, crawl=None).conditions())
+    ids = ids.order_by(key).limit(limit).correlate(None)
     rows = connection.execute(_select(text).where(pages.c.id.in_(ids)).order_by(pages.c.id)).all()
     made: defaultdict[int, list[dict[str, Any]]] = defaultdict(list)
     of_pages = select(claims).where(claims.c.page_id.in_([row.id for row in rows]))
@@ -81,7 +86,7 @@ def list_pages(
 
 
 def count_by_verdict(connection: Connection) -> dict[str, int]:
-    counts = dict(connection.execute(select(pages.c.verdict, func.count()).group_by(pages.c.verdict)).tuples().all())
+    counts = dict(connection.execute(select(pages.c.verdict, func.count()).group_by(pages.c.verdict)).all())
     return {verdict.value: counts.get(verdict, 0) for verdict in Verdict}
 
 

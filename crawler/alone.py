@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
 
 from corpus.archive.entries import Captured, Dropped, Unchanged
 from corpus.archive.reading import decode
@@ -10,7 +9,7 @@ from corpus.urls import origin_of
 from crawler.client import Client
 from crawler.fetcher import Fetcher
 from crawler.links import LinkPolicy
-from crawler.options import CrawlRules, FetchOptions
+from crawler.options import FetchOptions
 from crawler.tasks import Task
 
 
@@ -41,9 +40,3 @@ class LoneFetcher:
             await asyncio.sleep(step.wait)
         assert not isinstance(step.outcome, Unchanged)
         return step.outcome if isinstance(step.outcome, Dropped) else decode(step.outcome, self._policy.rules.max_bytes)
-
-
-async def fetch_all(urls: Sequence[str], options: FetchOptions, rules: CrawlRules) -> list[Captured | Dropped]:
-    async with Client(options) as client:
-        fetcher = LoneFetcher(client, options, LinkPolicy(rules))
-        return await asyncio.gather(*map(fetcher.fetch, urls))

@@ -64,6 +64,7 @@ visits = Table(
     Column("visited_at", Double, nullable=False),
     UniqueConstraint("url_id", "crawl_id"),
     Index(None, "crawl_id", "id"),
+    Index(None, "crawl_id", "page_id"),
 )
 
 tallies = Table(

@@ -36,6 +36,8 @@ pages = Table(
     Column("gone_at", Double),
     Index(None, "site", "id"),
     Index(None, "verdict", "type"),
+    Index(None, "language", "id"),
+    Index(None, "fetched_at"),
 )
 
 contents = Table(

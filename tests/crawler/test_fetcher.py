@@ -9,7 +9,7 @@ import pytest
 
 from corpus.archive.entries import Captured, Drop, Response, Unchanged
 from corpus.versions import Version
-from crawler.alone import fetch_all
+from crawler.alone import LoneFetcher
 from crawler.client import Client, service_session
 from crawler.fetcher import Fetcher
 from crawler.links import LinkPolicy
@@ -23,6 +23,11 @@ A, B = "http://a.example/", "http://b.example/"
 
 def rules(**changes):
     return CrawlRules(**{"delay": 0, "allow_private": True, "retries": 0, "patience": 0} | changes)
+
+
+async def fetch_all(urls, options, crawl_rules):
+    async with Client(options) as client:
+        return await asyncio.gather(*map(LoneFetcher(client, options, LinkPolicy(crawl_rules)).fetch, urls))
 
 
 def fetch(web, url=A, **changes):

@@ -1,7 +1,7 @@
 import pytest
 
 from corpus.errors import VeracityError
-from corpus.facts import FactFilter, list_facts, stream_facts, trust_of_sites
+from corpus.facts import FactFilter, list_facts, trust_of_sites
 from tests.workers.claiming import alias, book, dose, page, store, treats
 from veracity.operations.facts import corpus_truth, fact_filter
 from veracity.operations.truth import Findings
@@ -31,7 +31,8 @@ def test_the_default_gives_the_stored_facts_and_does_not_follow_the_crowd(settin
         "Tides (isbn:1)": "Ada Quill",
         "Tides (isbn:2)": "Bo Reed",
     }
-    stored = stream_facts(corpus.database, FactFilter())
+    with corpus.database.read() as connection:
+        stored = list_facts(connection, FactFilter())
     assert sorted((f.value, f.confidence, len(f.sources)) for f in truth.facts) == sorted(
         (f["value"], f["confidence"], f["sources"]) for f in stored
     )

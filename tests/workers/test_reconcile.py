@@ -13,7 +13,6 @@ from corpus.facts import (
     cursor_of,
     get_fact,
     list_facts,
-    stream_facts,
     trust_of_sites,
 )
 from corpus.generations import new_generation
@@ -54,7 +53,8 @@ def refresh(database, pages):
 
 
 def facts(database, **where):
-    return list(stream_facts(database, FactFilter(**where)))
+    with database.read() as connection:
+        return list_facts(connection, FactFilter(**where))
 
 
 def statuses(database, *pages):

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from functools import partial
 from itertools import chain, islice
 from operator import attrgetter
@@ -12,15 +11,17 @@ from typing import Any
 from corpus.archive.entries import Captured, Dropped, Response
 from corpus.archive.reading import decode
 from corpus.errors import Unreadable, VeracityError
-from corpus.page_shape import Page, shown_page, unread_page
+from corpus.page_shape import Page, unread_page
 from corpus.records import Assessment, Document
-from corpus.urls import host_of, site_of, typed_url
+from corpus.scored_page import scored_page
+from corpus.urls import host_of, typed_url
 from scoring.assess import Assessor
 from scoring.groups import in_groups
 from veracity.columns import SCORE_COLUMNS
 from veracity.inputs import Input, list_files, read_file
 from veracity.settings import Settings
-from workers.models import current_assessor, warm_up
+from workers.models import current_assessor
+from workers.warming import warm_up
 
 __all__ = ["Page", "column_name", "read_targets", "score_inputs", "score_stream", "some_readable", "sources_of"]
 
@@ -127,14 +128,7 @@ def _page(entry: Captured | Dropped, result: Assessment | Unreadable) -> Page:
     visit = entry.visit
     if isinstance(result, Unreadable):
         return unread_page(visit.url, f"Not read: {result}") | {"error": str(result)}
-    judgement = result.judgement
-    return shown_page(
-        {name: getattr(result, name) for name in ("title", "language", "signals", "model", "content_hash")}
-        | {"url": visit.url, "requested_url": visit.requested_url, "fetched_at": visit.time}
-        | {"site": site_of(visit.url) if host_of(visit.url) else None, "opt_outs": list(result.opt_outs)}
-        | {"reliability": judgement.reliability, "verdict": judgement.verdict.value, "type": judgement.type.value}
-        | {"reasons": list(map(asdict, judgement.reasons)), "claims": list(map(asdict, result.claims))}
-    )
+    return scored_page(visit, result)
 
 
 def _with_columns(content: bool, item: Input, page: Page) -> Page:
