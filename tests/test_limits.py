@@ -17,6 +17,7 @@ from scoring.verify.statements import LONGEST_STATEMENT
 from tests.daemon import Daemon
 from tests.scoring.parsing.samples import pdf_of
 from tests.web import LEAFLET, Reply, page, redirect
+from veracity import tables
 from veracity.web.api.bodies import MAX_ITEMS
 from veracity.web.options import WebOptions
 
@@ -107,6 +108,12 @@ def test_links_past_a_limit_are_left_out_and_counted(capped, web):
     admitted = len(web.fetched()) - 2
     assert admitted < 20
     assert refused == {"trap": 1, "frontier_full": MAX_SITEMAP_URLS + limits.MAX_LINKS - 1 - admitted}
+
+
+def test_a_table_that_unpacks_past_the_limit_is_refused(capped, tmp_path):
+    path = tmp_path / "claims.csv.gz"
+    path.write_bytes(gzip.compress(b"a" * 2**24) * (tables.MAX_BYTES >> 24) + gzip.compress(b"a"))
+    assert "unpacks to more than 4 GB" in capped.error("truth", path)
 
 
 def test_uploads_and_statements_past_a_limit_are_refused(capped):

@@ -1,11 +1,9 @@
 """The one reader of users' tables: CSV, TSV, JSON Lines, Excel and Parquet, plain or gzipped. Every cell is text."""
 
 import csv
-import gzip
 import io
 import re
 import sys
-import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
@@ -15,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import orjson
+from isal import igzip, isal_zlib
 
 from corpus.errors import VeracityError, describe
 
@@ -152,15 +151,14 @@ def _text(cell: Any) -> str:
 def _unzipped(data: bytes, request: _Request) -> bytes:
     if not data.startswith(b"\x1f\x8b"):
         return data
-    unpacked = io.BytesIO()
     try:
-        with gzip.open(io.BytesIO(data)) as file:
-            while block := file.read(1 << 24):
-                if unpacked.tell() + unpacked.write(block) > MAX_BYTES:
-                    raise VeracityError(f"{request.name} unpacks to more than {MAX_BYTES >> 30} GB")
-    except (OSError, EOFError, zlib.error) as error:
+        with igzip.open(io.BytesIO(data)) as file:  # type: ignore[no-untyped-call]
+            # Seeking measures it and keeps nothing, so a bomb costs no memory.
+            if file.seek(MAX_BYTES + 1) > MAX_BYTES:
+                raise VeracityError(f"{request.name} unpacks to more than {MAX_BYTES >> 30} GB")
+        return bytes(igzip.decompress(data))  # type: ignore[no-untyped-call]
+    except (OSError, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
         raise VeracityError(f"{request.name} is a damaged gzip file: {error}") from error
-    return unpacked.getvalue()
 
 
 def _utf8(data: bytes, request: _Request) -> bytes:
