@@ -13,6 +13,7 @@ from typing import TypeVar
 from redis import RedisError
 
 from benchmarks.faults.rig import Process, Rig
+from benchmarks.faults.traffic import Traffic
 from corpus import segments
 from corpus.segments import Segment, SegmentState
 from workers.heartbeat import living
@@ -29,8 +30,8 @@ class NoChance(Exception):
 
 
 class Harms:
-    def __init__(self, rig: Rig, chance: Random, wait_until: Callable[[Callable[[], T], float, float], T]) -> None:
-        self._rig, self._chance, self._wait_until = rig, chance, wait_until
+    def __init__(self, rig: Rig, chance: Random, traffic: Traffic) -> None:
+        self._rig, self._chance, self._traffic = rig, chance, traffic
         self._runtime = rig.runtime
         self.cut_segments: set[str] = set()
         self.recoveries: list[float] = []
@@ -57,7 +58,7 @@ class Harms:
         )
 
     def _await(self, look: Callable[[], T | None], every: float = 0.05) -> T:
-        if found := self._wait_until(look, _CHANCE_SECONDS, every):
+        if found := self._traffic.wait_until(look, _CHANCE_SECONDS, every):
             return found
         raise NoChance
 
@@ -101,7 +102,7 @@ class Harms:
 
         workers: dict[int, Process] = {}
         left, killed_at = self._await(kill_if_busy, 0.01), time.monotonic()
-        self._wait_until(lambda: self._segment(left.name) != left, _GIVE_UP_SECONDS, 0.05)
+        self._traffic.wait_until(lambda: self._segment(left.name) != left, _GIVE_UP_SECONDS)
         self.recoveries.append(time.monotonic() - killed_at)
 
     def _cut_segment(self) -> None:

@@ -46,7 +46,8 @@ class KnownWeb(Web):
 
     def new_section(self) -> Section:
         """Most pages are found only through others, so a lost link loses pages."""
-        number, seeds, outcomes = len(self.sections), [], {}
+        number, seeds = len(self.sections), []
+        outcomes: dict[str, str] = {}
         for shop in range(_SHOPS):
             urls = [f"http://shop-{shop}.example/{number}/{book}" for book in range(_BOOKS)]
             for book, url in enumerate(urls):

@@ -96,9 +96,9 @@ class Rig:
             for number in range(2 // each)
         ]
         stores = self._start_servers(stack) if shared else {}
-        path = filter(None, [str(Path(__file__).with_name("poison")), os.environ.get("PYTHONPATH")])
+        path = os.pathsep.join(filter(None, [str(Path(__file__).with_name("poison")), os.environ.get("PYTHONPATH")]))
         for home in self.homes:
-            home.env |= {"PYTHONPATH": os.pathsep.join(path), "POISON_WHILE_EXISTS": str(self.poison)}
+            home.env |= {"PYTHONPATH": path, "POISON_WHILE_EXISTS": str(self.poison)}
             home.env |= {"AWS_ENDPOINT_URL": self.object_store.url} if shared else {}
         self.runtime = stack.enter_context(Runtime.open(load_settings(self.homes[0].home, **stores)))
         stack.callback(self.kill_everything)
@@ -130,7 +130,7 @@ class Rig:
 
     def note_exit(self, process: subprocess.Popen[str] | None) -> None:
         if process and process.returncode >= 0:
-            self.gave_up.append(f"`{process.args[3]}` ended by itself, with status {process.returncode}")  # type: ignore[index]
+            self.gave_up.append(f"{process.args!r:.120} ended by itself, with status {process.returncode}")
 
     def stop_daemons(self) -> None:
         for daemon in self._daemons.values():

@@ -18,6 +18,8 @@ from corpus import crawls, segments
 _START_SECONDS = 90.0
 _RESUMING_SECONDS = 10.0
 """A fault waits this long for the crawling to resume, so that it strikes work and not a restart."""
+_ACCEPTING_SECONDS = 1.5
+"""For a command that has just started to record its request. Until then it is right to stop at an outage."""
 _END_SECONDS = 240.0
 _BRIEF_SECONDS = 3.0
 _LONG_FREEZE_SECONDS = (11.0, 23.0)
@@ -49,7 +51,7 @@ def run(plan: Plan, folder: Path, say: Callable[[str], None] = lambda _: None) -
         rig = Rig(folder, web, stack, shared=plan.shared, mount=plan.mount)
         stack.callback(rig.keep_logs)
         traffic = Traffic(rig, web)
-        harms = Harms(rig, Random(plan.seed), traffic.wait_until)
+        harms = Harms(rig, Random(plan.seed), traffic)
         for name in _Storm(plan, rig, traffic, harms).rage():
             report.faults[name] += 1
             say(f"{report.faults.total():4} {name}")
@@ -105,7 +107,9 @@ class _Storm:
             self._has_been_long.add(name)
         elif self._plan.long_outage and name in harms.freezes and chance.random() < 0.2:
             seconds = chance.uniform(*_LONG_FREEZE_SECONDS)
-        self._rig.may_start = name not in harms.outages
+        if name in harms.outages:
+            self._rig.may_start = False
+            self._traffic.wait(_ACCEPTING_SECONDS)
         try:
             with (harms.freezes | harms.outages)[name]():
                 yield name

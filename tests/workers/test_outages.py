@@ -4,12 +4,14 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from redis import Redis
 
 from corpus.database import DatabaseUnavailable
-from tests.web import page
+from tests.web import Reply, page
 from veracity.operations import session
 from veracity.operations.session import Reporter, Session
 from workers.supervisor import Supervisor
+from workers.valkey import socket_path
 
 A = "http://a.example/"
 
@@ -53,6 +55,22 @@ def test_a_waiting_command_rides_out_an_outage_but_not_for_ever(runtime, monkeyp
     take_away()
     with pytest.raises(DatabaseUnavailable):
         Session(runtime, attended, attended).wait_for_facts()
+
+
+def test_a_wipe_ends_the_request_in_flight_and_the_crawl_delay_is_still_kept(command, web):
+    def wipe_and_stall(handler):
+        web.pages[A] = page()
+        with Redis(unix_socket_path=str(socket_path(command.home))) as redis:
+            redis.flushall()
+        handler.connection.recv(1)
+        seen_at_hang_up.extend(web.fetched())
+
+    seen_at_hang_up = []
+    web.pages |= {A: wipe_and_stall, A + "robots.txt": Reply("User-agent: *\nCrawl-delay: 3")}
+    command("crawl", A)
+    first, second = (request.time for request in web.requests if request.url == A)
+    assert second - first >= 3
+    assert seen_at_hang_up == [A]
 
 
 def test_retry_follows_the_links_of_a_segment_that_was_set_aside(command, web):
