@@ -93,7 +93,8 @@ def postgresql(user, password, arguments=()):
 @contextmanager
 def seaweedfs(arguments, credentials, bucket):
     """Moves every port of `weed ARGUMENTS` to a free one on loopback. Yields the variables that a client needs."""
-    names = [f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
+    parts = ("master", "volume", "filer", "s3")
+    names = [f"{part}.port{kind}" for part in parts for kind in ("", ".grpc")]
     ports = dict(zip(names, free_ports(len(names)), strict=True))
     client = credentials | {"AWS_ENDPOINT_URL": f"http://127.0.0.1:{ports['s3.port']}", "AWS_ALLOW_HTTP": "true"}
 
@@ -112,6 +113,9 @@ def seaweedfs(arguments, credentials, bucket):
         words = [program("weed"), *arguments, *(f"-{k}={v}" for k, v in (ports | places | private).items())]
         with running(words, folder, stores_a_file, env=os.environ | credentials):
             yield client
+    for part in parts:  # it has no flag for where these go
+        port = ports[f"{part}.port.grpc"]
+        Path(f"/tmp/seaweedfs-{part}-grpc-{port}.sock").unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,6 @@ from corpus.archive.entries import Drop
 from corpus.archive.reading import read_segment
 from corpus.archive.writing import SegmentWriter
 from corpus.home import Corpus
-from corpus.options import CorpusSettings
 from corpus.schema.crawls import segments
 from corpus.schema.pages import pages
 from corpus.segments import seal
@@ -33,6 +32,9 @@ from veracity.filters import page_filter
 from veracity.inputs import from_row
 from veracity.operations import export as operation
 from veracity.operations.delete import delete, targets_of
+from veracity.operations.move import move
+from veracity.operations.session import Reporter
+from veracity.settings import load_settings
 from veracity.typed import typed_period
 
 SECRET = "quokkazebra"
@@ -66,9 +68,12 @@ def searched(tmp_path_factory):
 
 
 @pytest.fixture
-def copy(searched, tmp_path):
-    shutil.copytree(searched.home, tmp_path / "home", ignore=shutil.ignore_patterns("run"))
-    with Corpus.open(CorpusSettings(home=tmp_path / "home")) as corpus:
+def copy(searched, tmp_path, stores):
+    if stores.database:
+        move(load_settings(searched.home), stores.database, stores.archive, Reporter())
+    else:
+        shutil.copytree(searched.home, tmp_path / "home", ignore=shutil.ignore_patterns("run"))
+    with Corpus.open(load_settings(stores.write_settings(tmp_path / "home"))) as corpus:
         yield corpus
 
 
@@ -123,7 +128,8 @@ def test_warcio_reads_the_warc_and_a_failed_export_changes_nothing(copy, tmp_pat
     read = [(record.rec_type, record.content_stream().read()) for record in ArchiveIterator(io.BytesIO(whole))]
     assert [LEAFLET.encode() in body for kind, body in read if kind == "response"] == [True, True]
     assert len([json.loads(body)["verdict"] for kind, body in read if kind == "metadata"]) == 3
-    shutil.rmtree(copy.home / "archive")
+    for name in list(copy.archive.names()):
+        copy.archive.delete(name)
     with pytest.raises(veracity.VeracityError, match="the archive has lost"):
         export(copy, "pages", path)
     assert list(path.parent.iterdir()) == [path] and path.read_bytes() == whole
@@ -170,6 +176,7 @@ def test_a_deletion_that_was_cut_short_ends_with_no_trace_when_run_again(copy, m
 
     for file in filter(Path.is_file, copy.home.rglob("*")):
         assert SECRET.encode() not in (gzip.decompress if file.suffix == ".gz" else bytes)(file.read_bytes()), file
+    assert not any(SECRET.encode() in gzip.decompress(copy.archive.get(name)) for name in copy.archive.names())
     entries = {name: list(read_segment(copy.archive.get(name))) for name in copy.archive.names()}
     assert entries[waiting.name][0].reason is Drop.DELETED
     with copy.database.read() as connection:
