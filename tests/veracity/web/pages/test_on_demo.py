@@ -1,7 +1,5 @@
 """The pages as `demo --serve` shows them."""
 
-import subprocess
-
 import pytest
 from playwright.sync_api import expect
 
@@ -10,12 +8,13 @@ from tests.command import Command
 
 @pytest.fixture(scope="module")
 def address(browser, tmp_path_factory):
-    process = Command(tmp_path_factory.mktemp("unused")).start("demo", "--serve", stderr=subprocess.DEVNULL)
+    process = Command(tmp_path_factory.mktemp("unused")).start("demo", "--serve")
     try:
-        yield process.stdout.readline().strip()
+        yield process.stdout.readline().strip() or pytest.fail(process.stderr.read())
     finally:
         process.terminate()
-    assert process.wait(60) == 0
+        process.communicate(timeout=60)
+    assert process.returncode == 0
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +42,8 @@ def test_results_sort_and_filter(open_tab, address, scripts):
     def choose(name, value):
         tab.select_option(f"[name={name}]", value)
         if not scripts:
-            tab.click("text=Apply")
+            with tab.expect_navigation():
+                tab.click(".filters button")
 
     rows = tab.locator(".results li")
     expect(rows.first.locator(".badge")).to_contain_text(" reliable")
