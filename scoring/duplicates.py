@@ -41,7 +41,7 @@ def _word_hashes(page: ParsedPage) -> NDArray[np.uint64]:
     tokens = page.tokens
     if len(tokens) * 12 >= len(page.text):
         return tokens.hashes.astype(np.uint64)
-    characters = np.frombuffer(page.text.encode("utf-32-le", "replace"), "<u4").astype(np.uint64)
+    characters = tokens.codes.astype(np.uint64)
     return characters[:-1] << np.uint64(21) | characters[1:]
 
 

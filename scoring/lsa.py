@@ -86,8 +86,7 @@ class Space:
 
     def measure(self, tokens: Tokens) -> Measures:
         """Coherence and vector length, with each line as a paragraph."""
-        breaks = (np.frombuffer(tokens.text.encode("latin-1", "replace"), np.uint8) == ord("\n")).nonzero()[0]
-        lines = breaks.searchsorted(tokens.starts)
+        lines = tokens.offsets_of("\n").searchsorted(tokens.starts)
         paragraphs, terms, counts = _count(self._vocabulary, tokens.hashes, lines)
         if not len(terms):
             return Measures(np.nan, np.nan, np.nan, np.nan)

@@ -41,8 +41,7 @@ class Phrases:
 
     def places(self, tokens: Tokens) -> list[tuple[bytes, int, int]]:
         """The spelling, start and end of each phrase found."""
-        folded, starts = tokens.folded, tokens.starts
-        heads = np.ndarray(len(folded), "<u8", folded + b" " * 8, strides=(1,))[starts].view("<u2")
+        folded, starts, heads = tokens.folded, tokens.starts, tokens.heads.view("<u2")
         first, second, third = self._pairs
         passed = first.take(heads[0::4]) & second.take(heads[1::4]) & third.take(heads[2::4])
         match = self._pattern.match

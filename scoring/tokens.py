@@ -1,7 +1,10 @@
 """Words, found once per text and shared by every stage. Trained weights depend on these rules."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from zlib import crc32
 
 import numpy as np
@@ -18,6 +21,11 @@ def fold(text: str) -> bytes:
 
 def word_hash(word: str) -> int:
     return crc32(fold(word))
+
+
+def matches_at(pattern: re.Pattern[str], text: str, offsets: NDArray[np.intp]) -> Iterator[re.Match[str]]:
+    """Several times faster than a search, unless the pattern begins with one fixed character."""
+    return filter(None, map(pattern.match, repeat(text), offsets.tolist()))
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,24 @@ class Tokens:
     def starts(self) -> NDArray[np.intp]:
         """Each word's offset in the text."""
         in_word = np.frombuffer(b" " + self.folded, np.uint8) != _SPACE
-        return np.flatnonzero(in_word[1:] & ~in_word[:-1])
+        return (in_word[1:] > in_word[:-1]).nonzero()[0]
+
+    @cached_property
+    def heads(self) -> NDArray[np.uint64]:
+        """The eight folded bytes from the start of each word, as one number."""
+        at_every_byte: NDArray[np.uint64] = np.ndarray(len(self.folded), "<u8", self.folded + b" " * 8, strides=(1,))
+        return at_every_byte[self.starts]
+
+    @cached_property
+    def codes(self) -> NDArray[np.uint32]:
+        """Each character's code point."""
+        return np.frombuffer(self.text.encode("utf-32-le", "replace"), "<u4")
+
+    def offsets_of(self, characters: str) -> NDArray[np.intp]:
+        found = self.codes == ord(characters[0])
+        for character in characters[1:]:
+            found |= self.codes == ord(character)
+        return found.nonzero()[0]
 
     def __len__(self) -> int:
-        return len(self.words)
+        return len(self.starts)

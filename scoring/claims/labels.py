@@ -36,9 +36,9 @@ class Labels:
         self._places: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
         """Each label's text nodes, with its offset in them."""
         for position, text in outline.texts.items():
-            if (label := label_of(text)) in self._phrases:
+            if subjects.may_be_label(text) and (label := label_of(text)) in self._phrases:
                 self._places[label].append((position, 0))
-            if text.count(":") > 1 and len(text) <= MAX_LIST:
+            if ":" in text and text.count(":") > 1 and len(text) <= MAX_LIST:
                 for gap in _NEXT_LABEL.finditer(text):
                     if (label := label_of(text[gap.end() :])) in self._phrases:
                         self._places[label].append((position, gap.end()))

@@ -16,7 +16,6 @@ from scoring.claims.outline import Outline
 from scoring.claims.structured import Item
 from scoring.claims.subjects import Subject, Subjects, label_key, label_of
 from scoring.parsing.page import ParsedPage
-from scoring.tokens import fold
 
 
 def markup_claims(page: ParsedPage, subjects: Subjects) -> list[Claim]:
@@ -51,20 +50,20 @@ def _in_meta(page: ParsedPage, subject: Subject) -> bool:
 
 def _has_labels(text: str, subjects: Subjects) -> bool:
     """Most pages are articles, and an article's tree is read only if its main text holds labels."""
-    seen = subjects.phrases.intersection(map(label_of, text.replace("\t", "\n").split("\n")))
+    cells = filter(subjects.may_be_label, text.replace("\t", "\n").split("\n"))
+    seen = subjects.phrases.intersection(map(label_of, cells))
     return bool(seen) and any(_could_fit(subject, seen) for subject in subjects.all)
 
 
 def _has_words(page: ParsedPage, subjects: Subjects) -> bool:
     """Whether any subject's labels occur at all, which is much cheaper to learn than where."""
-    words, text = set(page.whole_tokens.words), page.whole_tokens.folded
+    found = b"|".join({label for label, _, _ in subjects.label_finder.places(page.whole_tokens)})
 
     def occurs(subject: Subject, name: str) -> bool:
         attribute = subject.attributes[name]
         if attribute.type == "price":
-            return has_price(page.whole_text)
-        labels = (fold(label).strip() for label in subject.labels[name])
-        return attribute.near_heading or any(words.issuperset(label.split()) and label in text for label in labels)
+            return has_price(page.whole_tokens)
+        return attribute.near_heading or any(label in found for label in subject.spellings[name])
 
     for subject in subjects.all:
         if required := [name for name, attribute in subject.attributes.items() if attribute.required]:

@@ -3,7 +3,10 @@
 import re
 from decimal import Decimal
 
+import numpy as np
+
 from corpus.urls import host_of
+from scoring.tokens import Tokens, matches_at
 
 _CODES = (
     "AED ARS AUD BGN BRL BYN CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HRK HUF IDR ILS INR JPY KRW MXN MYR NGN NOK "
@@ -33,7 +36,11 @@ _WITHOUT_CENTS = frozenset({"CLP", "ISK", "JPY", "KRW", "VND"})
 _SIGN = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
 _AMOUNT = r"(?<![\d.,])(?:\d{1,3}(?:[.,'’ ]\d{2,3}(?=[.,]\d{3}))?(?:[.,'’ ]\d{3}){1,3}|\d{1,12})(?:[.,]\d\d?)?(?!\d)"
 AMOUNT = re.compile(_AMOUNT)
-MONEY = re.compile(rf"(?<![A-Za-z])({_SIGN}) ?({_AMOUNT})|({_AMOUNT})(?:[.,][-–])? ?({_SIGN})(?![A-Za-z])")
+# The look-ahead spares most characters the long list of signs.
+MONEY = re.compile(
+    rf"(?=[\d{''.join(sorted({sign[0] for sign in _SIGNS}))}])"
+    rf"(?:(?<![A-Za-z])({_SIGN}) ?({_AMOUNT})|({_AMOUNT})(?:[.,][-–])? ?({_SIGN})(?![A-Za-z]))"
+)
 _SIGN_AFTER = re.compile(rf"[0-9](?:[.,][-–])?\s{{0,3}}+(?:{_SIGN})(?![A-Za-z])")
 _SIGN_BEFORE_REVERSED = re.compile(rf"[0-9]\s{{0,3}}+(?:{'|'.join(re.escape(s[::-1]) for s in _SIGNS)})(?![A-Za-z])")
 _MACHINE_AMOUNT = re.compile(r"\d{1,12}(?:\.(?:\d{1,2}|\d{4,20}|\d\d0(?<!000)))?")
@@ -45,9 +52,15 @@ def written_price(text: str, url: str | None) -> str | None:
     return _price(_amount(match[2] or match[3]), _currency(match[1] or match[4], url)) if match else None
 
 
-def has_price(text: str) -> bool:
-    """Whether any sign stands beside a number. A pattern that starts at a digit is fast, hence the reversal."""
-    return bool(_SIGN_BEFORE_REVERSED.search(text[::-1]) or _SIGN_AFTER.search(text))
+def has_price(tokens: Tokens) -> bool:
+    """Whether any sign stands beside a number. Patterns read outwards from each number's ends, hence the reversal."""
+    text, codes = tokens.text, np.frombuffer(b" %b " % tokens.folded, np.uint8)
+    is_digit = (codes >= ord("0")) & (codes <= ord("9"))
+    edges = (is_digit[1:] != is_digit[:-1]).nonzero()[0]
+    firsts, lasts = edges[0::2], edges[1::2] - 1
+    return any(matches_at(_SIGN_BEFORE_REVERSED, text[::-1], len(text) - 1 - firsts)) or any(
+        matches_at(_SIGN_AFTER, text, lasts)
+    )
 
 
 def declared_price(amount: str, currency: str, url: str | None) -> str | None:

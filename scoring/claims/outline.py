@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import compress, count, islice
-from operator import attrgetter
+from operator import attrgetter, indexOf
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -23,8 +23,7 @@ _UNSEEN = frozenset({"noscript", "option", "textarea", "template", "title"})
 _ASIDE_TAGS = frozenset({"aside", "nav", "footer"})
 _ASIDE = re.compile(
     r"related|similar|recommend|up-?sell|cross-?sell|also-?(?:bought|like|view)|recently|sponsor|carousel|footer"
-    r"|mini-?cart|accessories|comments?\b|references|citation",
-    re.IGNORECASE,
+    r"|mini-?cart|accessories|comments?\b|references|citation"
 )
 _TITLE_BREAK = re.compile(r" [-–—|·»:]{1,2} |[|｜]")
 _WORD = re.compile(r"\w+")
@@ -55,7 +54,7 @@ def hints(node: LexborNode) -> str:
 
 
 def is_aside(node: LexborNode) -> bool:
-    return node.tag in _ASIDE_TAGS or _ASIDE.search(hints(node)) is not None
+    return node.tag in _ASIDE_TAGS or _ASIDE.search(hints(node).lower()) is not None
 
 
 def block_of(node: LexborNode) -> LexborNode | None:
@@ -126,7 +125,7 @@ class Outline:
     @cached_property
     def start(self) -> int:
         """The position of the heading, or 0."""
-        return list(map(attrgetter("mem_id"), self.nodes)).index(self.heading[0].mem_id) if self.heading else 0
+        return indexOf(map(attrgetter("mem_id"), self.nodes), self.heading[0].mem_id) if self.heading else 0
 
     @cached_property
     def name(self) -> str:

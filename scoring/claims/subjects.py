@@ -11,9 +11,11 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
 from corpus.errors import VeracityError
+from scoring import phrases
 
 SHIPPED = Path(__file__).with_name("schemas")
 MAX_LABEL = 40
+_OPENING = 3
 RESERVED_KINDS = ("treatment", "alias")
 
 ValueType = Literal["text", "name", "people", "date", "quantity", "price", "isbn", "gtin", "code"]
@@ -77,6 +79,11 @@ class Subject(BaseModel):
         return {name: tuple(map(label_key, a.labels or (name,))) for name, a in self.attributes.items()}
 
     @cached_property
+    def spellings(self) -> Mapping[str, tuple[bytes, ...]]:
+        """The labels as a text's tokens spell them. One in another script than Latin is empty."""
+        return {name: tuple(map(phrases.spelling, labels)) for name, labels in self.labels.items()}
+
+    @cached_property
     def cue_keys(self) -> frozenset[str]:
         return frozenset(map(label_key, self.cues))
 
@@ -87,12 +94,26 @@ class Subjects:
     """Where two subjects fit a page, the earlier wins."""
 
     @cached_property
+    def label_finder(self) -> phrases.Phrases:
+        spellings = (label for subject in self.all for labels in subject.spellings.values() for label in labels)
+        return phrases.Phrases(spellings, whole_words=True)
+
+    @cached_property
     def phrases(self) -> frozenset[str]:
         """Every label and cue."""
         attributes = [attribute for subject in self.all for attribute in subject.attributes.values()]
         groups = [attribute.weak_labels for attribute in attributes]
         groups += [group for s in self.all for group in (*s.labels.values(), s.cues, s.name_labels)]
         return frozenset(label_key(phrase) for group in groups for phrase in group) - {""}
+
+    def may_be_label(self, text: str) -> bool:
+        """Its first letters rule most text out, at a fraction of the cost of `label_of`."""
+        opening = text[:_OPENING].casefold()
+        return opening in self._openings or not opening.isalpha()
+
+    @cached_property
+    def _openings(self) -> frozenset[str]:
+        return frozenset(phrase[:_OPENING].casefold() for phrase in self.phrases)
 
     @cached_property
     def schema_types(self) -> frozenset[str]:

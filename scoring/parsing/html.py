@@ -7,12 +7,14 @@ from scoring.parsing.directives import read_directives
 from scoring.parsing.json_ld import read_json_ld
 from scoring.parsing.language import language_of
 from scoring.parsing.limits import MAX_TEXT_CHARACTERS, check_markup
-from scoring.parsing.links import read_links
+from scoring.parsing.links import LINK_TAGS, read_links
 from scoring.parsing.main_text import main_text
-from scoring.parsing.nodes import texts_of
+from scoring.parsing.nodes import Elements, elements_by_tag, texts_of
 from scoring.parsing.page import ParsedPage
 from scoring.parsing.plain import tidy_title
-from scoring.parsing.styling import read_styling
+from scoring.parsing.styling import STYLING_TAGS, read_styling
+
+_READ_TAGS = ("h1", "main", "meta", "p", "title", *LINK_TAGS, *STYLING_TAGS)
 
 
 def parse_html(document: Document, html: bytes) -> ParsedPage:
@@ -24,16 +26,17 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
     for node in scripts + tree.tags("style") + tree.tags("svg"):
         node.decompose(recursive=False)
 
-    meta_tags = _meta_tags(tree)
+    elements = elements_by_tag(tree, _READ_TAGS)
+    meta_tags = _meta_tags(elements)
     meta = dict(reversed(meta_tags))
     directives = read_directives(document.headers, meta_tags)
-    links = read_links(tree, document.url, meta.get("refresh") or document.headers.get("refresh"))
+    links = read_links(elements, document.url, meta.get("refresh") or document.headers.get("refresh"))
     body = tree.body
-    headings = tree.tags("h1")[:3]
+    headings = elements["h1"][:3]
     headline = max((_spaced_text(node) for node in headings), key=len, default="")
-    landmarks = tree.tags("main")[:1] + headings[:2]
-    text = main_text(body, landmarks, tree.tags("p"))[:MAX_TEXT_CHARACTERS] if body else ""
-    title = "".join(texts_of(tree.tags("title")[:1])).strip()
+    landmarks = elements["main"][:1] + headings[:2]
+    text = main_text(body, landmarks, elements["p"])[:MAX_TEXT_CHARACTERS] if body else ""
+    title = "".join(texts_of(elements["title"][:1])).strip()
     return ParsedPage(
         url=document.url,
         title=tidy_title(document.title or title or meta.get("og:title") or headline),
@@ -52,7 +55,7 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
         sponsored_links=links.sponsored,
         has_scripts=len(scripts) > len(data_scripts),
         headline=headline,
-        styling=read_styling(tree),
+        styling=read_styling(elements),
     )
 
 
@@ -60,9 +63,9 @@ def _spaced_text(node: LexborNode) -> str:
     return node.text(separator=" ", strip=True, skip_empty=True)[:MAX_TEXT_CHARACTERS]
 
 
-def _meta_tags(tree: LexborHTMLParser) -> list[tuple[str, str]]:
+def _meta_tags(elements: Elements) -> list[tuple[str, str]]:
     tags = []
-    for node in tree.tags("meta"):
+    for node in elements["meta"]:
         attributes = node.attributes
         if content := attributes.get("content"):
             for key in ("name", "property", "itemprop", "http-equiv"):

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import compress
 from operator import not_
 
-from selectolax.lexbor import LexborHTMLParser
-
 from corpus.urls import normalise, origin_of
 from scoring.parsing.limits import MAX_LINKS
-from scoring.parsing.nodes import texts_of
+from scoring.parsing.nodes import Elements, texts_of
+
+LINK_TAGS = ("a", "area", "base", "frame")
 
 # Most references are already in normal form, and matching that is several times cheaper than parsing them.
 _NORMAL = re.compile(
@@ -51,14 +51,14 @@ def _resolve_unusual(reference: str, base: str | None) -> str | None:
     return match[0] if match and match[1] else normalise(reference, base)
 
 
-def read_links(tree: LexborHTMLParser, url: str | None, refresh: str | None) -> Links:
+def read_links(elements: Elements, url: str | None, refresh: str | None) -> Links:
     """A link is nofollow only if every mention of it is."""
     references: dict[str, bool] = {}
     if refresh and (match := _REFRESH.match(refresh)):
         references[match[1]] = True
     anchors = []
     sponsored = 0
-    for node in tree.tags("a") + tree.tags("area"):
+    for node in elements["a"] + elements["area"]:
         attributes = node.attributes
         if (reference := attributes.get("href")) is None:
             continue
@@ -70,18 +70,18 @@ def read_links(tree: LexborHTMLParser, url: str | None, refresh: str | None) -> 
                 references.setdefault(reference, False)
                 continue
         references[reference] = True
-    references |= {source: True for node in tree.tags("frame") if (source := node.attrs.get("src"))}
+    references |= {source: True for node in elements["frame"] if (source := node.attrs.get("src"))}
 
-    resolved = resolve_all(references, _base_of(tree, url))
+    resolved = resolve_all(references, _base_of(elements, url))
     urls = list(dict.fromkeys(filter(None, resolved)))[:MAX_LINKS]
     nofollow = frozenset(urls).difference(compress(resolved, references.values()))
     mail = sum(reference[:7].lower() == "mailto:" for reference in compress(references, map(not_, resolved)))
     return Links(urls, nofollow, "\n".join(texts_of(anchors)), mail, sponsored)
 
 
-def _base_of(tree: LexborHTMLParser, url: str | None) -> str | None:
+def _base_of(elements: Elements, url: str | None) -> str | None:
     own = resolve_all([url], None)[0] if url else None
-    for node in tree.tags("base"):
+    for node in elements["base"]:
         if reference := node.attrs.get("href"):
             return normalise(reference, own) or own
     return own

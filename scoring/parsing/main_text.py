@@ -13,7 +13,7 @@ from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from scoring.parsing.nodes import texts_of
+from scoring.parsing.nodes import tag_id, texts_of
 
 LEAST_MAIN_TEXT = 200
 """Characters. With less than this left, cleaning is taken to have failed."""
@@ -34,7 +34,7 @@ _SAMPLE = LexborHTMLParser("text<!-- -->")
 _ROLES = {
     node.tag_id: role for node, role in zip(_SAMPLE.tags("body")[0].iter(True), (_TEXT, _UNSEEN), strict=True)
 } | {
-    _SAMPLE.create_node(tag).tag_id: role
+    tag_id(tag): role
     for role, tags in {
         _LINK: "a",
         _CELL: "td th",

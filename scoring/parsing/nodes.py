@@ -1,10 +1,29 @@
-"""Reading many elements' text at a bounded cost."""
+"""Finding many elements, and reading their text, at a bounded cost."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import cache
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from scoring.parsing.limits import MAX_TEXT_CHARACTERS
+
+Elements = Mapping[str, list[LexborNode]]
+
+
+@cache
+def tag_id(tag: str) -> int:
+    """The parser's number for a standard tag, which is cheaper to read from a node than its name."""
+    return LexborHTMLParser("").create_node(tag).tag_id
+
+
+def elements_by_tag(tree: LexborHTMLParser, tags: Iterable[str]) -> Elements:
+    """The elements of each standard tag, in the page's order. `tree.tags` would walk the whole tree for each."""
+    elements: dict[str, list[LexborNode]] = {tag: [] for tag in tags}
+    by_id = {tag_id(tag): nodes for tag, nodes in elements.items()}
+    for node in tree.root.traverse() if tree.root else ():
+        if node.tag_id in by_id:
+            by_id[node.tag_id].append(node)
+    return elements
 
 
 def texts_of(nodes: Iterable[LexborNode]) -> list[str]:

@@ -2,11 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import chain
 
-from selectolax.lexbor import LexborHTMLParser
-
-from scoring.parsing.nodes import texts_of
+from scoring.parsing.nodes import Elements, texts_of
 
 STYLES = {
     "bold": ("b", "strong"),
@@ -14,6 +11,7 @@ STYLES = {
     "italic": ("i", "em"),
     "underlined": ("u",),
 }
+STYLING_TAGS = ("font", *(tag for tags in STYLES.values() for tag in tags))
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +22,9 @@ class Styling:
     font_attributes: int
 
 
-def read_styling(tree: LexborHTMLParser) -> Styling:
-    texts = {style: " ".join(texts_of(chain(*map(tree.tags, tags)))) for style, tags in STYLES.items()}
-    fonts = tree.tags("font")
+def read_styling(elements: Elements) -> Styling:
+    texts = {
+        style: " ".join(texts_of(node for tag in tags for node in elements[tag])) for style, tags in STYLES.items()
+    }
+    fonts = elements["font"]
     return Styling(texts, len(fonts), sum(len(node.attributes) for node in fonts))

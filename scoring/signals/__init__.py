@@ -8,6 +8,7 @@ from scoring.parsing import ParsedPage
 from scoring.signals import authors, dates
 from scoring.signals.cues import Cues, find_cues, quote
 from scoring.signals.readability import Readability, readability
+from scoring.tokens import Tokens, matches_at
 
 __all__ = ["Benchmark", "Check", "Readability", "Signals", "State", "read_signals"]
 
@@ -20,7 +21,7 @@ _SOURCES_HEADING = re.compile(
 _AFFILIATE_PARAMETER = re.compile(r"[?&](?:aff(?:iliate)?(?:_?id)?=|tag=[\w-]{1,60}-2\d\b|irclickid=|hop=)")
 _CURRENCY_SIGNS = "$£€"
 _PRICE = re.compile(rf"[{_CURRENCY_SIGNS}] ?\d[\d,]{{0,9}}+(?:\.\d\d)?+(?!\.\d| ?(?:[mb]illion|trillion|bn|[mMBkK]\b))")
-_CAPITAL_WORD = re.compile(r"[A-Z][A-Z](?<!\w..)[A-Z]*+(?!\w)")
+_CAPITAL_WORD = re.compile(r"\b[A-Z]{2,}+\b")
 
 
 class Benchmark(StrEnum):
@@ -100,8 +101,14 @@ def read_signals(page: ParsedPage) -> Signals:
         affiliate_notices=len(cues.places["affiliate"]),
         shop_phrases=len(cues.places["shop"]),
         prices=len(_PRICE.findall(page.text)) if any(sign in page.text for sign in _CURRENCY_SIGNS) else 0,
-        capital_words=len(_CAPITAL_WORD.findall(page.text)),
+        capital_words=_capital_words(page.tokens),
     )
+
+
+def _capital_words(tokens: Tokens) -> int:
+    second = tokens.codes.take(tokens.starts + 1, mode="clip")
+    starts = tokens.starts[(second >= ord("A")) & (second <= ord("Z"))]
+    return len(list(matches_at(_CAPITAL_WORD, tokens.text, starts)))
 
 
 def _attribution(page: ParsedPage, cues: Cues, volumes: list[tuple[int, int]]) -> str | None:

@@ -7,7 +7,7 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.tokens import fold
+from scoring.tokens import Tokens, fold, matches_at
 
 LEAST_WORDS = 30
 _SENTENCE_ENDINGS = tuple(mark + close for mark in ".!?" for close in ("", '"', "”", "’", ")"))
@@ -36,7 +36,7 @@ def readability(text: str) -> Readability | None:
     words = len(per_word)
     if words < LEAST_WORDS:
         return None
-    sentences = len(lines) + len(_INNER_SENTENCE_END.findall(prose))
+    sentences = len(lines) + len(list(matches_at(_INNER_SENTENCE_END, prose, Tokens(prose).offsets_of(".!?"))))
     sentence_length, word_length = words / sentences, int(per_word.sum()) / words
     hard_words = int(np.count_nonzero(per_word >= 3))
     return Readability(

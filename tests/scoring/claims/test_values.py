@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from scoring.claims.fields import read_field
 from scoring.claims.money import declared_price, has_price, written_price
+from scoring.tokens import Tokens
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,7 @@ from scoring.claims.money import declared_price, has_price, written_price
 )
 def test_written_prices(text, domain, price):
     assert written_price(text, f"https://shop.{domain}/") == price
-    assert has_price(text.replace(" ", "\xa0")) == (text != "15 COPIES")
+    assert has_price(Tokens(text.replace(" ", "\xa0"))) == (text != "15 COPIES")
 
 
 @pytest.mark.parametrize(
