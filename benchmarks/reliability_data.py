@@ -32,7 +32,7 @@ _GENRE_TYPES = {
     "documentation": PageType.OTHER,
 }
 _EXCERPT, _MOST_EXCERPTS = 900, 6
-_SEAL = re.compile(r"(?i)hon ?code|healthonnet|hon\.ch|health on the net|trustworthy health information|verify here")
+SEAL = re.compile(r"(?i)hon ?code|healthonnet|hon\.ch|health on the net|trustworthy health information|verify here")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ def digest_of(record: Record) -> str:
 def page_of(record: Record) -> ParsedPage:
     """The HONcode seal gives away the labels of `sondhi`, so its words are taken out."""
     kind = "html" if "html" in record else "plain"
-    body = _SEAL.sub("", record["html"]) if record.get("set") == "sondhi" else record.get("html") or record["text"]
+    body = SEAL.sub("", record["html"]) if record.get("set") == "sondhi" else record.get("html") or record["text"]
     document = Document(
         record.get("url"), body.encode(errors="replace"), f"text/{kind}; charset=utf-8", record.get("title")
     )

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import orjson
 
 from benchmarks.reference import read_jsonl
-from benchmarks.reliability_data import _SEAL
+from benchmarks.reliability_data import SEAL
 
 
 def write_inputs(data: Path, folder: Path) -> None:
@@ -17,7 +17,7 @@ def write_inputs(data: Path, folder: Path) -> None:
         for number, record in enumerate(read_jsonl(data / "reliability/pages.jsonl.gz")):
             url = record.get("url", f"http://{record.get('site')}/").partition("#")[0]
             url += f"{'&' if '?' in url else '?'}n={number}"
-            html = _SEAL.sub("", record["html"]) if record["set"] == "sondhi" else record["html"]
+            html = SEAL.sub("", record["html"]) if record["set"] == "sondhi" else record["html"]
             pages.write(orjson.dumps({"url": url, "html": html}) + b"\n")
             label = {"verdict": record["model_reliability"], "type": record["model_type"], "collection": record["set"]}
             labels.write(orjson.dumps({"url": url, "query": record.get("topic"), **label}) + b"\n")

@@ -1,6 +1,6 @@
 """Pages: a narrow row to filter on, and the bulky parts beside it."""
 
-from sqlalchemy import DDL, JSON, Column, Double, Index, Integer, LargeBinary, Table, Text, event
+from sqlalchemy import JSON, Column, Double, Index, Integer, LargeBinary, Table, Text
 
 from corpus.schema import Id, metadata
 
@@ -40,6 +40,7 @@ pages = Table(
     Index(None, "fetched_at"),
 )
 
+# The first migration adds a full-text index, which relies on rows here being replaced and never updated.
 contents = Table(
     "contents",
     metadata,
@@ -52,27 +53,6 @@ contents = Table(
     Column("nofollow", LargeBinary, nullable=False),
     Column("text", Text, nullable=False),
 )
-
-# Rows of `contents` are replaced, never updated, so two triggers keep the index whole.
-FULL_TEXT = {
-    "sqlite": (
-        "CREATE VIRTUAL TABLE contents_index USING fts5("
-        "title, text, content=contents, content_rowid=page_id, tokenize='porter unicode61')",
-        "CREATE TRIGGER contents_added AFTER INSERT ON contents BEGIN "
-        "INSERT INTO contents_index(rowid, title, text) VALUES (new.page_id, new.title, new.text); END",
-        "CREATE TRIGGER contents_removed AFTER DELETE ON contents BEGIN "
-        "INSERT INTO contents_index(contents_index, rowid, title, text) "
-        "VALUES ('delete', old.page_id, old.title, old.text); END",
-    ),
-    # A tsvector holds 1 MB at most.
-    "postgresql": (
-        "CREATE INDEX contents_index ON contents "
-        "USING gin (to_tsvector('english', left(title || ' ' || text, 200000)))",
-    ),
-}
-for dialect, statements in FULL_TEXT.items():
-    for statement in statements:
-        event.listen(contents, "after_create", DDL(statement).execute_if(dialect=dialect))  # type: ignore[no-untyped-call]
 
 claims = Table(
     "claims",

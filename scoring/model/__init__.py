@@ -20,8 +20,10 @@ __all__ = [
 
 SHIPPED_MODEL = Path(__file__).with_name("default.npz")
 
-_READERS = {"wording": "scoring.model.wording:WordingLearner.from_file"}
-_READERS["features"] = "scoring.learning.learner:FeatureLearner.from_file"
+_READERS = {
+    "wording": "scoring.model.wording:WordingLearner.from_file",
+    "features": "scoring.learning.learner:FeatureLearner.from_file",
+}
 """For each kind, what turns a `ModelFile` into a `Learner`. A reader is imported only when a file needs it."""
 
 
