@@ -116,9 +116,9 @@ class Space:
     ) -> NDArray[np.float32]:
         """The weighted sum of the terms between each pair of edges."""
         sums = np.empty((len(edges) - 1, self.dimensions), np.float32)
-        bounds = edges.tolist()
+        bounds, directions = edges.tolist(), self.directions.take(terms, axis=0)
         for row, start, end in zip(sums, bounds, bounds[1:], strict=False):
-            weights[start:end].dot(self.directions.take(terms[start:end], axis=0).astype(np.float32), out=row)
+            weights[start:end].dot(directions[start:end].astype(np.float32), out=row)
         return sums
 
 

@@ -93,12 +93,15 @@ def _shown(labels: Labels, subject: Subject, known: Collection[str], is_certain:
     wanted = {name: attribute for name, attribute in subject.attributes.items() if name not in known}
     near = {n: a for n, a in wanted.items() if a.near_heading and outline.heading and not labels.is_article}
     sells = is_certain or not subject.cue_keys.isdisjoint(labels.seen)
-    fields = labels.values(subject, (n for n, a in wanted.items() if a.type != "price" or n not in near))
+    prices = [name for name, attribute in near.items() if attribute.type == "price"]
+    price = shown_price(outline, sells) if prices else None
+    if not (price or is_certain) and any(near[name].required for name in prices):
+        return {}
+    fields = labels.values(subject, (name for name in wanted if name not in prices))
     for name, attribute in near.items():
         if name in fields:
             continue
-        is_price = attribute.type == "price"
-        if field := shown_price(outline, sells) if is_price else near_heading(outline, attribute, subject.labels[name]):
+        if field := price if name in prices else near_heading(outline, attribute, subject.labels[name]):
             fields[name] = field
     return fields
 

@@ -14,19 +14,21 @@ from scoring.parsing.page import ParsedPage
 from scoring.parsing.plain import tidy_title
 from scoring.parsing.styling import STYLING_TAGS, read_styling
 
-_READ_TAGS = ("h1", "main", "meta", "p", "title", *LINK_TAGS, *STYLING_TAGS)
+_READ_TAGS = ("h1", "main", "meta", "p", "script", "style", "title", *LINK_TAGS, *STYLING_TAGS)
 
 
 def parse_html(document: Document, html: bytes) -> ParsedPage:
     check_markup(html)
     # Mutation events make a long <select> quadratic, and change nothing that is read here.
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
-    scripts = tree.tags("script")
+    for node in tree.tags("svg"):
+        node.decompose(recursive=False)
+    elements = elements_by_tag(tree, _READ_TAGS)
+    scripts = elements["script"]
     data_scripts = [node.text_lexbor() for node in scripts if "ld+json" in (node.attributes.get("type") or "").lower()]
-    for node in scripts + tree.tags("style") + tree.tags("svg"):
+    for node in scripts + elements["style"]:
         node.decompose(recursive=False)
 
-    elements = elements_by_tag(tree, _READ_TAGS)
     meta_tags = _meta_tags(elements)
     meta = dict(reversed(meta_tags))
     directives = read_directives(document.headers, meta_tags)

@@ -58,15 +58,15 @@ _SOUNDS_ES = np.frombuffer(_letters("scgxzh"), np.bool_)
 _SOUNDS_ED = np.frombuffer(_letters("td"), np.bool_)
 
 
-def syllables(text: str) -> NDArray[np.intp]:
+def syllables(text: str) -> NDArray[np.int32]:
     """An estimate for each word: its runs of vowels, less a silent final e, es or ed."""
     padded = b"    %b " % fold(text.replace("'", "").replace("’", ""))
     codes = np.frombuffer(padded, np.uint8)
     vowel = np.frombuffer(padded.translate(_VOWELS), np.bool_)
     space = codes == ord(" ")
     lasts = (space[1:] > space[:-1]).nonzero()[0]
-    runs_so_far = (vowel[1:] > vowel[:-1]).nonzero()[0].searchsorted(lasts)
-    counts: NDArray[np.intp] = runs_so_far.copy()
+    runs_so_far = (vowel[1:] > vowel[:-1]).cumsum(dtype=np.int32).take(lasts - 1)
+    counts: NDArray[np.int32] = runs_so_far.copy()
     counts[1:] -= runs_so_far[:-1]
 
     last = codes[lasts]

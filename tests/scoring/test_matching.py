@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.phrases import Phrases, spelling
-from scoring.tokens import Tokens
+from scoring.tokens import Tokens, matches_at
 from scoring.vocabulary import Vocabulary
 
 HASHES = st.integers(0, 40) | st.integers(0, 2**32 - 1) | st.just(2**32 - 1)
@@ -21,6 +21,14 @@ def test_phrases_equal_a_plain_search(entries, text, whole_words):
         fitting = [phrase for phrase in phrases if re.match(phrase.replace(b" ", b" +") + end, tokens.folded[start:])]
         wanted += [(max(fitting, key=len), start)] if fitting else []
     assert [place[:2] for place in Phrases(phrases, whole_words=whole_words).places(tokens)] == wanted
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text("a .!\né語😀", max_size=30))
+def test_matches_at_the_marks_equal_a_plain_search(text):
+    pattern = re.compile(r"[.!\n] ?(?!a)")
+    found = matches_at(pattern, text, Tokens(text).offsets_of(".!\n"))
+    assert [match.span() for match in found] == [match.span() for match in pattern.finditer(text)]
 
 
 @settings(derandomize=True, deadline=None)

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from scoring.claims.fields import read_field
 from scoring.claims.money import declared_price, has_price, written_price
+from scoring.claims.subjects import load_subjects
 from scoring.tokens import Tokens
 
 
@@ -73,3 +74,10 @@ def test_any_grouping_reads_back(cents, marks):
 )
 def test_typed_values(value_type, text, value):
     assert read_field(value_type, text) == value
+
+
+def test_first_letters_never_rule_out_a_label():
+    subjects = load_subjects()
+    for phrase in subjects.phrases:
+        assert all(map(subjects.may_be_label, (phrase, phrase.upper(), f"{phrase.title()}: 3", f"• {phrase}")))
+    assert not subjects.may_be_label("Zebras")
