@@ -16,8 +16,8 @@ from typing import Any
 import orjson
 
 from benchmarks.loopback import Copies, Template, listening, serving
-from veracity.inputs import from_row
 from veracity.operations.score import score_inputs
+from veracity.reading.inputs import from_row
 from veracity.settings import Settings
 from workers.models import current_assessor
 

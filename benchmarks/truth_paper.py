@@ -11,8 +11,8 @@ from statistics import fmean
 from scoring.truth import ClaimColumns, Kind, Method, Truth, read_people, read_value, reconcile
 from scoring.truth.grading import credit, grade
 from scoring.truth.values import people
-from veracity.output import Format, write_rows
-from veracity.tables import read_table
+from veracity.reading.tables import read_table
+from veracity.writing.output import Format, write_rows
 
 _ERRORS = (
     "correct",

@@ -17,7 +17,7 @@ from scoring.verify.statements import LONGEST_STATEMENT
 from tests.daemon import Daemon
 from tests.scoring.parsing.samples import pdf_of
 from tests.web import LEAFLET, Reply, page, redirect
-from veracity import tables
+from veracity.reading import tables
 from veracity.web.api.bodies import MAX_ITEMS
 from veracity.web.options import WebOptions
 

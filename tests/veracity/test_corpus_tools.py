@@ -26,16 +26,16 @@ from corpus.schema.pages import pages
 from corpus.segments import seal
 from tests.command import Command
 from tests.web import LEAFLET, Web, page, redirect
-from veracity import columns
-from veracity.destination import Destination
-from veracity.filters import page_filter
-from veracity.inputs import from_row
 from veracity.operations import export as operation
 from veracity.operations.delete import delete, targets_of
 from veracity.operations.move import move
 from veracity.operations.session import Reporter
+from veracity.reading.filters import page_filter
+from veracity.reading.inputs import from_row
+from veracity.reading.typed import typed_period
 from veracity.settings import load_settings
-from veracity.typed import typed_period
+from veracity.writing import columns
+from veracity.writing.destination import Destination
 
 SECRET = "quokkazebra"
 PRIVATE = (

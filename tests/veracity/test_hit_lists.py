@@ -2,7 +2,7 @@ import pytest
 
 from corpus.errors import VeracityError
 from corpus.records import SearchHit
-from veracity.hit_lists import read_hits
+from veracity.reading.hit_lists import read_hits
 
 A, B = "https://a.example/", "https://b.example/x"
 

@@ -12,7 +12,7 @@ import pytest
 import veracity
 from scoring.assess import Assessor
 from tests.web import LEAFLET, page
-from veracity.columns import SCORE_COLUMNS
+from veracity.writing.columns import SCORE_COLUMNS
 
 
 def lines(rows):
@@ -51,7 +51,7 @@ def test_urls_are_fetched_politely_and_one_page_is_explained(command, web):
     times = {request.url: request.time for request in web.requests}
     assert abs(times[urls[1]] - times[urls[0]]) >= 0.29
     explained = command("score", urls[0]).stdout
-    assert "Verdict: " in explained and "Names an author" in explained and "Antibiotics does not help" in explained
+    assert "Verdict: " in explained and "Says who wrote it" in explained and "Antibiotics does not help" in explained
 
 
 def test_nothing_readable_is_one_line(command):

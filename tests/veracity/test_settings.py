@@ -1,7 +1,7 @@
 import pytest
 
 from corpus.errors import VeracityError
-from veracity.seeds import read_seeds
+from veracity.reading.seeds import read_seeds
 from veracity.settings import load_settings
 
 

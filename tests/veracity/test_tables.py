@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 from corpus.errors import VeracityError
-from veracity import tables
-from veracity.tables import read_table, table_from
+from veracity.reading import tables
+from veracity.reading.tables import read_table, table_from
 
 COLUMNS = {"id": ["007", "008"], "name": ["Bond, James", "Zoë"]}
 CLEAN = 'id,name\n007,"Bond, James"\n008,Zoë\n'

@@ -4,7 +4,7 @@ import typer
 
 from corpus.errors import VeracityError
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.output import Format, write_rows
+from veracity.writing.output import Format, write_rows
 
 app = typer.Typer()
 block = typer.Typer(help="Sites and pages that are never fetched or stored.")

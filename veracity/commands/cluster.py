@@ -7,7 +7,7 @@ from corpus.records import PageType
 from scoring.learning.choices import Distance, Linkage, Vectors
 from veracity.commands.common import FormatOption, current_settings
 from veracity.commands.train import OwnSpaceOption
-from veracity.output import Format, write_rows
+from veracity.writing.output import Format, write_rows
 
 app = typer.Typer()
 

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings
-from veracity.output import Format
+from veracity.writing.output import Format
 
 app = typer.Typer()
 
@@ -31,8 +31,8 @@ def crawl(
     """
     from corpus.urls import typed_url
     from veracity.operations.crawl import crawl
-    from veracity.seeds import read_seeds
-    from veracity.terminal import progress_bar, show_outcomes
+    from veracity.reading.seeds import read_seeds
+    from veracity.writing.terminal import progress_bar, show_outcomes
 
     limits = {"depth": depth, "max_pages": max_pages, "pages_per_site": pages_per_site, "scope": scope}
     settings = current_settings(crawl=limits | {"sitemaps": sitemaps, "delay": delay, "allow_private": allow_private})

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.output import Format, write_rows
+from veracity.writing.output import Format, write_rows
 
 app = typer.Typer()
 

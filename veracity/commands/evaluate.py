@@ -5,7 +5,7 @@ import typer
 from scoring.learning.choices import Algorithm, FeatureSet, Grouping, Task
 from veracity.commands.common import FormatOption, current_settings
 from veracity.commands.train import CollectionsOption, FurtherOption, OwnSpaceOption, RatersOption
-from veracity.output import Format, Row, printable, write_rows
+from veracity.writing.output import Format, Row, printable, write_rows
 
 app = typer.Typer()
 
@@ -36,7 +36,7 @@ def evaluate(
     from corpus.home import Corpus
     from veracity.operations.evaluate import Plan, evaluate
     from veracity.operations.studies import Material
-    from veracity.terminal import progress_bar
+    from veracity.writing.terminal import progress_bar
 
     settings, material = current_settings(), Material(raters or (), collections or (), own_space, further)
     feature_sets = features or (list(FeatureSet) if grid else [FeatureSet.ALL])

@@ -80,10 +80,10 @@ def export(
     """
     from corpus.facts import FactFilter
     from corpus.home import Corpus
-    from veracity.counting import Counter
-    from veracity.destination import Destination, FileFormat
-    from veracity.filters import outcomes_of, page_filter, values_of
     from veracity.operations import export as operation
+    from veracity.reading.filters import outcomes_of, page_filter, values_of
+    from veracity.writing.counting import Counter
+    from veracity.writing.destination import Destination, FileFormat
 
     for name, suited in _ONLY_FOR.items():
         if context.params[name] not in (None, (), []) and what not in suited:

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from veracity.commands.common import FormatOption, current_settings
-from veracity.output import Format
+from veracity.writing.output import Format
 
 app = typer.Typer()
 
@@ -19,7 +19,7 @@ def ingest(
     Takes WARC, HTML, PDF and text files, and JSONL with `html` or `text` and an optional `url` and `title`.
     """
     from veracity.operations.ingest import ingest
-    from veracity.terminal import progress_bar, show_outcomes
+    from veracity.writing.terminal import progress_bar, show_outcomes
 
     settings = current_settings()
     with progress_bar() as reporter:

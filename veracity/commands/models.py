@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.output import Format, write_rows
+from veracity.writing.output import Format, write_rows
 
 if TYPE_CHECKING:
     from corpus.home import Corpus

@@ -6,7 +6,7 @@ import typer
 
 from corpus.errors import VeracityError
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.output import Format, write_rows
+from veracity.writing.output import Format, write_rows
 
 app = typer.Typer()
 
@@ -25,7 +25,7 @@ def failed(form: FormatOption = Format.TABLE) -> None:
 def retry(form: FormatOption = Format.TABLE) -> None:
     """Try the failed work again."""
     from veracity.operations.repair import retry
-    from veracity.terminal import progress_bar
+    from veracity.writing.terminal import progress_bar
 
     settings = current_settings()
     with progress_bar() as reporter:
@@ -39,7 +39,7 @@ def check(form: FormatOption = Format.TABLE) -> None:
     """Verify the archive against the database."""
     from corpus.checking import check
     from corpus.home import Corpus
-    from veracity.terminal import progress_bar
+    from veracity.writing.terminal import progress_bar
 
     with Corpus.open(current_settings()) as corpus, progress_bar() as reporter:
         reporter.stage("Checking")
@@ -57,7 +57,7 @@ def rebuild() -> None:
     If the database itself is damaged, move it away first.
     """
     from veracity.operations.repair import rebuild
-    from veracity.terminal import progress_bar
+    from veracity.writing.terminal import progress_bar
 
     settings = current_settings()
     with progress_bar() as reporter:

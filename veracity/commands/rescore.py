@@ -4,7 +4,7 @@ import typer
 
 from corpus.errors import VeracityError
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.output import Format, write_rows
+from veracity.writing.output import Format, write_rows
 
 app = typer.Typer()
 
@@ -21,7 +21,7 @@ def rescore(
     """Judge stored pages again from the archive, and list those whose verdict or type changes."""
     from corpus.home import Corpus
     from veracity.operations.rescore import rescore
-    from veracity.terminal import progress_bar
+    from veracity.writing.terminal import progress_bar
 
     if model and not dry_run:
         raise VeracityError("--model needs --dry-run; to change the model, use `veracity models pin`")

@@ -6,8 +6,8 @@ import typer
 
 from corpus.errors import VeracityError
 from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings, tell
-from veracity.output import Format
-from veracity.page_rows import write_search
+from veracity.writing.output import Format
+from veracity.writing.page_rows import write_search
 
 app = typer.Typer()
 
@@ -31,10 +31,10 @@ def search(
 ) -> None:
     """Search, read the pages found, and rank them by reliability."""
     from corpus.home import Corpus
-    from veracity.destination import whole_file
-    from veracity.hit_lists import read_hits
     from veracity.operations import search as operation
-    from veracity.terminal import progress_bar
+    from veracity.reading.hit_lists import read_hits
+    from veracity.writing.destination import whole_file
+    from veracity.writing.terminal import progress_bar
 
     if not queries and not results:
         raise VeracityError("give a query, or --results FILE")

@@ -4,7 +4,7 @@ from typing import Any
 import typer
 
 from veracity.commands.common import FormatOption, current_settings
-from veracity.output import Format, write_rows
+from veracity.writing.output import Format, write_rows
 
 app = typer.Typer()
 

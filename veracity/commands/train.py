@@ -5,7 +5,7 @@ import typer
 
 from scoring.learning.choices import Algorithm, FeatureSet
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.output import Format, write_rows
+from veracity.writing.output import Format, write_rows
 
 app = typer.Typer()
 
@@ -33,7 +33,7 @@ def train(
     from corpus.home import Corpus
     from veracity.operations.studies import Material
     from veracity.operations.train import train
-    from veracity.terminal import progress_bar
+    from veracity.writing.terminal import progress_bar
 
     settings, material = current_settings(), Material(raters or (), collections or (), own_space, further)
     with Corpus.open(settings) as corpus, progress_bar() as reporter:

@@ -6,7 +6,7 @@ import typer
 
 from corpus.errors import VeracityError
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.output import Format, write_rows
+from veracity.writing.output import Format, write_rows
 
 if TYPE_CHECKING:
     from veracity.operations.truth import Findings

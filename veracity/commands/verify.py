@@ -6,7 +6,7 @@ import typer
 
 from corpus.errors import VeracityError
 from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings, tell
-from veracity.output import Format, printable, write_rows
+from veracity.writing.output import Format, printable, write_rows
 
 if TYPE_CHECKING:
     from scoring.verify.results import Verification
@@ -37,7 +37,7 @@ def verify(
     settings = current_settings(crawl={"delay": delay, "allow_private": allow_private})
     if search:
         from veracity.operations.search import search as gather
-        from veracity.terminal import progress_bar
+        from veracity.writing.terminal import progress_bar
 
         queries = list(dict.fromkeys(map(operation.search_query, statements)))
         with progress_bar() as reporter:

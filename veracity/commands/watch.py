@@ -5,7 +5,7 @@ import typer
 
 from corpus.errors import VeracityError
 from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings, tell
-from veracity.output import Format, write_rows
+from veracity.writing.output import Format, write_rows
 
 if TYPE_CHECKING:
     from corpus.home import Corpus
@@ -40,7 +40,7 @@ def add(
     from corpus.urls import WEB_SCHEMES
     from veracity.operations import watch as operation
     from veracity.operations.search import DEFAULT_TOP
-    from veracity.seeds import read_seeds
+    from veracity.reading.seeds import read_seeds
 
     given = [*(targets or ()), *(read_seeds(seed_file) if seed_file else ())]
     are_urls = {target.strip().lower().startswith(WEB_SCHEMES) for target in given}

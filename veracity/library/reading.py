@@ -11,8 +11,8 @@ from corpus.facts import Fact, FactFilter
 from corpus.home import Corpus
 from corpus.page_shape import Page
 from corpus.sites import Site, stream_sites
-from veracity.filters import Several, page_filter, values_of
 from veracity.operations.export import select_pages
+from veracity.reading.filters import Several, page_filter, values_of
 from veracity.settings import load_settings
 
 if TYPE_CHECKING:

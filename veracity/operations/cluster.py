@@ -21,7 +21,7 @@ from scoring.learning.raters import SCALE, agreed_type, agreed_verdict
 from scoring.tokens import Tokens
 from veracity.operations.features import matrix_of
 from veracity.operations.studies import space_of
-from veracity.output import printable
+from veracity.writing.output import printable
 
 _FORMATS = (".png", ".svg", ".pdf")
 _MOST_BRANCHES = 70

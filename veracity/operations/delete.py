@@ -9,7 +9,7 @@ from corpus.blocks import add_blocks
 from corpus.errors import VeracityError
 from corpus.home import Corpus
 from corpus.urls import typed_url
-from veracity.typed import typed_site
+from veracity.reading.typed import typed_site
 from workers import locks
 from workers.periodic import write_generation
 

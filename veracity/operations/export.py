@@ -11,10 +11,10 @@ from corpus.home import Corpus
 from corpus.pages import PageFilter
 from corpus.sites import stream_sites
 from corpus.urls import url_id
-from veracity import columns
-from veracity.destination import TABULAR, Destination, FileFormat
-from veracity.output import Format, Row, write_rows
-from veracity.page_rows import for_reading
+from veracity.writing import columns
+from veracity.writing.destination import TABULAR, Destination, FileFormat
+from veracity.writing.output import Format, Row, write_rows
+from veracity.writing.page_rows import for_reading
 
 _FURTHER_FORMATS = {"pages": (FileFormat.WARC,), "features": (FileFormat.ARFF,)}
 _IN_TABLE = {
@@ -68,7 +68,7 @@ def export(
     found, typed = _rows(corpus, what, chosen, details)
     rows = watch(found)
     if to.form is FileFormat.PARQUET:
-        from veracity.parquet import write_parquet
+        from veracity.writing.parquet import write_parquet
 
         with to.binary() as file:
             write_parquet(rows, typed, file)

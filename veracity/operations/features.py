@@ -15,7 +15,7 @@ from corpus.records import PageType, Verdict
 from corpus.stored_pages import StoredFeatures, stream_features
 from scoring.features import FEATURE_NAMES, NOMINAL_FEATURES, join_context
 from scoring.learning.raters import agreed_type, agreed_verdict
-from veracity.output import printable
+from veracity.writing.output import printable
 
 _TEXT = ("url", "site")
 _CLASSES: dict[str, Sequence[str]] = {

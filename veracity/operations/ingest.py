@@ -11,8 +11,8 @@ from corpus.urls import url_id
 from corpus.versions import Version, versions_of
 from crawler.options import CrawlRules
 from scoring.groups import in_groups
-from veracity.inputs import list_files, read_file
 from veracity.operations.session import Outcome, Reporter, Session, open_session
+from veracity.reading.inputs import list_files, read_file
 from veracity.settings import Settings
 from workers import requests
 

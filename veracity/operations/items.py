@@ -22,8 +22,8 @@ from corpus.submissions import SCORE
 from corpus.urls import typed_url, url_id
 from corpus.webhooks import Webhook
 from crawler.options import CrawlRules
-from veracity.inputs import Input, from_row
 from veracity.operations.jobs import begin, queue_up, require_room
+from veracity.reading.inputs import Input, from_row
 from workers.runtime import Runtime
 
 

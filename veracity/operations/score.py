@@ -17,9 +17,9 @@ from corpus.scored_page import scored_page
 from corpus.urls import host_of, typed_url
 from scoring.assess import Assessor
 from scoring.groups import in_groups
-from veracity.columns import SCORE_COLUMNS
-from veracity.inputs import Input, list_files, read_file
+from veracity.reading.inputs import Input, list_files, read_file
 from veracity.settings import Settings
+from veracity.writing.columns import SCORE_COLUMNS
 from workers.models import current_assessor
 from workers.warming import warm_up
 
@@ -48,7 +48,7 @@ def sources_of(targets: Iterable[str | os.PathLike[str]]) -> list[Source]:
 def read_targets(settings: Settings, sources: Sequence[Source]) -> Iterator[Input]:
     fetched: Iterator[Captured | Dropped] = iter(())
     if urls := [source for source in sources if isinstance(source, str)]:
-        from veracity.fetching import fetch_in_order
+        from veracity.reading.fetching import fetch_in_order
 
         fetched = fetch_in_order(settings, urls)
     for source in sources:

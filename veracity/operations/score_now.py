@@ -14,10 +14,10 @@ from crawler.alone import LoneFetcher
 from crawler.client import Client
 from crawler.links import LinkPolicy
 from crawler.options import CrawlRules
-from veracity.inputs import Input
 from veracity.operations.items import Item
 from veracity.operations.jobs import QueueFull
 from veracity.operations.score import score_inputs
+from veracity.reading.inputs import Input
 from workers.models import current_assessor
 from workers.requests import short_waits
 from workers.runtime import Runtime

@@ -10,8 +10,8 @@ from contextlib import ExitStack, contextmanager
 
 from corpus.errors import VeracityError
 from corpus.home import Corpus
-from veracity.output import printable, to_json
 from veracity.settings import Settings
+from veracity.writing.output import printable, to_json
 from workers import locks, logs
 from workers.options import Role
 from workers.services import LogLine, Services

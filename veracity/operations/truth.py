@@ -11,7 +11,7 @@ from scoring.truth import ClaimColumns, Fact, Implication, Source, Truth, is_cla
 from scoring.truth.answers import Answers
 from scoring.truth.explaining import Explanation, explain
 from scoring.truth.grading import Grade, grade
-from veracity.tables import Table, read_table, table_from
+from veracity.reading.tables import Table, read_table, table_from
 
 CLAIM_COLUMNS = ("source", "object", "attribute", "value")
 

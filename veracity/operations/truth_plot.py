@@ -5,7 +5,7 @@ from pathlib import Path
 
 from corpus.errors import VeracityError
 from scoring.truth import Truth
-from veracity.output import printable
+from veracity.writing.output import printable
 
 _FORMATS = (".png", ".svg", ".pdf")
 _SHOWN_SOURCES = 15

@@ -63,7 +63,7 @@ def read_statements(path: Path) -> list[str]:
     """The lines of a text file, or a table's `statement` column. All are checked before any is answered."""
     lines: Iterable[tuple[int, str]]
     if path.suffix.lower() in _TABLE_SUFFIXES:
-        from veracity.tables import read_table
+        from veracity.reading.tables import read_table
 
         table = read_table(path, ["statement"])
         lines = zip(table.lines, table.columns["statement"], strict=True)

@@ -12,9 +12,9 @@ from corpus.page_detail import page_detail
 from corpus.page_shape import honouring_opt_outs
 from corpus.records import PageType, Verdict
 from corpus.urls import typed_url, url_id
-from veracity.filters import page_filter
 from veracity.operations.facts import fact_filter
-from veracity.typed import typed_site
+from veracity.reading.filters import page_filter
+from veracity.reading.typed import typed_site
 from veracity.web.api.bodies import Body, Url, Words
 from veracity.web.api.paging import DEFAULT_LIMIT, After, Limit, OptedOut, found, listing, number_in, position
 from veracity.web.api.replies import Fact, FactDetail, Json, Listing, PageDetail, Site, StoredPage

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from corpus.crawls import CrawlState
 from corpus.records import PageType, Reason, Verdict
 from scoring.signals import Signals
-from veracity.output import to_json
+from veracity.writing.output import to_json
 
 T = TypeVar("T")
 

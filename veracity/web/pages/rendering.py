@@ -13,8 +13,8 @@ from markupsafe import Markup
 
 from corpus.page_shape import moment
 from corpus.urls import normalise, url_id
-from veracity.output import printable
-from veracity.web.pages import wording
+from veracity.writing import wording
+from veracity.writing.output import printable
 
 router = APIRouter()
 

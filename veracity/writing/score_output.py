@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TextIO
 
 from corpus.page_shape import Page
-from veracity.columns import SCORE_COLUMNS
-from veracity.destination import Destination, FileFormat
-from veracity.explanation import explain_page
-from veracity.inputs import PARQUET, kind_of
 from veracity.operations.score import Source, column_name
-from veracity.output import Format, write_rows
-from veracity.page_rows import for_reading
+from veracity.reading.inputs import PARQUET, kind_of
+from veracity.writing.columns import SCORE_COLUMNS
+from veracity.writing.destination import Destination, FileFormat
+from veracity.writing.explanation import explain_page
+from veracity.writing.output import Format, write_rows
+from veracity.writing.page_rows import for_reading
 
 _ROWS_FOR_HEADER = 200
 _LATE_COLUMNS = "other_input_columns"
@@ -20,7 +20,7 @@ _LATE_COLUMNS = "other_input_columns"
 
 def write_scores(pages: Iterator[Page], sources: Sequence[Source], to: Destination) -> None:
     if to.form is FileFormat.PARQUET:
-        from veracity.parquet import column_types, write_parquet_keeping
+        from veracity.writing.parquet import column_types, write_parquet_keeping
 
         files = [source for source in sources if isinstance(source, Path) and kind_of(source) == PARQUET]
         types = column_types(files) if len(files) == len(sources) else {}

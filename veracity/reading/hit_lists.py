@@ -9,7 +9,7 @@ from pathlib import Path
 from corpus.errors import VeracityError
 from corpus.records import SearchHit
 from corpus.urls import typed_url
-from veracity.tables import Table, read_table
+from veracity.reading.tables import Table, read_table
 
 DEFAULT_ENGINE = "file"
 HEADERS = {

@@ -12,7 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from corpus.errors import VeracityError
 from veracity.commands.common import tell
 from veracity.operations.session import Outcome, Reporter
-from veracity.output import Format, write_rows
+from veracity.writing.output import Format, write_rows
 
 _LINE_EVERY_SECONDS = 15.0
 

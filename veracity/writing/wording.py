@@ -62,6 +62,7 @@ DROPS = {
     Drop.CONNECTION_FAILED: "Could not connect",
     Drop.CRASHED: "Crashed the reader",
     Drop.CRAWL_DELAY: "The site asks for too long a wait",
+    Drop.DELETED: "Deleted",
     Drop.FRONTIER_FULL: "The queue was full",
     Drop.GONE: "Not found",
     Drop.HTTP_ERROR: "Refused by the site",

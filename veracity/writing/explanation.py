@@ -6,17 +6,11 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from corpus.page_shape import Page
-from veracity.output import printable
+from veracity.writing.output import printable
+from veracity.writing.wording import CHECK_STATES, CHECKS
 
 _WIDEST = 100
 _CLAIMS_SHOWN = 10
-_BENCHMARKS = {
-    "authorship": "Names an author",
-    "attribution": "Cites sources",
-    "disclosure": "Discloses funding or interests",
-    "currency": "Gives a date",
-}
-_STATES = {"found": "yes", "not_found": "not found", "unknown": "cannot tell"}
 _STANCES = {"helps": "helps with", "no": "does not help with", "unclear": "may or may not help with"}
 
 Line = tuple[int, str]
@@ -66,7 +60,7 @@ def _checklist(page: Page) -> Iterator[Line]:
     yield 0, "Checklist (the JAMA benchmarks)"
     for check in page["checklist"]:
         evidence = f", “{check['evidence']}”" if check["evidence"] else ""
-        yield 2, f"{_BENCHMARKS[check['benchmark']]}: {_STATES[check['state']]}{evidence}"
+        yield 2, f"{CHECKS[check['benchmark']]}: {CHECK_STATES[check['state']].lower()}{evidence}"
 
 
 def _claims(page: Page) -> Iterator[Line]:

@@ -11,7 +11,7 @@ from corpus.crawls import STORED
 from corpus.errors import VeracityError
 from corpus.pages import PageFilter
 from corpus.records import PageType, Verdict
-from veracity.typed import typed_period, typed_site
+from veracity.reading.typed import typed_period, typed_site
 
 Choice = TypeVar("Choice", bound=StrEnum)
 Several = str | Sequence[str] | None

@@ -12,8 +12,8 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from veracity.columns import Columns
-from veracity.output import Row, to_json
+from veracity.writing.columns import Columns
+from veracity.writing.output import Row, to_json
 
 _ROWS_AT_ONCE = 100
 _ROW_GROUP_BYTES = 32 * 2**20

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from veracity.output import Format, Row, printable, write_rows
+from veracity.writing.output import Format, Row, printable, write_rows
 
 _VERDICT_COLUMNS = ("verdict", "type", "site", "title", "main_reason")
 _CSV_COLUMNS = (

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpus.errors import VeracityError
 from corpus.urls import typed_url
-from veracity.tables import read_table
+from veracity.reading.tables import read_table
 
 _PLAIN_SUFFIXES = ("", ".txt", ".list", ".urls", ".csv", ".tsv")
 _HEADER_WORDS = re.compile(r"[\w./-]+")

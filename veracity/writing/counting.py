@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import Self, TypeVar
 
-from veracity.destination import Destination
+from veracity.writing.destination import Destination
 
 T = TypeVar("T")
 

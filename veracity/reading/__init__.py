@@ -1,0 +1,1 @@
+"""Reads what users give: documents, tables, lists of URLs, and typed filters."""
