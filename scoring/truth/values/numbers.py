@@ -127,6 +127,10 @@ def _reading(quantity: Quantity) -> Reading:
     return Reading(f"{position:.15g} {axis}".rstrip(), axis, position, form, quantity)
 
 
+def _key(amount: float, unit: str) -> str:
+    return _reading(Quantity(amount, unit)).key
+
+
 def read(text: str) -> Reading | None:
     quantity = read_quantity(text)
     return None if quantity is None else _reading(quantity)
@@ -137,14 +141,15 @@ def harmonise(readings: Sequence[Reading], counts: Sequence[int]) -> list[Readin
     quantities: list[Quantity] = [reading.parts for reading in readings]
     usual = commonest((q.unit or None, count) for q, count in zip(quantities, counts, strict=True)) or ""
     quantities = [q._replace(unit=q.unit or usual) for q in quantities]
-    plain = {(q.amount, q.unit) for q in quantities if q.otherwise is None}
-    stated = {(q.amount, q.unit) for q in quantities}
+    is_open = any(q.otherwise is not None for q in quantities)
+    plain = {_key(q.amount, q.unit) for q in quantities if q.otherwise is None} if is_open else set()
+    stated = {_key(q.amount, q.unit) for q in quantities} if is_open else set()
 
     def settled(q: Quantity) -> Quantity:
-        if q.otherwise is None or (q.amount, q.unit) in plain:
+        if q.otherwise is None or _key(q.amount, q.unit) in plain:
             return Quantity(q.amount, q.unit)
         # Between "1,234" and "1.234", both are taken to group thousands.
-        confirmed = (q.otherwise, q.unit) in (stated if q.otherwise > q.amount else plain)
+        confirmed = _key(q.otherwise, q.unit) in (stated if q.otherwise > q.amount else plain)
         return Quantity(q.otherwise if confirmed else q.amount, q.unit)
 
     return [_reading(settled(quantity)) for quantity in quantities]
