@@ -8,6 +8,7 @@ from itertools import combinations
 
 from corpus.records import Claim
 from scoring.claims.names import name_key
+from scoring.claims.prose.lexicon import lexicon
 
 ALIAS, TREATMENT = "alias", "treatment"
 HEALTH_KINDS = frozenset({TREATMENT, "quantity", "drug", "condition"})
@@ -76,6 +77,11 @@ def key_of(name: str) -> str:
     return (name_key(name) or name)[:MAX_KEY]
 
 
+def usual_name(key: str) -> str:
+    """The first of a health term's shipped synonyms, such as `influenza` for `flu`."""
+    return lexicon().synonyms.get(key, (key,))[0]
+
+
 class Matcher:
     def __init__(self, statements: Iterable[Statement], meanings: Meanings) -> None:
         self._meanings = meanings
@@ -100,7 +106,7 @@ class Matcher:
         """A page's own definition comes before the corpus's."""
         own = self._on_page.get((origin.page_id, name), ())
         name = min(own) if len(own) == 1 else name
-        return self._meanings.get((ALIAS, name), name)
+        return usual_name(self._meanings.get((ALIAS, name), name))
 
 
 def _definition(claim: Claim) -> tuple[str, str] | None:

@@ -31,6 +31,9 @@ def explain(truth: Truth, name: str) -> list[Explanation]:
         winner, *rivals = candidates = truth.candidates(found, attribute)
         if truth.is_known(found, attribute):
             reasons = ["a known answer", *["not the known answer"] * len(rivals)]
+        elif not winner.sources:
+            undecided = "the evidence is too weak or too evenly split to choose a stated value"
+            reasons = [f"no source says so, but {undecided}", *["too little evidence in its favour"] * len(rivals)]
         else:
             won = f"beats {rivals[0].value}: {_advantage(winner, rivals[0])}" if rivals else "no source disagrees"
             reasons = [won, *(f"loses to {winner.value}: {_advantage(winner, rival)}" for rival in rivals)]

@@ -38,6 +38,7 @@ def test_the_default_gives_the_stored_facts_and_does_not_follow_the_crowd(settin
     )
     findings = Findings(truth)
     assert [(row["value"], len(row["sources"])) for row in findings.explain("hbo")] == [("unclear", 0), ("helps", 30)]
+    assert findings.explain("hbo")[0]["why"].startswith("no source says so, but the evidence is too weak")
     assert "clinic0.example" in findings.explain("zinc")[0]["why"]
     assert findings.sources[0]["source"].startswith("clinic")
     with corpus.database.read() as connection:
@@ -60,3 +61,10 @@ def test_a_typed_name_finds_facts_under_any_alias(settings, corpus, name):
     with corpus.database.read() as connection:
         found = list_facts(connection, fact_filter(connection, FactFilter(names=[name], attributes=["GOUT"])))
     assert [fact["votes"] for fact in found] == [30]
+
+
+@pytest.mark.parametrize("name", ["colds", "common cold"])
+def test_a_typed_name_finds_facts_under_a_shipped_synonym(settings, corpus, name):
+    with corpus.database.read() as connection:
+        found = list_facts(connection, fact_filter(connection, FactFilter(attributes=[name])))
+    assert [fact["object"] for fact in found] == ["zinc"]

@@ -9,7 +9,7 @@ from corpus.errors import VeracityError
 from corpus.facts import FactFilter, aliases_of
 from corpus.home import Corpus
 from scoring.claims.as_truth import truth_of
-from scoring.claims.matching import key_of
+from scoring.claims.matching import key_of, usual_name
 from scoring.truth import Truth
 from veracity.settings import Settings
 from workers.reconcile import corpus_ballots
@@ -24,10 +24,16 @@ def corpus_truth(settings: Settings, method: str = "auto") -> Truth:
     return truth_of(ballots, method)
 
 
+def fact_keys(connection: Connection, name: str) -> list[str]:
+    """The normalised names that facts about this thing may be kept under."""
+    aliases = aliases_of(connection, key_of(name))
+    return list(dict.fromkeys([*aliases, *map(usual_name, aliases)]))
+
+
 def fact_filter(connection: Connection, typed: FactFilter) -> FactFilter:
     """A filter whose names and attributes are as a user typed them, made to match any spelling or alias."""
 
     def keys(names: Sequence[str]) -> list[str]:
-        return [alias for name in names for alias in aliases_of(connection, key_of(name))]
+        return [key for name in names for key in fact_keys(connection, name)]
 
     return replace(typed, names=keys(typed.names), attributes=keys(typed.attributes))

@@ -63,7 +63,8 @@ def read_statements(path: Path) -> list[str]:
     """The lines of a text file, or a table's `statement` column. All are checked before any is answered."""
     lines: Iterable[tuple[int, str]]
     if path.suffix.lower() in _TABLE_SUFFIXES:
-        from veracity.reading.tables import read_table
+        from veracity.operations.facts import fact_keys
+from veracity.reading.tables import read_table
 
         table = read_table(path, ["statement"])
         lines = zip(table.lines, table.columns["statement"], strict=True)
@@ -109,9 +110,7 @@ def _check(connection: Connection, statement: str, understood: Statement) -> Ver
 
 def _check_facts(connection: Connection, statement: str, understood: Statement) -> Verification | None:
     for assertion in understood.assertions:
-        where = FactFilter(
-            names=aliases_of(connection, key_of(assertion.thing)), attributes=[key_of(assertion.attribute)]
-        )
+        where = FactFilter(names=fact_keys(connection, assertion.thing), attributes=[key_of(assertion.attribute)])
         listed = (fact for fact in list_facts(connection, where, limit=_NAMESAKES) if fact["kind"] != TREATMENT)
         if facts := [whole for fact in listed if (whole := get_fact(connection, int(fact["id"])))]:
             return check_assertion(statement, assertion, facts)

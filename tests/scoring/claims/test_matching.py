@@ -39,6 +39,12 @@ def match(one, other, *context):
     return matcher.item(one) == matcher.item(other)
 
 
+@pytest.mark.parametrize(("one", "other"), [("colds", "the common cold"), ("Flu", "influenza")])
+def test_shipped_synonyms_are_one_condition_but_two_books(one, other):
+    assert match(*(on_page(n, Claim("treatment", "zinc", name, "no", "")) for n, name in enumerate((one, other))))
+    assert not match(book(1, one), book(2, other))
+
+
 @pytest.mark.parametrize(
     "names",
     [
@@ -75,7 +81,7 @@ def test_no_definition_joins_what_a_number_or_a_word_tells_apart(one, other):
 @pytest.mark.parametrize(
     ("short", "long"),
     [
-        ("CBT", "cognitive behavioural therapy"),
+        ("DBT", "dialectical behaviour therapy"),
         ("B12", "vitamin B12"),
         ("cobalamin", "vitamin B12"),
         ("T2D", "type 2 diabetes"),
