@@ -64,5 +64,5 @@ def judge_hits(settings: Settings, hits: Sequence[SearchHit], reporter: Reporter
         page_ids = list({int(result["id"]) for result in results if result["id"]})
         refresh_facts(database, page_ids)
         with database.read() as connection:
-            facts = list_facts(connection, FactFilter(page_ids=page_ids[:10_000], min_sources=2), limit=_FACTS_SHOWN)
+            facts = list_facts(connection, FactFilter(page_ids=page_ids[:10_000], min_votes=2), limit=_FACTS_SHOWN)
     return Search(crawl_id, results, facts)

@@ -16,6 +16,7 @@ from corpus.home import Corpus
 from corpus.page_shape import Page, moment
 from corpus.pages import PageFilter, list_pages
 from corpus.records import Verdict
+from veracity.writing.wording import value_in_words
 
 _SCALE = [verdict.value for verdict in Verdict if verdict is not Verdict.UNDETERMINED]
 _MOST_BANDS = 10
@@ -67,6 +68,7 @@ def render_report(corpus: Corpus, search_id: str, facts: Sequence[Fact]) -> str:
         checks=checks,
         grade=median(grades) if grades else None,
         facts=facts,
+        value_in_words=value_in_words,
         engines=sorted({row.engine for row in rows}),
         searched_at=moment(min((row.searched_at for row in rows), default=None)),
         captures=sorted(page["fetched_at"] for page in pages.values()),

@@ -1,10 +1,13 @@
 """Pages and facts as the rows of a table or a CSV file."""
 
+import shutil
+import sys
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 
 from veracity.writing.output import Format, Row, printable, write_rows
+from veracity.writing.wording import value_in_words
 
 _VERDICT_COLUMNS = ("verdict", "type", "site", "title", "main_reason")
 _CSV_COLUMNS = (
@@ -13,6 +16,8 @@ _CSV_COLUMNS = (
 )
 _TITLE_LENGTH = 70
 _FACTS = 10
+# In a narrower terminal, five columns wrap to several lines a page.
+_WIDE_FROM = 160
 
 
 def write_pages(pages: Iterable[Row], form: Format, first: Sequence[str] = (), last: Sequence[str] = ()) -> None:
@@ -33,8 +38,26 @@ def write_search(results: Sequence[Row], facts: Sequence[Row], form: Format) -> 
         if number:
             print()
         print(f"Results for “{printable(query)}”, the most reliable first\n")
-        write_pages((page | _curated_mark(page) for page in map(dict, pages)), form)
+        marked = (page | _curated_mark(page) for page in map(dict, pages))
+        if sys.stdout.isatty() and shutil.get_terminal_size().columns < _WIDE_FROM:
+            _write_narrow(marked)
+        else:
+            write_pages(marked, form)
     write_fact_table("What the evidence says on points that these pages raise (not medical advice)", facts[:_FACTS])
+
+
+def _write_narrow(pages: Iterable[Row]) -> None:
+    """Two lines a page: the verdict and title, then the type, site and main reason."""
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table.grid(Column(no_wrap=True), Column(ratio=1, overflow="fold"), padding=(0, 2), expand=True)
+    for page in map(for_reading, pages):
+        title = Text(printable(page["title"]), "bold", no_wrap=True, overflow="ellipsis")
+        table.add_row(Text(page["verdict"], "bold"), title)
+        table.add_row(Text(f"  {page['type'] or ''}"), Text(printable(f"{page['site']}: {page['main_reason']}")))
+    Console().print(table)
 
 
 def _curated_mark(page: Row) -> dict[str, str]:
@@ -44,7 +67,17 @@ def _curated_mark(page: Row) -> dict[str, str]:
 def write_fact_table(heading: str, facts: Sequence[Row]) -> None:
     if facts:
         print(f"\n{heading}\n")
-        write_rows(facts, Format.TABLE, ("object", "attribute", "value", "confidence", "sources"))
+        write_rows(map(_fact_for_reading, facts), Format.TABLE)
+
+
+def _fact_for_reading(fact: Row) -> Row:
+    return {
+        "object": fact["object"],
+        "attribute": fact["attribute"],
+        "value": value_in_words(fact["kind"], fact["value"]),
+        "confidence": f"{fact['confidence']:.2f}",
+        "sites that agree": f"{fact['sources']} of {fact['votes']}",
+    }
 
 
 def _with_main_reason(page: Row) -> dict[str, object]:

@@ -95,3 +95,8 @@ ERRORS = {
     500: ("Something went wrong", "Try again. If it keeps happening, the server’s log has the details."),
     503: ("The corpus is out of reach", "Try again in a moment."),
 }
+
+
+def value_in_words(kind: str, value: str) -> str:
+    """A fact's value. A treatment's is a stance, and a bare "no" would puzzle a reader."""
+    return STANCES[value].lower() if kind == "treatment" else value
