@@ -19,6 +19,7 @@ from scoring.verify.effects import Effect
 from scoring.verify.results import Answer, Evidence, Side, Verification
 from scoring.verify.statements import Statement, tidied, topic_of, understand
 from scoring.verify.terms import Term
+from veracity.operations.facts import fact_keys
 
 __all__ = ["NOTICE", "Answer", "Evidence", "Side", "Verification", "read_statements", "search_query", "verify"]
 
@@ -63,8 +64,7 @@ def read_statements(path: Path) -> list[str]:
     """The lines of a text file, or a table's `statement` column. All are checked before any is answered."""
     lines: Iterable[tuple[int, str]]
     if path.suffix.lower() in _TABLE_SUFFIXES:
-        from veracity.operations.facts import fact_keys
-from veracity.reading.tables import read_table
+        from veracity.reading.tables import read_table
 
         table = read_table(path, ["statement"])
         lines = zip(table.lines, table.columns["statement"], strict=True)
