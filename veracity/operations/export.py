@@ -21,7 +21,7 @@ _IN_TABLE = {
     "pages": ("verdict", "reliability", "type", "url", "title", "main_reason"),
     "claims": ("kind", "object", "attribute", "value", "status", "site"),
     "facts": ("kind", "object", "attribute", "value", "confidence", "sources", "votes", "disputed"),
-    "sites": ("site", "pages", "reliability", "trust", "facts", "pagerank", "inlinking_sites"),
+    "sites": ("site", "pages", "reliability", "trust", "facts", "pagerank", "inlinking_sites", "harmonic_rank"),
     "urls": ("url", "outcome", "detail"),
 }
 
