@@ -56,6 +56,11 @@ _PRECAUTION = re.compile(
     r".{0,40}\b(?:child|kid|bab(?:y|ies)|infant|pregnan"
     r"|under\b|younger|elderly|patients|people (?:with|who)|anyone)"
 )
+_BODILY = re.compile(
+    r"(?i)\b(?:body|bodies|cells?|muscles?)(?: \w+){0,2} (?:\w*not|\w+n['’]t|never)(?: \w+){0,2} use\b"
+    r"|(?:not|n['’]t) work (?:as (?:it|they) should|properly|correctly|normally)\b"
+)
+_LINK = re.compile(r"(?i)\b(?:link|connection|association)s? between\b")
 _SOME_CASES = re.compile(r"(?i)\b(?:certain|some|these|such) (?:\w+ )?(?:types|kinds|forms|patients|cases)\b")
 _PURPOSE = re.compile(r"(?i)\b(?:to|for|for the) (?:treat|prevent|reduc|reliev)")
 _RIVAL = re.compile(r"(?i)\b(?:than|superior to|compared (?:to|with)|versus|as effective as)\b")
@@ -85,7 +90,7 @@ def stance_of(sentence: Sentence, treatment: int) -> Stance | None:
         return _denial(sentence, end)
     if (("N" in before or "Z" in before) and _WARNED_OFF.search(before)) or _WORSENS.match(after):
         is_qualified = "i" in tags or "y" in after or "X" in before or "T" in before[:3]
-        return None if is_qualified or _is_precaution(sentence.text) else Stance.NO
+        return None if is_qualified or _is_beside_the_point(sentence.text) else Stance.NO
     clause = before + after
     if "U" in clause or "R" in clause:
         return Stance.UNCLEAR
@@ -101,6 +106,11 @@ def denies_only_a_cure(sentence: Sentence) -> bool:
     return _NO_CURE.search(sentence.text) is not None
 
 
+def denies_a_link(sentence: Sentence) -> bool:
+    """There being "no link between" two things may deny a harm as well as a benefit."""
+    return _LINK.search(sentence.text) is not None
+
+
 def is_rebuttal(sentence: Sentence) -> bool:
     """Whether it denies the sentence before it, as "There is no evidence for this claim" does."""
     return _REBUTTAL.search(sentence.tags) is not None
@@ -108,7 +118,7 @@ def is_rebuttal(sentence: Sentence) -> bool:
 
 def _denial(sentence: Sentence, end: int) -> Stance | None:
     """What is left of a denial that ends here, once the rest of its sentence is read."""
-    if _is_comparison(sentence.text) or _is_precaution(sentence.text):
+    if _is_comparison(sentence.text) or _is_beside_the_point(sentence.text):
         return None
     is_mixed = _CONCESSION.match(sentence.tags, end) and not denies_only_a_cure(sentence)
     return Stance.UNCLEAR if is_mixed else Stance.NO
@@ -117,6 +127,11 @@ def _denial(sentence: Sentence, end: int) -> Stance | None:
 def _is_comparison(text: str) -> bool:
     """To be no better than another treatment is not to be useless."""
     return _RIVAL.search(text) is not None and _CONTROL.search(text) is None
+
+
+def _is_beside_the_point(text: str) -> bool:
+    """That "the body cannot use insulin" describes a disease, not a treatment that fails."""
+    return _is_precaution(text) or _BODILY.search(text) is not None
 
 
 def _is_precaution(text: str) -> bool:

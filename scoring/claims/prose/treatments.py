@@ -18,7 +18,7 @@ from scoring.claims.prose.lexicon import DATA, lexicon, written_lexicon
 from scoring.claims.prose.links import link_features
 from scoring.claims.prose.reading import Reading
 from scoring.claims.prose.sentences import Sentence
-from scoring.claims.prose.stance import Stance, denies_only_a_cure, is_rebuttal, stance_of
+from scoring.claims.prose.stance import Stance, denies_a_link, denies_only_a_cure, is_rebuttal, stance_of
 from scoring.claims.prose.topics import Topics, are_alike, is_vague, name_words
 
 WEIGHTS_FILE = DATA / "weights.json"
@@ -122,7 +122,7 @@ def _mentions(reading: Reading, number: int, topics: Topics) -> Iterator[_Mentio
     for at, name, source in islice(_treatments(reading, number, topics), MOST_NAMES):
         if is_vague(name) or (stance := stance_of(sentence, at)) is None:
             continue
-        if stance is Stance.NO and denies_only_a_cure(sentence) and "b" in sentence.tags:
+        if stance is Stance.NO and (denies_a_link(sentence) or (denies_only_a_cure(sentence) and "b" in sentence.tags)):
             continue
         rebutted = (
             stance is not Stance.NO and reading.has("N", number + 1) and is_rebuttal(reading.sentence(number + 1))
