@@ -219,3 +219,13 @@ def test_the_examples_in_the_docs_run_inside_an_event_loop(copy, web, tmp_path, 
     assert [(row["id"], "error" in row) for row in names["results"]] == [(1, False), (2, True)]
     assert names["findings"].facts[0]["value"] == "Ada Quill"
     assert names["reliable"] and names["facts"] and len(names["sites"]) == 3 and names["checked"].evidence
+
+
+def test_the_table_of_sites_shows_imported_ranks(searched, tmp_path):
+    ranks = "#harmonicc_pos\t#harmonicc_val\t#pr_pos\t#pr_val\t#host_rev\t#n_hosts\n"
+    ranks += "4321\t3.1E7\t2\t0.01\texample.opted\t1\n"
+    (tmp_path / "ranks.txt").write_text(ranks)
+    shutil.copytree(searched.home, tmp_path / "home", ignore=shutil.ignore_patterns("run"))
+    command = Command(tmp_path / "home")
+    command("import-ranks", tmp_path / "ranks.txt")
+    assert re.search(r"(?m)^opted\.example .* 4321", command("export", "sites").stdout)

@@ -59,3 +59,12 @@ def test_a_users_own_hits_go_to_no_third_party(command, web, tmp_path):
     (result,) = command.rows("search", "--results", tmp_path / "hits.csv")
     assert (result["query"], result["rank"], result["url"], result["reliability"] > 0.5) == ("colds", 3, A, True)
     assert web.fetched() == [A]
+
+
+def test_a_search_shows_a_treatment_that_sites_dispute_and_its_job_cannot_be_cancelled_later(command, web, tmp_path):
+    web.pages[A] = page(text="Ginger relieves nausea.")
+    web.pages[B] = page(text="Ginger does not relieve nausea.")
+    (tmp_path / "hits.csv").write_text(f"query,url\nnausea,{A}\nnausea,{B}\n")
+    assert re.search(r"(?m)^Ginger +nausea .* [01] of 2", command("search", "--results", tmp_path / "hits.csv").stdout)
+    job = command.rows("export", "urls")[0]["job"]
+    assert "had already ended" in command("cancel", job).stderr

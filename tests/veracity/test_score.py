@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import re
 import signal
 import time
 
@@ -51,7 +52,8 @@ def test_urls_are_fetched_politely_and_one_page_is_explained(command, web):
     times = {request.url: request.time for request in web.requests}
     assert abs(times[urls[1]] - times[urls[0]]) >= 0.29
     explained = command("score", urls[0]).stdout
-    assert "Verdict: " in explained and "Says who wrote it" in explained and "Antibiotics does not help" in explained
+    assert "Verdict: " in explained and "Says who wrote it" in explained
+    assert re.search("Antibiotics for .*: does not help", explained)
 
 
 def test_nothing_readable_is_one_line(command):

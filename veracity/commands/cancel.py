@@ -14,4 +14,9 @@ def cancel(job: Annotated[str, typer.Argument(metavar="JOB", help="An id that `s
     from workers.runtime import Runtime
 
     with Runtime.open(current_settings()) as runtime:
-        tell(f"Job {job} is {cancel(runtime, job)['state']}.")
+        state = cancel(runtime, job)["state"]
+    tell(
+        f"Job {job} is cancelled."
+        if state == "cancelled"
+        else f"Job {job} had already ended, so nothing was cancelled."
+    )

@@ -28,6 +28,7 @@ def status(runtime: Runtime) -> dict[str, Any]:
             "facts": count_facts(connection),
             "reconciled_at": moment(state.finished_at),
             "facts_are_current": state.covered >= state.revision,
+            "urls_last_minute": segments.entries_stored_since(connection, time.time() - _RECENT_SECONDS),
             "verdicts": verdicts,
             "urls": dict(crawls.tally(connection, "urls").most_common()),
             "links_not_followed": dict(crawls.tally(connection, "links").most_common()),
@@ -35,7 +36,6 @@ def status(runtime: Runtime) -> dict[str, Any]:
                 "waiting": len(segments.unfinished(connection)),
                 "failed": len(segments.failures(connection)),
             },
-            "urls_last_minute": segments.entries_stored_since(connection, time.time() - _RECENT_SECONDS),
         }
     try:
         report["processes"] = dict(Counter(beat["role"] for beat in living(runtime.redis, runtime.keys).values()))

@@ -7,11 +7,10 @@ from typing import TextIO
 
 from corpus.page_shape import Page
 from veracity.writing.output import printable
-from veracity.writing.wording import CHECK_STATES, CHECKS
+from veracity.writing.wording import CHECK_STATES, CHECKS, value_in_words
 
 _WIDEST = 100
 _CLAIMS_SHOWN = 10
-_STANCES = {"helps": "helps with", "no": "does not help with", "unclear": "may or may not help with"}
 
 Line = tuple[int, str]
 """An indent, and the words."""
@@ -68,10 +67,8 @@ def _claims(page: Page) -> Iterator[Line]:
     if claims:
         yield 0, "What it claims (not checked against other pages)"
     for claim in claims[:_CLAIMS_SHOWN]:
-        if claim["kind"] == "treatment":
-            yield 2, f"{claim['object']} {_STANCES[claim['value']]} {claim['attribute']}"
-        else:
-            yield 2, f"{claim['object']}, {claim['attribute']}: {claim['value']}"
+        joint = " for" if claim["kind"] == "treatment" else ","
+        yield 2, f"{claim['object']}{joint} {claim['attribute']}: {value_in_words(claim['kind'], claim['value'])}"
         yield 4, f"“{claim['evidence']}”"
     if len(claims) > _CLAIMS_SHOWN:
         yield 2, f"and {len(claims) - _CLAIMS_SHOWN} more, which --format jsonl lists"
