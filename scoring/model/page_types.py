@@ -46,9 +46,7 @@ def outline_of(page: ParsedPage, reading: Reading) -> Outline:
 
 def _stems(tokens: Tokens) -> Keys:
     """A key for the first eight letters of each word. For a whole page, this is far cheaper than its words' hashes."""
-    heads = np.ndarray(len(tokens.folded), "<u8", tokens.folded + b" " * 8, strides=(1,))[
-        tokens.starts[:MOST_PAGE_WORDS]
-    ]
+    heads = tokens.heads[:MOST_PAGE_WORDS]
     # Spaces become zero bytes, and the lowest of those marks the end of the word.
     letters = heads ^ _EVERY_BYTE * np.uint64(ord(" "))
     spaces = (letters - _EVERY_BYTE) & ~letters & _EVERY_BYTE * np.uint64(0x80)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from scoring.model.terms import Bag, Indices, Keys, extend, phrase_key
 from scoring.model.themes import Themes
-from scoring.tokens import Tokens
+from scoring.tokens import Tokens, matches_at
 
 MOST_WORDS = 3000
 """Later words are not read. They change little, and are often comments or references."""
@@ -66,7 +66,8 @@ class Reading:
 def read(tokens: Tokens, themes: Themes) -> Reading:
     words, starts = tokens.hashes[:MOST_WORDS], tokens.starts[:MOST_WORDS]
     text = tokens.text if len(tokens.starts) <= MOST_WORDS else tokens.text[: tokens.starts[MOST_WORDS]]
-    ends = [end.end() for end in _SENTENCE_END.finditer(text)]
+    stops = tokens.offsets_of(".!?\n")
+    ends = [end.end() for end in matches_at(_SENTENCE_END, text, stops[stops < len(text)])]
     end_offsets = np.array(ends, np.intp)
     sentence_of = end_offsets.searchsorted(starts, "right")
 
@@ -78,7 +79,7 @@ def read(tokens: Tokens, themes: Themes) -> Reading:
         is_read = is_content & ~is_disputed
     mentioned = np.array([mention.theme for mention in mentions], np.intp)
 
-    marks = _MARK_OF.take(np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32), mode="clip")
+    marks = _MARK_OF.take(tokens.codes[: len(text)], mode="clip")
     mark_offsets = (marks != 0).nonzero()[0]
     if not is_content.all():
         mark_offsets = mark_offsets[is_content[(starts.searchsorted(mark_offsets) - 1).clip(0)]]

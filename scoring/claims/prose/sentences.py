@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import compress, count, pairwise
 
 from scoring.claims.prose.lexicon import WORD, lexicon
+from scoring.tokens import Tokens, matches_at
 
 LONGEST_SENTENCE = 600
 """In characters. Longer runs are lists or menus, and are not read."""
@@ -52,7 +53,7 @@ class Sentence:
 
 def sentence_bounds(text: str) -> list[int]:
     """The offset where each sentence starts, then the text's length."""
-    return [0, *map(re.Match.end, _END.finditer(text)), len(text)]
+    return [0, *map(re.Match.end, matches_at(_END, text, Tokens(text).offsets_of(".!?\n"))), len(text)]
 
 
 def tag_phrases(text: str) -> Sentence:
