@@ -21,7 +21,7 @@ Results go to standard output, and progress and messages to standard error. Ever
 | 0 | Done |
 | 1 | It failed, and one line says why |
 | 2 | The command line is wrong |
-| 130 | Interrupted. The same command resumes |
+| 130 | Interrupted. A crawl, search or ingest resumes with the same command |
 """
 
 _SETTINGS = """# Settings

@@ -32,7 +32,7 @@ def demo(
     if serve:
         serve_demo(port or 0, progress_bar, _show)
         return
-    with demo_settings() as (settings, web), progress_bar() as reporter:
+    with demo_settings() as (settings, web), progress_bar(resumes=False) as reporter:
         shown = run_demo(settings, web, reporter)
     if form is Format.TABLE:
         write_search(shown.search.results, shown.search.facts, form)

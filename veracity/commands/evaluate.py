@@ -41,7 +41,7 @@ def evaluate(
     settings, material = current_settings(), Material(raters or (), collections or (), own_space, further)
     feature_sets = features or (list(FeatureSet) if grid else [FeatureSet.ALL])
     plan = Plan(tasks or list(Task), algorithms or list(Algorithm), feature_sets, folds, test_on or (), by)
-    with Corpus.open(settings) as corpus, progress_bar() as reporter:
+    with Corpus.open(settings) as corpus, progress_bar(resumes=False) as reporter:
         rows = evaluate(settings, corpus, material, plan, reporter)
     if form is not Format.TABLE:
         write_rows(rows, form)

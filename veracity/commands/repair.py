@@ -41,7 +41,7 @@ def check(form: FormatOption = Format.TABLE) -> None:
     from corpus.home import Corpus
     from veracity.writing.terminal import progress_bar
 
-    with Corpus.open(current_settings()) as corpus, progress_bar() as reporter:
+    with Corpus.open(current_settings()) as corpus, progress_bar(resumes=False) as reporter:
         reporter.stage("Checking")
         findings = list(check(corpus, reporter.progress))
     write_rows(map(asdict, findings), form)

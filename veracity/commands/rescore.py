@@ -26,7 +26,7 @@ def rescore(
     if model and not dry_run:
         raise VeracityError("--model needs --dry-run; to change the model, use `veracity models pin`")
     settings, changes, pages = current_settings(), [], 0
-    with Corpus.open(settings) as corpus, progress_bar() as reporter:
+    with Corpus.open(settings) as corpus, progress_bar(resumes=False) as reporter:
         for row in rescore(settings, corpus, reporter, dry_run=dry_run, model=model, outdated=outdated):
             pages += 1
             if (row["verdict"], row["type"]) != (row["old_verdict"], row["old_type"]):

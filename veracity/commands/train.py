@@ -36,7 +36,7 @@ def train(
     from veracity.writing.terminal import progress_bar
 
     settings, material = current_settings(), Material(raters or (), collections or (), own_space, further)
-    with Corpus.open(settings) as corpus, progress_bar() as reporter:
+    with Corpus.open(settings) as corpus, progress_bar(resumes=False) as reporter:
         model = train(settings, corpus, material, reporter, algorithm, features, activate=activate, output=output)
     write_rows([model], form)
     if settings.scoring.model:

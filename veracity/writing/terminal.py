@@ -42,14 +42,14 @@ class _Bar(Reporter):
 
 
 @contextmanager
-def progress_bar() -> Iterator[Reporter]:
+def progress_bar(*, resumes: bool = True) -> Iterator[Reporter]:
     columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     quiet = not sys.stderr.isatty()
     try:
         with Progress(*columns, console=Console(stderr=True), transient=True, disable=quiet) as bar:
             yield _Bar(bar)
     except KeyboardInterrupt:
-        tell("Stopped. What was done is kept, and the same command resumes.")
+        tell("Stopped. What was done is kept, and the same command resumes." if resumes else "Stopped.")
         raise
 
 
