@@ -1,5 +1,6 @@
 import os
 import secrets
+import signal
 import subprocess
 from contextlib import suppress
 
@@ -17,6 +18,9 @@ from workers import valkey
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
+
+# A shell starts background jobs with SIGINT ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

@@ -48,6 +48,8 @@ _STOP_SECONDS = 8.0
 _STEADY_SECONDS = 5.0
 _LONGEST_PAUSE = 5.0
 _RETRY_SECONDS = 3.0
+# A page makes thousands of objects and hardly a cycle, so the default of 700 collects in vain.
+_ALLOCATIONS_PER_COLLECTION = 20_000
 _OLDEST_REDIS = (6, 2)
 
 log = logging.getLogger("workers.supervisor")
@@ -80,6 +82,7 @@ class Supervisor:
             resolve_name("workers.models:current_assessor")(settings)
         # Collections in a child would touch, and so copy, every page that it shares with us.
         gc.freeze()
+        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
 
     def run(self) -> None:
         home = self._settings.home
