@@ -1,16 +1,20 @@
 """A search's hits, joined to what became of them."""
 
+from collections import Counter
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection, select
 
 from corpus.database import batches
-from corpus.page_shape import unread_page
+from corpus.graph import link_contexts
+from corpus.page_shape import Page, unread_page
 from corpus.pages import PageFilter, list_pages
 from corpus.schema.crawls import hits, visits
 from corpus.urls import site_of
 
 PENDING = "pending"
+_PAGES_PER_QUERY = 200
 
 Result = dict[str, Any]
 
@@ -24,11 +28,12 @@ def search_results(connection: Connection, crawl_id: str) -> list[Result]:
     became = hits.outerjoin(visits, (visits.c.crawl_id == hits.c.crawl_id) & (visits.c.url_id == hits.c.url_id))
     query = select(hits, visits.c.page_id, visits.c.reason, visits.c.detail).select_from(became)
     rows = connection.execute(query.where(hits.c.crawl_id == crawl_id).order_by(hits.c.id)).all()
-    pages = {
-        int(page["id"]): page
-        for ids in batches({row.page_id for row in rows if row.page_id is not None})
-        for page in list_pages(connection, PageFilter(ids=ids))
-    }
+    pages: dict[int, Page] = {}
+    inlinks: Counter[str | None] = Counter()
+    for ids in batches({row.page_id for row in rows if row.page_id is not None}, _PAGES_PER_QUERY):
+        pages |= {int(page["id"]): page for page in list_pages(connection, PageFilter(ids=ids))}
+        for page_id, context in zip(ids, link_contexts(connection, ids), strict=True):
+            inlinks[str(page_id)] = len(context.inlinks or ())
     results: dict[str, dict[str, Result]] = {}
     for row in rows:
         page = pages.get(row.page_id) or _without_page(row)
@@ -38,7 +43,8 @@ def search_results(connection: Connection, crawl_id: str) -> list[Result]:
         result["rank"] = min(result["rank"], row.rank)
         result["curated"] |= row.curated
         result["title"] = result["title"] or row.title
-    return [result for of_query in results.values() for result in sorted(of_query.values(), key=_order)]
+    order = partial(_order, inlinks)
+    return [result for of_query in results.values() for result in sorted(of_query.values(), key=order)]
 
 
 def _without_page(row: Any) -> Result:
@@ -47,5 +53,7 @@ def _without_page(row: Any) -> Result:
     return unread_page(row.url, cause) | about
 
 
-def _order(result: Result) -> tuple[bool, bool, float, int]:
-    return result["id"] is None, result["reliability"] is None, -(result["reliability"] or 0), result["rank"]
+def _order(inlinks: Counter[str | None], result: Result) -> tuple[bool, bool, float, int, int]:
+    """A copy scores just as its original does, so of equals the one with more inlinks goes first."""
+    reliability = result["reliability"]
+    return result["id"] is None, reliability is None, -(reliability or 0), -inlinks[result["id"]], result["rank"]

@@ -122,6 +122,15 @@ def test_results_rank_by_reliability_and_keep_every_hit(corpus):
     ]
 
 
+def test_of_equally_reliable_results_the_more_linked_goes_first(corpus):
+    hits = Searched([SearchHit("q", "engine", 1, A), SearchHit("q", "engine", 2, B)], 1.0)
+    with corpus.database.write() as connection:
+        store_replies(connection, "crawl", [hits, LookedUp([InlinkList(B, "p", (C,))], 1.0)])
+    store(corpus, scored(A), scored(B))
+    with corpus.database.read() as connection:
+        assert [row["url"] for row in search_results(connection, "crawl")] == [B, A]
+
+
 def write_graph(corpus):
     with generations.new_generation(corpus.database) as generation:
         write_link_graph(corpus.database, generation)
