@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import harmonic_mean, mean
 from typing import Any
 
+import trafilatura
 from resiliparse.extract.html2text import extract_plain_text
 
 from benchmarks.reference import read_jsonl
@@ -117,7 +118,8 @@ def main(data: Path) -> None:
     for name, records in sets.items():
         ours = text_f1(records, (parse(document_of(record)).text for record in records))
         peer = text_f1(records, (resiliparse_text(record["html"]) for record in records))
-        print(f"{name}: main text F1 {ours:.3f}; Resiliparse {peer:.3f}")
+        fast = text_f1(records, (trafilatura.extract(record["html"], fast=True) or "" for record in records))
+        print(f"{name}: main text F1 {ours:.3f}; Resiliparse {peer:.3f}; trafilatura's fast mode {fast:.3f}")
     report_encodings(read_jsonl(data / "html/legacy_encodings.jsonl.gz"))
     mixed = sets["html/mixed"]
     for name, records in {"tuning half": mixed[::2], "held-out half": mixed[1::2], "all": mixed}.items():

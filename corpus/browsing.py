@@ -20,10 +20,11 @@ class PageOrder(StrEnum):
     NEWEST = "newest"
 
 
+# Ties go the same way as the column, so that its index gives the whole order.
 _ORDERS = {
-    PageOrder.MOST_RELIABLE: pages.c.reliability.desc().nulls_last(),
-    PageOrder.LEAST_RELIABLE: pages.c.reliability.asc().nulls_last(),
-    PageOrder.NEWEST: pages.c.fetched_at.desc(),
+    PageOrder.MOST_RELIABLE: (pages.c.reliability.desc().nulls_last(), pages.c.id.desc()),
+    PageOrder.LEAST_RELIABLE: (pages.c.reliability.asc().nulls_last(), pages.c.id.asc()),
+    PageOrder.NEWEST: (pages.c.fetched_at.desc(), pages.c.id.desc()),
 }
 
 
@@ -34,7 +35,7 @@ def ordered_pages(
     query = select(pages.c.id).where(pages.c.gone_at.is_(None), *where.conditions())
     if text:
         query = query.where((pages.c.title + " " + pages.c.url).icontains(text, autoescape=True))
-    ids = connection.scalars(query.order_by(_ORDERS[order], pages.c.id).offset(skip).limit(limit)).all()
+    ids = connection.scalars(query.order_by(*_ORDERS[order]).offset(skip).limit(limit)).all()
     return pages_by_id(connection, ids)
 
 

@@ -12,6 +12,8 @@ from corpus.pages import moment
 from corpus.schema.models import model_choices, models
 from corpus.schema.pages import pages
 
+_LAST_CHOICE = select(model_choices).order_by(model_choices.c.step.desc()).limit(1)
+
 
 @dataclass(frozen=True, slots=True)
 class Choice:
@@ -35,7 +37,7 @@ def pages_by_model(connection: Connection) -> dict[str, int]:
 
 
 def last_choice(connection: Connection) -> Choice:
-    row = connection.execute(select(model_choices).order_by(model_choices.c.step.desc()).limit(1)).first()
+    row = connection.execute(_LAST_CHOICE).first()
     return Choice(*row) if row else Choice()
 
 

@@ -15,6 +15,8 @@ from corpus.schema.pages import claims, contents, pages
 
 __all__ = ["Page", "PageFilter", "count_by_verdict", "list_pages", "moment"]
 
+_FEW = 2_000
+
 
 @dataclass(frozen=True, slots=True)
 class PageFilter:
@@ -62,11 +64,14 @@ def list_pages(
 ) -> list[Page]:
     """Pages in id order, starting after the id `after`. An id is shown as text, as JavaScript would round it."""
     # The ids are chosen first, often from an index alone, so that no bulky row is read only to be sorted out.
-    key, ids = pages.c.id, select(pages.c.id)
+    key: ColumnElement[int] = pages.c.id
+    ids = select(key)
     if where.crawl:
         # The crawl's own index is in this order too, so a long crawl is not listed whole to give a few pages.
         key = visits.c.page_id
         ids = select(key).distinct().join(pages, pages.c.id == key).where(visits.c.crawl_id == where.crawl)
+    elif _few_in_period(connection, where):
+        key = key + 0  # keeps the planner from walking every id to find those few
     ids = ids.where(key > (-1 if after is None else after), *replace(where, crawl=None).conditions())
     ids = ids.order_by(key).limit(limit).correlate(None)
     rows = connection.execute(_select(text).where(pages.c.id.in_(ids)).order_by(pages.c.id)).all()
@@ -88,6 +93,11 @@ def list_pages(
 def count_by_verdict(connection: Connection) -> dict[str, int]:
     counts = dict(connection.execute(select(pages.c.verdict, func.count()).group_by(pages.c.verdict)).all())
     return {verdict.value: counts.get(verdict, 0) for verdict in Verdict}
+
+
+def _few_in_period(connection: Connection, where: PageFilter) -> bool:
+    period = list(PageFilter(since=where.since, until=where.until).conditions())
+    return bool(period) and connection.scalar(select(pages.c.id).where(*period).offset(_FEW).limit(1)) is None
 
 
 def _select(text: bool) -> Select[Any]:

@@ -1,5 +1,6 @@
 """The `veracity` command."""
 
+import gc
 import os
 import pkgutil
 import signal
@@ -15,6 +16,7 @@ from typer.core import TyperGroup
 from corpus.errors import VeracityError
 from veracity import commands
 from veracity.commands.common import location, tell
+from workers.processes import collect_seldom
 
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
@@ -64,6 +66,7 @@ def build() -> TyperGroup:
 def main() -> None:
     # Work is spread over processes, so BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_seldom()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -84,4 +87,6 @@ def main() -> None:
     except OSError as error:
         tell(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
         status = 1
+    # The interpreter would otherwise spend a third of a second on garbage that the system is about to reclaim.
+    gc.freeze()
     sys.exit(status)

@@ -32,7 +32,7 @@ from crawler.keys import Keys
 from workers import locks, logs, valkey
 from workers.heartbeat import SLOW_STEP_SECONDS, Heartbeat
 from workers.options import Role, ServiceSettings
-from workers.processes import die_with_parent, show_as
+from workers.processes import collect_seldom, die_with_parent, show_as
 from workers.runtime import UNAVAILABLE, Runtime, connect
 
 Main = Callable[[Runtime, Heartbeat], None]
@@ -48,8 +48,6 @@ _STOP_SECONDS = 8.0
 _STEADY_SECONDS = 5.0
 _LONGEST_PAUSE = 5.0
 _RETRY_SECONDS = 3.0
-# A page makes thousands of objects and hardly a cycle, so the default of 700 collects in vain.
-_ALLOCATIONS_PER_COLLECTION = 20_000
 _OLDEST_REDIS = (6, 2)
 
 log = logging.getLogger("workers.supervisor")
@@ -82,7 +80,6 @@ class Supervisor:
             resolve_name("workers.models:current_assessor")(settings)
         # Collections in a child would touch, and so copy, every page that it shares with us.
         gc.freeze()
-        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
 
     def run(self) -> None:
         home = self._settings.home
@@ -213,6 +210,7 @@ def main() -> None:
     settings = ServiceSettings(**request["settings"])
     logs.log_to_file(settings.home)
     show_as("supervisor")
+    collect_seldom()
     try:
         Supervisor(settings, [Role(role) for role in request["roles"]]).run()
     except Exception as error:

@@ -38,6 +38,7 @@ pages = Table(
     Index(None, "verdict", "type"),
     Index(None, "language", "id"),
     Index(None, "fetched_at"),
+    Index(None, "reliability"),
 )
 
 # The first migration adds a full-text index, which relies on rows here being replaced and never updated.

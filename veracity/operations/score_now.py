@@ -9,6 +9,7 @@ from typing import Self
 
 from corpus.archive.entries import Captured, Drop, Dropped
 from corpus.blocks import Blocklist
+from corpus.models import last_choice
 from corpus.page_shape import Page
 from crawler.alone import LoneFetcher
 from crawler.client import Client
@@ -18,7 +19,7 @@ from veracity.operations.items import Item
 from veracity.operations.jobs import QueueFull
 from veracity.operations.score import score_inputs
 from veracity.reading.inputs import Input
-from workers.models import current_assessor
+from workers.models import SHIPPED, current_assessor
 from workers.requests import short_waits
 from workers.runtime import Runtime
 from workers.warming import warm_up
@@ -69,7 +70,10 @@ class Scorer:
             self._waiting[step] -= 1
 
     def _judge(self, given: Input) -> Page:
-        return score_inputs(current_assessor(self._settings), [given])[0]
+        # Through the open connection: left to find the model itself, `current_assessor` would open another.
+        with self._runtime.corpus.database.read() as connection:
+            model = self._settings.scoring.model or last_choice(connection).model_id or SHIPPED
+        return score_inputs(current_assessor(self._settings, model), [given])[0]
 
     async def _fetch(self, url: str) -> Captured | Dropped:
         blocklist = await asyncio.to_thread(self._blocklist)

@@ -255,6 +255,7 @@ def upgrade() -> None:
     )
     op.create_index("ix_pages_fetched_at", "pages", ["fetched_at"])
     op.create_index("ix_pages_language_id", "pages", ["language", "id"])
+    op.create_index("ix_pages_reliability", "pages", ["reliability"])
     op.create_index("ix_pages_segment", "pages", ["segment"])
     op.create_index("ix_pages_site_id", "pages", ["site", "id"])
     op.create_index("ix_pages_verdict_type", "pages", ["verdict", "type"])
