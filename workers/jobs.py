@@ -1,4 +1,4 @@
-"""The two jobs that RQ runs. Either may be run twice, or killed at any point, without harm."""
+"""The RQ jobs for segments and for reconciling. Either may be run twice, or killed at any point, without harm."""
 
 import logging
 import time
