@@ -19,10 +19,6 @@ def fold(text: str) -> bytes:
     return text.encode("latin-1", "replace").translate(_FOLD)
 
 
-def word_hash(word: str) -> int:
-    return crc32(fold(word))
-
-
 def matches_at(pattern: re.Pattern[str], text: str, offsets: NDArray[np.intp]) -> Iterator[re.Match[str]]:
     """Several times faster than a search, unless the pattern begins with one fixed character."""
     return filter(None, map(pattern.match, repeat(text), offsets.tolist()))
@@ -48,7 +44,8 @@ class Tokens:
     def starts(self) -> NDArray[np.intp]:
         """Each word's offset in the text."""
         in_word = np.frombuffer(b" " + self.folded, np.uint8) != _SPACE
-        return (in_word[1:] > in_word[:-1]).nonzero()[0]
+        starts: NDArray[np.intp] = (in_word[1:] > in_word[:-1]).nonzero()[0]
+        return starts
 
     @cached_property
     def heads(self) -> NDArray[np.uint64]:
@@ -62,7 +59,7 @@ class Tokens:
         return np.frombuffer(self.text.encode("utf-32-le", "replace"), "<u4")
 
     def offsets_of(self, characters: str) -> NDArray[np.intp]:
-        found = self.codes == ord(characters[0])
+        found: NDArray[np.bool_] = self.codes == ord(characters[0])
         for character in characters[1:]:
             found |= self.codes == ord(character)
         return found.nonzero()[0]
