@@ -24,7 +24,7 @@ from corpus.archive.writing import SegmentWriter, payload_digest
 
 SETS = {"articles": "html/articles", "health": "reliability/pages", "heavy": "html/mixed"}
 HOSTS = 50
-PAGES = 3000
+PAGES = 2000
 _FEW = 10
 _FETCH_REPEATS = 5
 _ON_LOOPBACK = {"VERACITY_CRAWL_DELAY": 0, "VERACITY_CRAWL_ALLOW_PRIVATE": "true"}
