@@ -11,6 +11,7 @@ from scoring.truth.auto.traits import Traits
 from scoring.truth.estimate import Given
 from scoring.truth.graph import Graph
 from scoring.truth.nearness import RINGS, Nearness
+from scoring.truth.values.reading import Kind
 
 _SUBJECT_WEIGHT = 20.0
 _SOURCE_WEIGHT = 5.0
@@ -18,6 +19,9 @@ _COINCIDENCE_WEIGHT = 10.0
 _COINCIDENCE = np.array([[0.3], [0.3], [0.15], [0.03]])
 """The chance that two wrong claims in one ring (or both far off) are the same, until the data says otherwise."""
 _LEAST_COINCIDENCE = _COINCIDENCE / 30
+_PART_RING = 2
+_PART_DOUBT = 1.0
+_FEW_LISTS = 100
 _TINY = 1e-12
 
 
@@ -37,6 +41,7 @@ class OpenModel:
         self._coincidence = np.repeat(_COINCIDENCE[self._errors], len(graph.attributes), axis=1)
         self._trait_odds = np.zeros(graph.facts)
         self._weight = np.zeros(0)
+        self._lists = graph.of_kind(Kind.PEOPLE)
 
     def fit(self, trust: Floats, final: bool) -> None:
         counts = self._counts
@@ -92,7 +97,18 @@ class OpenModel:
         score: Floats = self._trait_odds + self._votes @ lift[0]
         for ring in self._rings:
             score += self._nearness.around(self._votes @ lift[ring], ring)
+        if len(self._lists) and self._nearness.exists:
+            score[self._lists] -= self._doubt_of_parts(weight)
         return score
+
+    def _doubt_of_parts(self, weight: Floats) -> Floats:
+        """Sources often drop people from a list, and seldom agree on invented ones.
+
+        A large table teaches this by itself. In a small one a majority of short lists would teach the reverse, so it is
+        a prior that fades as the lists grow in number.
+        """
+        fuller = self._nearness.behind(self._graph.by_fact(weight), _PART_RING)[self._lists]
+        return _PART_DOUBT * np.clip(fuller, 0, 3) ** 2 / (1 + (len(self._lists) / _FEW_LISTS) ** 2)
 
     def _posterior(self, score: Floats, temper: Floats) -> Floats:
         graph = self._graph
