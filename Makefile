@@ -31,7 +31,7 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable .
-	$(BIN)/python -m compileall -q veracity workers crawler scoring corpus
+	$(BIN)/python -m compileall -q veracity workers crawler scoring
 	@touch $@
 
 .venv/installed-dev: .venv/installed

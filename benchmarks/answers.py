@@ -23,12 +23,12 @@ import orjson
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.reference import read_jsonl
-from corpus.database import batches
-from corpus.home import Corpus
-from corpus.schema.pages import contents, pages
-from scoring.verify.statements import understand
-from scoring.verify.weighing import FITTED, Scale, Vote, Weighing, weigh_treatment
+from veracity.corpus.database import batches
+from veracity.corpus.home import Corpus
+from veracity.corpus.schema.pages import contents, pages
 from veracity.operations.verify import verify, weighed_sites
+from veracity.scoring.verify.statements import understand
+from veracity.scoring.verify.weighing import FITTED, Scale, Vote, Weighing, weigh_treatment
 from veracity.settings import load_settings
 
 GRID = [Scale(*pair) for pair in product(np.arange(0.05, 1, 0.05).round(2).tolist(), np.arange(0.5, 3, 0.25).tolist())]

@@ -15,11 +15,11 @@ from typing import Any
 from zlib import crc32
 
 from benchmarks.reference import read_jsonl
-from corpus.records import Claim, Document
-from corpus.urls import site_of
-from scoring.claims import Subjects, load_subjects
-from scoring.claims.markup import markup_claims
-from scoring.parsing import ParsedPage, parse
+from veracity.corpus.records import Claim, Document
+from veracity.corpus.urls import site_of
+from veracity.scoring.claims import Subjects, load_subjects
+from veracity.scoring.claims.markup import markup_claims
+from veracity.scoring.parsing import ParsedPage, parse
 
 Record = dict[str, Any]
 HALVES = ("development", "held out")

@@ -12,12 +12,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from corpus import facts
-from corpus.database import Database, add_rows, batches
-from corpus.generations import new_generation
-from corpus.schema.pages import claims, pages
-from corpus.upgrade import upgrade
-from workers.reconcile import refresh_facts, write_facts
+from veracity.corpus.database import Database, add_rows, batches
+from veracity.corpus.facts import listing as facts
+from veracity.corpus.facts.generations import new_generation
+from veracity.corpus.schema.pages import claims, pages
+from veracity.corpus.upgrade import upgrade
+from veracity.workers.jobs.reconcile import refresh_facts, write_facts
 
 PAGES_PER_SITE = 20
 PAGES_PER_THING = 5

@@ -26,16 +26,16 @@ from sqlalchemy import func, select
 from benchmarks.loopback import listening, serving
 from benchmarks.reference import read_jsonl
 from benchmarks.timing import memory_below
-from corpus.home import Corpus
-from corpus.options import CorpusSettings
-from corpus.schema.crawls import segments, visits
-from corpus.schema.pages import pages
-from corpus.urls import origin_of
-from crawler.frontier import Frontier
-from crawler.keys import Keys
-from crawler.options import CrawlRules
-from crawler.tasks import offer
-from workers import valkey
+from veracity.corpus.home import Corpus
+from veracity.corpus.options import CorpusSettings
+from veracity.corpus.schema.crawls import segments, visits
+from veracity.corpus.schema.pages import pages
+from veracity.corpus.urls import origin_of
+from veracity.crawler.frontier import Frontier
+from veracity.crawler.keys import Keys
+from veracity.crawler.options import CrawlRules
+from veracity.crawler.tasks import offer
+from veracity.workers.services import valkey
 
 _SLOW_PAGES, _SLOW_SECONDS = 10, 3.0
 _LONGEST_RUN_SECONDS = 3600

@@ -18,11 +18,11 @@ import trafilatura
 from resiliparse.extract.html2text import extract_plain_text
 
 from benchmarks.reference import read_jsonl
-from corpus.records import Document
-from scoring.duplicates import fingerprint
-from scoring.features import FeatureExtractor
-from scoring.parsing import parse
-from scoring.signals import read_signals
+from veracity.corpus.records import Document
+from veracity.scoring.duplicates import fingerprint
+from veracity.scoring.features import FeatureExtractor
+from veracity.scoring.parsing import parse
+from veracity.scoring.signals import read_signals
 
 Record = dict[str, Any]
 BATCH = 20

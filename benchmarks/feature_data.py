@@ -11,8 +11,8 @@ from statistics import mean
 from xml.etree import ElementTree
 
 from benchmarks.reference import read_jsonl
-from scoring.lsa import SHIPPED_SPACE, Space
-from scoring.word_lists import SHIPPED
+from veracity.scoring.features.lsa import SHIPPED_SPACE, Space
+from veracity.scoring.word_lists import SHIPPED
 
 LEAST_POLARITY = 0.25
 CREDIT = "# From TextBlob's copy of the Pattern lexicon, by Tom De Smedt and Walter Daelemans (PDDL)."

@@ -7,13 +7,13 @@ import sys
 import time
 from pathlib import Path
 
-from corpus import segments
-from crawler.options import CrawlRules
+from veracity.corpus.jobs import segments
+from veracity.crawler.options import CrawlRules
 from veracity.settings import load_settings
-from workers import requests
-from workers.options import Role
-from workers.runtime import Runtime
-from workers.services import Services
+from veracity.workers.options import Role
+from veracity.workers.schedule import intake as requests
+from veracity.workers.services.launcher import Services
+from veracity.workers.services.runtime import Runtime
 
 
 def main(seed_file: str) -> None:

@@ -8,21 +8,21 @@ from functools import cache
 
 import orjson
 
-from corpus.errors import Unreadable, VeracityError
-from corpus.records import Document
-from corpus.urls import normalise, site_of
-from crawler.links import shape_fault
-from crawler.robots import parse_robots
-from crawler.sitemaps import parse_sitemap
-from crawler.tasks import Task, offer
-from scoring.claims import extract_claims, load_subjects
-from scoring.claims.matching import key_of
-from scoring.parsing import parse
-from scoring.signals import read_signals
-from scoring.truth import Kind, format_people, read_people, reconcile
-from scoring.truth.values import read_together, recognise
-from scoring.verify.statements import tidied, topic_of, understand
+from veracity.corpus.errors import Unreadable, VeracityError
+from veracity.corpus.records import Document
+from veracity.corpus.urls import normalise, site_of
+from veracity.crawler.links import shape_fault
+from veracity.crawler.robots import parse_robots
+from veracity.crawler.sitemaps import parse_sitemap
+from veracity.crawler.tasks import Task, offer
 from veracity.demo.web import load_web
+from veracity.scoring.claims import extract_claims, load_subjects
+from veracity.scoring.parsing import parse
+from veracity.scoring.signals import read_signals
+from veracity.scoring.truth import Kind, format_people, read_people, reconcile
+from veracity.scoring.truth.facts.matching import key_of
+from veracity.scoring.values import read_together, recognise
+from veracity.scoring.verify.statements import tidied, topic_of, understand
 
 _URL = "https://shop.example/books/1"
 _subjects = cache(load_subjects)

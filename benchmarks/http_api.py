@@ -16,10 +16,10 @@ from typing import Any
 import orjson
 
 from benchmarks.loopback import Copies, Template, listening, serving
+from veracity.io.documents import from_row
 from veracity.operations.score import score_inputs
-from veracity.reading.inputs import from_row
 from veracity.settings import Settings
-from workers.models import current_assessor
+from veracity.workers.model_choice import current_assessor
 
 Ask = Callable[..., Any]
 

@@ -18,11 +18,11 @@ from benchmarks.http_api import daemon, milliseconds, time_scoring
 from benchmarks.loopback import Copies, Template, listening, serving
 from benchmarks.reference import read_jsonl
 from benchmarks.timing import run_module
-from corpus.home import Corpus
-from corpus.options import CorpusSettings
-from corpus.schema.crawls import crawls, visits
-from corpus.schema.pages import pages
-from workers.periodic import write_generation
+from veracity.corpus.home import Corpus
+from veracity.corpus.options import CorpusSettings
+from veracity.corpus.schema.crawls import crawls, visits
+from veracity.corpus.schema.pages import pages
+from veracity.workers.jobs.periodic import write_generation
 
 _TRIES = 5
 _STATEMENTS = ("Can zinc help treat the common cold?", "Does exercise help back pain?")

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from aiohttp import web
 from selectolax.lexbor import LexborHTMLParser
 
-from corpus.urls import host_of, normalise
+from veracity.corpus.urls import host_of, normalise
 
 _GAP = "\ue000"
 # As the parser writes tags out again: lower case, and every value in double quotes.

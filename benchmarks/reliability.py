@@ -18,13 +18,13 @@ from sklearn.linear_model import Ridge
 
 from benchmarks.reference import read_jsonl
 from benchmarks.reliability_data import Sample, page_of, read_samples
-from corpus.records import Judgement, PageType, Verdict
-from scoring.model import Learner, judgement_of, load_model
-from scoring.model.fitting import SCALE
-from scoring.model.page_types import TYPES
-from scoring.model.regression import site_folds
-from scoring.model.training import LabelledPage, Trainer
-from scoring.parsing import ParsedPage
+from veracity.corpus.records import Judgement, PageType, Verdict
+from veracity.scoring.models import Learner, judgement_of, load_model
+from veracity.scoring.models.regression import site_folds
+from veracity.scoring.models.wording.fitting import SCALE
+from veracity.scoring.models.wording.page_types import TYPES
+from veracity.scoring.models.wording.training import LabelledPage, Trainer
+from veracity.scoring.parsing import ParsedPage
 
 Array = NDArray[Any]
 Measure = Callable[[Array, Array], float]

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from benchmarks.reliability_data import read_samples
-from scoring.model import SHIPPED_MODEL, save_model
-from scoring.model.training import train
+from veracity.scoring.models import SHIPPED_MODEL, save_model
+from veracity.scoring.models.wording.training import train
 
 
 def main() -> None:

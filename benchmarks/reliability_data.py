@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.reference import read_jsonl
-from corpus.errors import Unreadable
-from corpus.records import Document, PageType, Verdict
-from corpus.urls import site_of
-from scoring.model.training import LabelledPage
-from scoring.parsing import ParsedPage, parse
+from veracity.corpus.errors import Unreadable
+from veracity.corpus.records import Document, PageType, Verdict
+from veracity.corpus.urls import site_of
+from veracity.scoring.models.wording.training import LabelledPage
+from veracity.scoring.parsing import ParsedPage, parse
 
 Record = dict[str, Any]
 

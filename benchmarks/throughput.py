@@ -19,8 +19,8 @@ import orjson
 from benchmarks.loopback import Copies, Template, listening, serving
 from benchmarks.reference import read_jsonl
 from benchmarks.timing import Cost, run_module
-from corpus.archive.entries import Response, Visit
-from corpus.archive.writing import SegmentWriter, payload_digest
+from veracity.corpus.archive.entries import Response, Visit
+from veracity.corpus.archive.segment_writer import SegmentWriter, payload_digest
 
 SETS = {"articles": "html/articles", "health": "reliability/pages", "heavy": "html/mixed"}
 HOSTS = 50

@@ -20,12 +20,12 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.claims import parsed
 from benchmarks.reference import read_jsonl
-from scoring.claims.prose import prose_claims
-from scoring.claims.prose.lexicon import LEARNED_FILE, guess_tag, written_lexicon
-from scoring.claims.prose.reading import Reading, is_about_health
-from scoring.claims.prose.sentences import LONGEST_SENTENCE, sentence_bounds, tag_phrases
-from scoring.claims.prose.treatments import WEIGHTS_FILE, Candidate, candidates, choose
-from scoring.tokens import Tokens
+from veracity.scoring.claims.prose import prose_claims
+from veracity.scoring.claims.prose.lexicon import LEARNED_FILE, guess_tag, written_lexicon
+from veracity.scoring.claims.prose.page_text import Reading, is_about_health
+from veracity.scoring.claims.prose.sentences import LONGEST_SENTENCE, sentence_bounds, tag_phrases
+from veracity.scoring.claims.prose.treatments import WEIGHTS_FILE, Candidate, candidates, choose
+from veracity.scoring.text.tokens import Tokens
 
 FOLDS = 10
 REGULARISATION = 0.05

@@ -8,11 +8,11 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from scoring.truth import ClaimColumns, Kind, Method, Truth, read_people, read_value, reconcile
-from scoring.truth.grading import credit, grade
-from scoring.truth.values import people
-from veracity.reading.tables import read_table
-from veracity.writing.output import Format, write_rows
+from veracity.io.output import Format, write_rows
+from veracity.io.tables import read_table
+from veracity.scoring.truth import ClaimColumns, Kind, Method, Truth, read_people, read_value, reconcile
+from veracity.scoring.truth.grading import credit, grade
+from veracity.scoring.values import people
 
 _ERRORS = (
     "correct",

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from random import Random
 from statistics import mean
 
-from scoring.truth import Method, Truth, reconcile
+from veracity.scoring.truth import Method, Truth, reconcile
 
 Row = tuple[str, str, str, str]
 

@@ -7,7 +7,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from aiohttp.abc import ResolveResult
 from aiohttp.resolver import ThreadedResolver
 
-from corpus.errors import VeracityError
+from veracity.corpus.errors import VeracityError
 
 _CARRY_IPV4 = (ip_network("64:ff9b::/96"), ip_network("::/96"), ip_network("::ffff:0:0/96"))
 

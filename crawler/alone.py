@@ -3,14 +3,14 @@
 import asyncio
 from collections import defaultdict
 
-from corpus.archive.entries import Captured, Dropped, Unchanged
-from corpus.archive.reading import decode
-from corpus.urls import origin_of
-from crawler.client import Client
-from crawler.fetcher import Fetcher
-from crawler.links import LinkPolicy
-from crawler.options import FetchOptions
-from crawler.tasks import Task
+from veracity.corpus.archive.entries import Captured, Dropped, Unchanged
+from veracity.corpus.archive.segment_reader import decode
+from veracity.corpus.urls import origin_of
+from veracity.crawler.client import Client
+from veracity.crawler.fetcher import Fetcher
+from veracity.crawler.links import LinkPolicy
+from veracity.crawler.options import FetchOptions
+from veracity.crawler.tasks import Task
 
 
 class LoneFetcher:

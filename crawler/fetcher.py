@@ -8,18 +8,18 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from corpus.archive.entries import Drop, Dropped, Response, Unchanged, Visit
-from corpus.archive.writing import payload_digest
-from corpus.media import readable_type
-from corpus.urls import normalise, origin_of, site_of
-from corpus.versions import Version
-from crawler.client import Client, Failure, Reply, retry_after
-from crawler.links import LinkPolicy
-from crawler.options import CrawlRules
-from crawler.outages import Outage, Outages
-from crawler.robots import MAX_CRAWL_DELAY, Robots, RobotsCache, RobotsUnavailable, fetch_robots
-from crawler.sitemaps import MAX_SITEMAP_BYTES
-from crawler.tasks import Task
+from veracity.corpus.archive.entries import Drop, Dropped, Response, Unchanged, Visit
+from veracity.corpus.archive.segment_writer import payload_digest
+from veracity.corpus.media import readable_type
+from veracity.corpus.pages.versions import Version
+from veracity.corpus.urls import normalise, origin_of, site_of
+from veracity.crawler.client import Client, Failure, Reply, retry_after
+from veracity.crawler.links import LinkPolicy
+from veracity.crawler.options import CrawlRules
+from veracity.crawler.outages import Outage, Outages
+from veracity.crawler.robots import MAX_CRAWL_DELAY, Robots, RobotsCache, RobotsUnavailable, fetch_robots
+from veracity.crawler.sitemaps import MAX_SITEMAP_BYTES
+from veracity.crawler.tasks import Task
 
 MAX_REDIRECTS = 10
 _MAX_COOKIE_BYTES = 4096

@@ -15,12 +15,12 @@ from typing import Any
 import orjson
 from redis import Redis
 
-from corpus.archive.entries import Drop
-from corpus.database import batches
-from corpus.urls import site_of
-from crawler.keys import Keys
-from crawler.options import CrawlRules
-from crawler.tasks import Task
+from veracity.corpus.archive.entries import Drop
+from veracity.corpus.database import batches
+from veracity.corpus.urls import site_of
+from veracity.crawler.keys import Keys
+from veracity.crawler.options import CrawlRules
+from veracity.crawler.tasks import Task
 
 _SCRIPTS = ("add", "remember", "claim", "end_turns", "release", "reclaim")
 _LINES_PER_CALL = 5_000
@@ -61,7 +61,7 @@ class Frontier:
     def __init__(self, redis: Redis, keys: Keys) -> None:
         self._redis = redis
         self._prefix = keys.frontier
-        folder = files("crawler") / "lua"
+        folder = files("veracity.crawler") / "lua"
         common = (folder / "common.lua").read_text()
         self._scripts = {
             name: redis.register_script(common + (folder / f"{name}.lua").read_text()) for name in _SCRIPTS

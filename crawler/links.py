@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from corpus.archive.entries import Drop, Visit
-from corpus.blocks import Blocklist
-from corpus.urls import host_of, site_of
-from crawler.options import CrawlRules, Scope
-from crawler.tasks import offer
+from veracity.corpus.archive.entries import Drop, Visit
+from veracity.corpus.upkeep.blocks import Blocklist
+from veracity.corpus.urls import host_of, site_of
+from veracity.crawler.options import CrawlRules, Scope
+from veracity.crawler.tasks import offer
 
 MAX_URL_LENGTH = 2_083
 MAX_PATH_SEGMENTS = 20

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol
 
-from corpus.archive.entries import Dropped
-from corpus.archive.writing import SegmentWriter
-from corpus.versions import Version
-from crawler.fetcher import Fetcher, Result
-from crawler.frontier import Frontier, Lease, Turn
-from crawler.links import LinkPolicy
-from crawler.tasks import Task
+from veracity.corpus.archive.entries import Dropped
+from veracity.corpus.archive.segment_writer import SegmentWriter
+from veracity.corpus.pages.versions import Version
+from veracity.crawler.fetcher import Fetcher, Result
+from veracity.crawler.frontier import Frontier, Lease, Turn
+from veracity.crawler.links import LinkPolicy
+from veracity.crawler.tasks import Task
 
 _POLL_SECONDS = 0.04
 _TURN_SECONDS = 1.5

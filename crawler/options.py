@@ -5,9 +5,9 @@ from typing import Self
 
 from pydantic import Field, SecretStr, field_validator
 
-from corpus.media import MAX_DOCUMENT_BYTES
-from corpus.options import Options
-from corpus.urls import normalise
+from veracity.corpus.media import MAX_DOCUMENT_BYTES
+from veracity.corpus.options import Options
+from veracity.corpus.urls import normalise
 
 ROBOTS_TOKEN = "veracity"
 

@@ -4,7 +4,7 @@ import time
 from collections import OrderedDict
 from dataclasses import dataclass
 
-from corpus.archive.entries import Drop
+from veracity.corpus.archive.entries import Drop
 
 _LONGEST_BACKOFF = 60.0
 _FORGET_AFTER = 120.0

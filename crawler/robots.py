@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from protego import Protego
 
-from corpus.archive.entries import Drop
-from corpus.urls import normalise
-from crawler.client import Client, Failure, retry_after
-from crawler.options import ROBOTS_TOKEN, CrawlOptions
+from veracity.corpus.archive.entries import Drop
+from veracity.corpus.urls import normalise
+from veracity.crawler.client import Client, Failure, retry_after
+from veracity.crawler.options import ROBOTS_TOKEN, CrawlOptions
 
 MAX_CRAWL_DELAY = 60.0
 """A host that asks for more seconds than this is not crawled."""

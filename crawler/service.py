@@ -12,9 +12,9 @@ from xml.parsers import expat
 import aiohttp
 from pydantic import BaseModel, ValidationError
 
-from corpus.errors import VeracityError, describe
-from corpus.urls import host_of
-from crawler.client import retry_after
+from veracity.corpus.errors import VeracityError, describe
+from veracity.corpus.urls import host_of
+from veracity.crawler.client import retry_after
 
 MAX_REPLY_BYTES = 8 * 2**20
 ATTEMPTS = 3

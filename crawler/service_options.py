@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, SecretStr
 from pydantic_core import PydanticCustomError
 
-from corpus.urls import has_valid_host, normalise
+from veracity.corpus.urls import has_valid_host, normalise
 
 
 def _check_address(text: str) -> str:

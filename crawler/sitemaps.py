@@ -4,8 +4,8 @@ import zlib
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from corpus.errors import Unreadable
-from corpus.urls import normalise
+from veracity.corpus.errors import Unreadable
+from veracity.corpus.urls import normalise
 
 # The protocol's own limits.
 MAX_SITEMAP_BYTES = 50 * 2**20

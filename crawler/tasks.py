@@ -5,7 +5,7 @@ from typing import Self
 
 import orjson
 
-from corpus.urls import site_of
+from veracity.corpus.urls import site_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,15 +7,15 @@ from typing import Self
 
 import orjson
 
-from corpus.errors import Unreadable, describe
-from corpus.records import Assessment, Document
-from scoring.claims import Subjects, extract_claims, load_subjects
-from scoring.duplicates import fingerprint
-from scoring.features import FeatureExtractor
-from scoring.model import Model
-from scoring.options import ScoringOptions
-from scoring.parsing import parse
-from scoring.signals import read_signals
+from veracity.corpus.errors import Unreadable, describe
+from veracity.corpus.records import Assessment, Document
+from veracity.scoring.claims import Subjects, extract_claims, load_subjects
+from veracity.scoring.duplicates import fingerprint
+from veracity.scoring.features import FeatureExtractor
+from veracity.scoring.models import Model
+from veracity.scoring.options import ScoringOptions
+from veracity.scoring.parsing import parse
+from veracity.scoring.signals import read_signals
 
 log = logging.getLogger(__name__)
 

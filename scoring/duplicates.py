@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.parsing import ParsedPage
+from veracity.scoring.parsing import ParsedPage
 
 SHINGLE_WORDS = 4
 SLOTS = 64

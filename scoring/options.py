@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from corpus.options import Options
+from veracity.corpus.options import Options
 
 
 class ScoringOptions(Options):

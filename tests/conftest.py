@@ -8,13 +8,13 @@ import pytest
 from hypothesis import HealthCheck, settings
 from redis import Redis, RedisError
 
-from corpus.home import Corpus
-from crawler.keys import Keys
 from tests.command import Command, eventually
 from tests.servers import PREFIX, Servers, Stores
 from tests.web import Web
+from veracity.corpus.home import Corpus
+from veracity.crawler.keys import Keys
 from veracity.settings import load_settings
-from workers import valkey
+from veracity.workers.services import valkey
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")

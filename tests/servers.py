@@ -14,9 +14,9 @@ from pathlib import Path
 
 import pytest
 
-from corpus.archive.storage import StorageUnavailable, open_storage
 from tests.command import eventually
-from workers.processes import die_with_parent
+from veracity.corpus.archive.storage import StorageUnavailable, open_storage
+from veracity.workers.processes import die_with_parent
 
 PREFIX = "TEST_SERVERS"
 """The variable that names a folder with the servers in its `bin`. `.ci/servers` prints it."""

@@ -6,18 +6,18 @@ import sys
 
 import pytest
 
-from corpus.media import MAX_DOCUMENT_BYTES
-from crawler.fetcher import MAX_REDIRECTS
-from crawler.links import MAX_URL_LENGTH
-from crawler.options import CrawlOptions
-from crawler.robots import MAX_CRAWL_DELAY
-from crawler.sitemaps import MAX_SITEMAP_BYTES, MAX_SITEMAP_URLS
-from scoring.parsing import limits
-from scoring.verify.statements import LONGEST_STATEMENT
 from tests.daemon import Daemon
 from tests.scoring.parsing.samples import pdf_of
 from tests.web import LEAFLET, Reply, page, redirect
-from veracity.reading import tables
+from veracity.corpus.media import MAX_DOCUMENT_BYTES
+from veracity.crawler.fetcher import MAX_REDIRECTS
+from veracity.crawler.links import MAX_URL_LENGTH
+from veracity.crawler.options import CrawlOptions
+from veracity.crawler.robots import MAX_CRAWL_DELAY
+from veracity.crawler.sitemaps import MAX_SITEMAP_BYTES, MAX_SITEMAP_URLS
+from veracity.io import tables
+from veracity.scoring.parsing import limits
+from veracity.scoring.verify.statements import LONGEST_STATEMENT
 from veracity.web.api.bodies import MAX_ITEMS
 from veracity.web.options import WebOptions
 

@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from corpus.errors import VeracityError
+from veracity.corpus.errors import VeracityError
 
 if TYPE_CHECKING:
-    from veracity.library.reading import CorpusReader, open_corpus
+    from veracity.library.corpus_reader import CorpusReader, open_corpus
     from veracity.library.scoring import score, score_html, score_many, score_text
     from veracity.operations.truth import find_truth
 

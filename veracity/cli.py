@@ -13,10 +13,10 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from corpus.errors import VeracityError
 from veracity import commands
 from veracity.commands.common import location, tell
-from workers.processes import collect_seldom
+from veracity.corpus.errors import VeracityError
+from veracity.workers.processes import collect_seldom
 
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141

@@ -15,9 +15,9 @@ from pydantic_settings import (
     SettingsError,
 )
 
-from corpus.errors import VeracityError
+from veracity.corpus.errors import VeracityError
 from veracity.web.options import WebOptions
-from workers.options import ServiceSettings
+from veracity.workers.options import ServiceSettings
 
 SETTINGS_FILE = "veracity.toml"
 

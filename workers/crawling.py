@@ -9,15 +9,15 @@ import time
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 
-from corpus.archive.writing import SegmentWriter
-from corpus.versions import Version, versions_of
-from crawler.client import Client
-from crawler.fetcher import Fetcher
-from crawler.links import LinkPolicy
-from crawler.loop import CrawlLoop, Intake
-from workers.heartbeat import Heartbeat
-from workers.policies import Policies
-from workers.runtime import Runtime, patiently
+from veracity.corpus.archive.segment_writer import SegmentWriter
+from veracity.corpus.pages.versions import Version, versions_of
+from veracity.crawler.client import Client
+from veracity.crawler.fetcher import Fetcher
+from veracity.crawler.links import LinkPolicy
+from veracity.crawler.loop import CrawlLoop, Intake
+from veracity.workers.jobs.policies import Policies
+from veracity.workers.services.heartbeat import Heartbeat
+from veracity.workers.services.runtime import Runtime, patiently
 
 _INTAKE_SECONDS = 0.25
 _ROUND_SECONDS = 60.0

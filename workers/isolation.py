@@ -5,10 +5,10 @@ import os
 import signal
 from multiprocessing.connection import Connection
 
-from corpus.errors import Unreadable
-from corpus.records import Assessment, Document
-from scoring.assess import Assessor
-from workers.processes import die_with_parent
+from veracity.corpus.errors import Unreadable
+from veracity.corpus.records import Assessment, Document
+from veracity.scoring.assess import Assessor
+from veracity.workers.processes import die_with_parent
 
 # Once could be bad luck, such as a kill from outside.
 _TRIES = 2

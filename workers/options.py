@@ -5,11 +5,11 @@ from enum import StrEnum
 
 from pydantic import Field, SecretStr
 
-from corpus.options import CorpusSettings, Options
-from crawler.inlinks.options import InlinkOptions
-from crawler.options import CrawlOptions, FetchOptions
-from crawler.search.options import SearchOptions
-from scoring.options import ScoringOptions
+from veracity.corpus.options import CorpusSettings, Options
+from veracity.crawler.inlinks.options import InlinkOptions
+from veracity.crawler.options import CrawlOptions, FetchOptions
+from veracity.crawler.search.options import SearchOptions
+from veracity.scoring.options import ScoringOptions
 
 
 class Role(StrEnum):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
 
-from workers.processes import die_with_parent
+from veracity.workers.processes import die_with_parent
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -6,7 +6,7 @@ from redis import Redis
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from crawler.keys import Keys
+from veracity.crawler.keys import Keys
 
 PERIODIC_JOB = "periodic"
 _KEEP_FAILURE_SECONDS = 3600
@@ -20,13 +20,13 @@ class Queues:
         )
 
     def add_segment(self, name: str, urgent: bool) -> None:
-        _enqueue(self.urgent if urgent else self.bulk, "workers.jobs.store_segment", name, [name])
+        _enqueue(self.urgent if urgent else self.bulk, "veracity.workers.jobs.segments.store_segment", name, [name])
 
     def add_parcel(self, name: str, urgent: bool) -> None:
-        _enqueue(self.urgent if urgent else self.bulk, "workers.item_scoring.score_parcel", name, [name])
+        _enqueue(self.urgent if urgent else self.bulk, "veracity.workers.jobs.parcels.score_parcel", name, [name])
 
     def add_periodic(self) -> None:
-        _enqueue(self.periodic, "workers.jobs.reconcile", PERIODIC_JOB, [])
+        _enqueue(self.periodic, "veracity.workers.jobs.segments.reconcile", PERIODIC_JOB, [])
 
     def waiting(self) -> set[str]:
         """The ids of the queued jobs. A segment's job has the segment's name."""

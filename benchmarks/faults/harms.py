@@ -14,10 +14,10 @@ from redis import RedisError
 
 from benchmarks.faults.rig import Process, Rig
 from benchmarks.faults.traffic import Traffic
-from corpus import segments
-from corpus.segments import Segment, SegmentState
-from workers.heartbeat import living
-from workers.options import Role
+from veracity.corpus.jobs import segments
+from veracity.corpus.jobs.segments import Segment, SegmentState
+from veracity.workers.options import Role
+from veracity.workers.services.heartbeat import living
 
 T = TypeVar("T")
 

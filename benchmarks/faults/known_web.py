@@ -13,10 +13,10 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from corpus.archive.entries import Drop
-from corpus.crawls import STORED
-from corpus.urls import host_of
 from tests.web import Reply, Web, page, redirect
+from veracity.corpus.archive.entries import Drop
+from veracity.corpus.jobs.crawls import STORED
+from veracity.corpus.urls import host_of
 
 DELAY = 0.25
 CRAWL_DELAY = 3.0

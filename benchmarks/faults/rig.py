@@ -17,9 +17,9 @@ from benchmarks.faults.relay import Relay
 from tests.command import Command, eventually
 from tests.servers import Servers, free_ports
 from veracity.settings import load_settings
-from workers import valkey
-from workers.processes import die_with_parent
-from workers.runtime import Runtime
+from veracity.workers.processes import die_with_parent
+from veracity.workers.services import valkey
+from veracity.workers.services.runtime import Runtime
 
 _DISK_MB = 96
 _SETTINGS = {

@@ -7,8 +7,8 @@ from typing import Any
 
 from benchmarks.faults.known_web import KnownWeb
 from benchmarks.faults.traffic import Traffic
-from corpus.archive.entries import Drop
 from tests.command import Command
+from veracity.corpus.archive.entries import Drop
 
 LONGEST_RECOVERY = 30.0
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from corpus.records import InlinkList
-from crawler.inlinks.domain_ranks import DomainRank, read_domain_ranks
-from crawler.inlinks.options import InlinkOptions
+from veracity.corpus.records import InlinkList
+from veracity.crawler.inlinks.domain_ranks import DomainRank, read_domain_ranks
+from veracity.crawler.inlinks.options import InlinkOptions
 
 if TYPE_CHECKING:
     from aiohttp import ClientSession
@@ -25,6 +25,6 @@ class InlinkOutcome:
 async def look_up_inlinks(urls: Sequence[str], options: InlinkOptions, session: "ClientSession") -> InlinkOutcome:
     """Who links to each normalised URL. Put the most important first: the time limit cuts off the last."""
     # Every command imports this package for its options, and few of them need an HTTP client.
-    from crawler.inlinks.lookup import ask_providers
+    from veracity.crawler.inlinks.lookup import ask_providers
 
     return InlinkOutcome(*await ask_providers(list(dict.fromkeys(urls)), options, session))

@@ -5,10 +5,10 @@ from base64 import b64encode
 from aiohttp import ClientSession
 from pydantic import BaseModel
 
-from corpus.records import InlinkList
-from corpus.urls import normalise
-from crawler.inlinks.options import InlinkOptions
-from crawler.service import Busy, Service, ServiceError, Unavailable, parse_json
+from veracity.corpus.records import InlinkList
+from veracity.corpus.urls import normalise
+from veracity.crawler.inlinks.options import InlinkOptions
+from veracity.crawler.service import Busy, Service, ServiceError, Unavailable, parse_json
 
 REQUESTS_A_MINUTE = 2000
 LARGEST_PAGE = 1000

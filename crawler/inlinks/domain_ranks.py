@@ -10,7 +10,7 @@ from io import TextIOWrapper
 from itertools import islice
 from pathlib import Path
 
-from corpus.errors import VeracityError
+from veracity.corpus.errors import VeracityError
 
 COLUMNS = ["#harmonicc_pos", "#harmonicc_val", "#pr_pos", "#pr_val", "#host_rev", "#n_hosts"]
 LONGEST_LINE = 1000

@@ -7,11 +7,11 @@ from typing import Protocol
 
 from aiohttp import ClientSession
 
-from corpus.records import InlinkList
-from crawler.inlinks.dataforseo import DataForSEO
-from crawler.inlinks.options import InlinkOptions, ProviderName
-from crawler.inlinks.wikipedia import Wikipedia
-from crawler.service import Tally
+from veracity.corpus.records import InlinkList
+from veracity.crawler.inlinks.dataforseo import DataForSEO
+from veracity.crawler.inlinks.options import InlinkOptions, ProviderName
+from veracity.crawler.inlinks.wikipedia import Wikipedia
+from veracity.crawler.service import Tally
 
 
 class InlinkProvider(Protocol):

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from corpus.options import Options
-from crawler.service_options import NAME_LIST, Address, Key
+from veracity.corpus.options import Options
+from veracity.crawler.service_options import NAME_LIST, Address, Key
 
 ProviderName = Literal["wikipedia", "dataforseo"]
 

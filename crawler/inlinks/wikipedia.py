@@ -6,10 +6,10 @@ from urllib.parse import quote, unquote
 from aiohttp import ClientSession
 from pydantic import BaseModel, Field
 
-from corpus.records import InlinkList
-from corpus.urls import host_of, normalise, origin_of
-from crawler.inlinks.options import InlinkOptions
-from crawler.service import Busy, Service, ServiceError, parse_json
+from veracity.corpus.records import InlinkList
+from veracity.corpus.urls import host_of, normalise, origin_of
+from veracity.crawler.inlinks.options import InlinkOptions
+from veracity.crawler.service import Busy, Service, ServiceError, parse_json
 
 MOST_PAGES = 4
 """A path matches as a prefix, so a large site's home page brings up every link to that site."""

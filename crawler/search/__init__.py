@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from corpus.errors import VeracityError
-from corpus.records import SearchHit
-from crawler.search.options import SearchOptions
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.records import SearchHit
+from veracity.crawler.search.options import SearchOptions
 
 if TYPE_CHECKING:
     from aiohttp import ClientSession
@@ -23,7 +23,7 @@ class SearchOutcome:
 async def search(queries: Sequence[str], top: int, options: SearchOptions, session: "ClientSession") -> SearchOutcome:
     """Up to `top` distinct URLs for each query. Raises `VeracityError` if no engine answers at all."""
     # Every command imports this package for its options, and few of them need an HTTP client.
-    from crawler.search.merging import ask_engines
+    from veracity.crawler.search.merging import ask_engines
 
     tidied = list(dict.fromkeys(" ".join(query.split()) for query in queries))
     if not tidied or not all(tidied):

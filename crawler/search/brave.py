@@ -7,10 +7,10 @@ from html import unescape
 from aiohttp import ClientSession
 from pydantic import BaseModel
 
-from crawler.client import retry_after
-from crawler.search.engine import Listing, Pages
-from crawler.search.options import SearchOptions
-from crawler.service import Service, ServiceError, parse_json
+from veracity.crawler.client import retry_after
+from veracity.crawler.search.engine import Listing, Pages
+from veracity.crawler.search.options import SearchOptions
+from veracity.crawler.service import Service, ServiceError, parse_json
 
 LARGEST_PAGE = 20
 MOST_PAGES = 10

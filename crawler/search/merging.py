@@ -7,16 +7,16 @@ from itertools import chain, islice, zip_longest
 
 from aiohttp import ClientSession
 
-from corpus.errors import VeracityError
-from corpus.records import SearchHit
-from corpus.urls import has_valid_host, normalise
-from crawler.search.brave import Brave
-from crawler.search.engine import Engine
-from crawler.search.marginalia import Marginalia
-from crawler.search.medlineplus import MedlinePlus
-from crawler.search.options import EngineName, SearchOptions
-from crawler.search.searxng import SearXNG
-from crawler.service import Tally, one_line
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.records import SearchHit
+from veracity.corpus.urls import has_valid_host, normalise
+from veracity.crawler.search.brave import Brave
+from veracity.crawler.search.engine import Engine
+from veracity.crawler.search.marginalia import Marginalia
+from veracity.crawler.search.medlineplus import MedlinePlus
+from veracity.crawler.search.options import EngineName, SearchOptions
+from veracity.crawler.search.searxng import SearXNG
+from veracity.crawler.service import Tally, one_line
 
 ENGINES: Mapping[EngineName, Callable[[SearchOptions, ClientSession], Engine]] = {
     "medlineplus": MedlinePlus,

@@ -1,10 +1,10 @@
 """What a page claims, and which claims of different sites are about the same thing."""
 
-from corpus.records import Claim
-from scoring.claims.markup import markup_claims
-from scoring.claims.prose import prose_claims
-from scoring.claims.subjects import Subjects, load_subjects
-from scoring.parsing.page import ParsedPage
+from veracity.corpus.records import Claim
+from veracity.scoring.claims.markup import markup_claims
+from veracity.scoring.claims.prose import prose_claims
+from veracity.scoring.claims.subjects import Subjects, load_subjects
+from veracity.scoring.parsing.page import ParsedPage
 
 __all__ = ["Subjects", "extract_claims", "load_subjects"]
 

@@ -10,8 +10,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
-from corpus.errors import VeracityError
-from scoring import phrases
+from veracity.corpus.errors import VeracityError
+from veracity.scoring.text import phrases
 
 SHIPPED = Path(__file__).with_name("schemas")
 MAX_LABEL = 40

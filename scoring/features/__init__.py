@@ -9,12 +9,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.records import LinkContext
-from scoring.features import further, links, markup, text, words
-from scoring.lsa import Space, shipped_space
-from scoring.parsing import ParsedPage
-from scoring.signals import Signals
-from scoring.word_lists import read_word_lists
+from veracity.corpus.records import LinkContext
+from veracity.scoring.features import further, links, markup, text, words
+from veracity.scoring.features.lsa import Space, shipped_space
+from veracity.scoring.parsing import ParsedPage
+from veracity.scoring.signals import Signals
+from veracity.scoring.word_lists import read_word_lists
 
 _MARTINS_GROUPS = {"links": links.NAMES, "text": text.NAMES, "markup": markup.NAMES, "words": words.NAMES}
 _GROUPS = _MARTINS_GROUPS | {"signals": (*further.NAMES, *words.TOTAL_NAMES)}

@@ -2,12 +2,12 @@
 
 from numpy import nan
 
-from corpus.urls import host_of
-from scoring.features.links import is_institutional
-from scoring.features.text import rate
-from scoring.lsa import Measures
-from scoring.parsing import ParsedPage
-from scoring.signals import Benchmark, Signals, State
+from veracity.corpus.urls import host_of
+from veracity.scoring.features.links import is_institutional
+from veracity.scoring.features.lsa import Measures
+from veracity.scoring.features.text import rate
+from veracity.scoring.parsing import ParsedPage
+from veracity.scoring.signals import Benchmark, Signals, State
 
 _STATES = {State.FOUND: 1.0, State.NOT_FOUND: 0.0, State.UNKNOWN: nan}
 _STATED = ("reviewer", "published", "reviewed")

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from numpy import nan
 
-from corpus.records import LinkContext
-from corpus.urls import host_of, normalise, origin_of
-from scoring.parsing import ParsedPage
+from veracity.corpus.records import LinkContext
+from veracity.corpus.urls import host_of, normalise, origin_of
+from veracity.scoring.parsing import ParsedPage
 
 DOMAINS = ("au", "com", "edu", "gov", "net", "org", "other", "uk")
 _COUNTS = (*DOMAINS, "secure", "distinct_hosts", "total")

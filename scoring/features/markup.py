@@ -2,12 +2,12 @@
 
 from numpy import nan
 
-from scoring.features.text import rate
-from scoring.parsing import ParsedPage
-from scoring.parsing.styling import STYLES
-from scoring.signals.authors import AUTHOR_META
-from scoring.signals.dates import PUBLISHED_META, REVIEWED_META
-from scoring.tokens import fold
+from veracity.scoring.features.text import rate
+from veracity.scoring.parsing import ParsedPage
+from veracity.scoring.parsing.styling import STYLES
+from veracity.scoring.signals.authors import AUTHOR_META
+from veracity.scoring.signals.dates import PUBLISHED_META, REVIEWED_META
+from veracity.scoring.text.tokens import fold
 
 _COUNTED = (*(f"{style}_word" for style in STYLES), "font_change", "font_attribute")
 _DATE_META = frozenset((*PUBLISHED_META, *REVIEWED_META))

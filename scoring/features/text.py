@@ -7,9 +7,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.lsa import Measures
-from scoring.parsing import ParsedPage
-from scoring.vocabulary import Vocabulary
+from veracity.scoring.features.lsa import Measures
+from veracity.scoring.parsing import ParsedPage
+from veracity.scoring.text.vocabulary import Vocabulary
 
 _PRONOUNS = ("i", "me", "my", "we", "us", "our", "you", "your", "he", "she", "it", "they")
 _PERSONS = {

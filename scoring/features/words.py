@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from numpy import nan
 
-from scoring.parsing import ParsedPage
-from scoring.phrases import Phrases
-from scoring.tokens import Tokens
-from scoring.word_lists import read_word_lists
+from veracity.scoring.parsing import ParsedPage
+from veracity.scoring.text.phrases import Phrases
+from veracity.scoring.text.tokens import Tokens
+from veracity.scoring.word_lists import read_word_lists
 
 CATEGORIES = ("criteria", "medical", "commercial", "alternative", "ambiguous")
 

@@ -4,12 +4,12 @@ from codecs import BOM_UTF8
 
 from w3lib.encoding import html_encoding, html_to_unicode
 
-from corpus.errors import Unreadable
-from corpus.records import Document
-from scoring.parsing.html import parse_html
-from scoring.parsing.limits import MAX_TEXT_BYTES
-from scoring.parsing.page import ParsedPage
-from scoring.parsing.plain import parse_pdf, parse_text
+from veracity.corpus.errors import Unreadable
+from veracity.corpus.records import Document
+from veracity.scoring.parsing.html import parse_html
+from veracity.scoring.parsing.limits import MAX_TEXT_BYTES
+from veracity.scoring.parsing.page import ParsedPage
+from veracity.scoring.parsing.plain import parse_pdf, parse_text
 
 __all__ = ["ParsedPage", "parse"]
 

@@ -2,17 +2,17 @@
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from corpus.records import Document
-from scoring.parsing.directives import read_directives
-from scoring.parsing.json_ld import read_json_ld
-from scoring.parsing.language import language_of
-from scoring.parsing.limits import MAX_TEXT_CHARACTERS, check_markup
-from scoring.parsing.links import LINK_TAGS, read_links
-from scoring.parsing.main_text import main_text
-from scoring.parsing.nodes import Elements, elements_by_tag, texts_of
-from scoring.parsing.page import ParsedPage
-from scoring.parsing.plain import tidy_title
-from scoring.parsing.styling import STYLING_TAGS, read_styling
+from veracity.corpus.records import Document
+from veracity.scoring.parsing.directives import read_directives
+from veracity.scoring.parsing.json_ld import read_json_ld
+from veracity.scoring.parsing.language import language_of
+from veracity.scoring.parsing.limits import MAX_TEXT_CHARACTERS, check_markup
+from veracity.scoring.parsing.links import LINK_TAGS, read_links
+from veracity.scoring.parsing.main_text import main_text
+from veracity.scoring.parsing.nodes import Elements, elements_by_tag, texts_of
+from veracity.scoring.parsing.page import ParsedPage
+from veracity.scoring.parsing.plain import tidy_title
+from veracity.scoring.parsing.styling import STYLING_TAGS, read_styling
 
 _READ_TAGS = ("h1", "main", "meta", "p", "script", "style", "title", *LINK_TAGS, *STYLING_TAGS)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from scoring.parsing.limits import MAX_JSON_LD_NESTING, MAX_JSON_LD_OBJECTS
+from veracity.scoring.parsing.limits import MAX_JSON_LD_NESTING, MAX_JSON_LD_OBJECTS
 
 _CONTROLS_TO_SPACES = bytes(max(code, ord(" ")) for code in range(256))
 

@@ -4,7 +4,7 @@ import re
 
 from resiliparse.parse.lang import detect_fast
 
-from scoring.tokens import fold
+from veracity.scoring.text.tokens import fold
 
 LEAST_LETTERS = 20
 

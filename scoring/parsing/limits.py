@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.errors import Unreadable
+from veracity.corpus.errors import Unreadable
 
 # Past these, a document is unreadable.
 MAX_TEXT_BYTES = 20 << 20

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import compress
 from operator import not_
 
-from corpus.urls import normalise, origin_of
-from scoring.parsing.limits import MAX_LINKS
-from scoring.parsing.nodes import Elements, texts_of
+from veracity.corpus.urls import normalise, origin_of
+from veracity.scoring.parsing.limits import MAX_LINKS
+from veracity.scoring.parsing.nodes import Elements, texts_of
 
 LINK_TAGS = ("a", "area", "base", "frame")
 

@@ -13,7 +13,7 @@ from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from scoring.parsing.nodes import tag_id, texts_of
+from veracity.scoring.parsing.nodes import tag_id, texts_of
 
 LEAST_MAIN_TEXT = 200
 """Characters. With less than this left, cleaning is taken to have failed."""

@@ -5,7 +5,7 @@ from functools import cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from scoring.parsing.limits import MAX_TEXT_CHARACTERS
+from veracity.scoring.parsing.limits import MAX_TEXT_CHARACTERS
 
 Elements = Mapping[str, list[LexborNode]]
 

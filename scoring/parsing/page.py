@@ -8,8 +8,8 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from scoring.parsing.styling import Styling
-from scoring.tokens import Tokens
+from veracity.scoring.parsing.styling import Styling
+from veracity.scoring.text.tokens import Tokens
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ import re
 from contextlib import closing
 from threading import Lock
 
-from corpus.errors import Unreadable
-from corpus.records import Document
-from scoring.parsing.directives import read_directives
-from scoring.parsing.language import language_of
-from scoring.parsing.limits import MAX_PDF_BYTES, MAX_PDF_PAGES, MAX_TEXT_CHARACTERS, MAX_TITLE_CHARACTERS
-from scoring.parsing.page import ParsedPage
+from veracity.corpus.errors import Unreadable
+from veracity.corpus.records import Document
+from veracity.scoring.parsing.directives import read_directives
+from veracity.scoring.parsing.language import language_of
+from veracity.scoring.parsing.limits import MAX_PDF_BYTES, MAX_PDF_PAGES, MAX_TEXT_CHARACTERS, MAX_TITLE_CHARACTERS
+from veracity.scoring.parsing.page import ParsedPage
 
 _WRAPPED_LINE = re.compile(r"\n(?<=[^\n]{40}[^\n.!?:]\n)(?=[a-z(])")
 _PDF_HYPHENS = str.maketrans("", "", "\x02\ufffe")

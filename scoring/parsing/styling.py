@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from scoring.parsing.nodes import Elements, texts_of
+from veracity.scoring.parsing.nodes import Elements, texts_of
 
 STYLES = {
     "bold": ("b", "strong"),

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from scoring.parsing import ParsedPage
-from scoring.signals import authors, dates
-from scoring.signals.cues import Cues, find_cues, quote
-from scoring.signals.readability import Readability, readability
-from scoring.tokens import Tokens, matches_at
+from veracity.scoring.parsing import ParsedPage
+from veracity.scoring.signals import authors, dates
+from veracity.scoring.signals.cues import Cues, find_cues, quote
+from veracity.scoring.signals.readability import Readability, readability
+from veracity.scoring.text.tokens import Tokens, matches_at
 
 __all__ = ["Benchmark", "Check", "Readability", "Signals", "State", "read_signals"]
 

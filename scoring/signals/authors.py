@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from html import unescape
 
-from scoring.parsing import ParsedPage
-from scoring.signals.cues import Cues, Finding
-from scoring.signals.markup import around_headline, described_works
+from veracity.scoring.parsing import ParsedPage
+from veracity.scoring.signals.cues import Cues, Finding
+from veracity.scoring.signals.markup import around_headline, described_works
 
 MOST_AUTHORS = 12
 _LONGEST_NAME = 100

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from scoring.parsing import ParsedPage
-from scoring.phrases import Phrases, spelling
+from veracity.scoring.parsing import ParsedPage
+from veracity.scoring.text.phrases import Phrases, spelling
 
 _QUOTE_MARGIN = 60
 

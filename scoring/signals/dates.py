@@ -8,9 +8,9 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from scoring.parsing import ParsedPage
-from scoring.signals.cues import Cues, Finding
-from scoring.signals.markup import around_headline, described_works
+from veracity.scoring.parsing import ParsedPage
+from veracity.scoring.signals.cues import Cues, Finding
+from veracity.scoring.signals.markup import around_headline, described_works
 
 YEARS = range(1900, 2100)
 _PLACEHOLDERS = ("1900-01-01", "1969-12-31", "1970-01-01")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from scoring.parsing import ParsedPage
+from veracity.scoring.parsing import ParsedPage
 
 _WORK_TYPES = ("Article", "Posting", "Report", "Recipe", "Review", "Question", "HowTo", "MedicalWebPage")
 _BEFORE_HEADLINE = 80

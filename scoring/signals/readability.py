@@ -7,7 +7,7 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.tokens import Tokens, fold, matches_at
+from veracity.scoring.text.tokens import Tokens, fold, matches_at
 
 LEAST_WORDS = 30
 _SENTENCE_ENDINGS = tuple(mark + close for mark in ".!?" for close in ("", '"', "”", "’", ")"))

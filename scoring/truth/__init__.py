@@ -13,16 +13,16 @@ The readers of values can be used alone: `same_value`, `read_value`, `read_quant
 `format_people`, `isbn13` and `is_claim`.
 """
 
-from scoring.truth.engine import Method, reconcile
-from scoring.truth.graph import ClaimColumns
-from scoring.truth.paper import Implication
-from scoring.truth.result import Candidate, Fact, Source, Truth
-from scoring.truth.values import read_value, recognise, same_value
-from scoring.truth.values.identifiers import isbn13
-from scoring.truth.values.numbers import read_quantity
-from scoring.truth.values.people import format_people, read_people
-from scoring.truth.values.reading import Kind, is_claim
-from scoring.truth.values.times import read_moment
+from veracity.scoring.truth.engine import Method, reconcile
+from veracity.scoring.truth.graph import ClaimColumns
+from veracity.scoring.truth.paper import Implication
+from veracity.scoring.truth.result import Candidate, Fact, Source, Truth
+from veracity.scoring.values import read_value, recognise, same_value
+from veracity.scoring.values.identifiers import isbn13
+from veracity.scoring.values.kinds import Kind, is_claim
+from veracity.scoring.values.numbers import read_quantity
+from veracity.scoring.values.people import format_people, read_people
+from veracity.scoring.values.times import read_moment
 
 __all__ = [
     "Candidate",

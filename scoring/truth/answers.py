@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from scoring.truth.arrays import Flags
-from scoring.truth.graph import Graph, value_numbers
-from scoring.truth.values import HARMONISERS, read_value
-from scoring.truth.values.reading import Reading
+from veracity.scoring.truth.arrays import Flags
+from veracity.scoring.truth.graph import Graph, value_numbers
+from veracity.scoring.values import HARMONISERS, read_value
+from veracity.scoring.values.kinds import Reading
 
 Answers = Mapping[tuple[str, str], str]
 

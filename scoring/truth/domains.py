@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scoring.truth.arrays import Ints, factorise_pairs
+from veracity.scoring.truth.arrays import Ints, factorise_pairs
 
 MOST_LABELS = 12
 _USES_PER_LABEL = 5

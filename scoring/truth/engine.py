@@ -6,14 +6,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from corpus.errors import VeracityError
-from scoring.truth import auto, paper
-from scoring.truth.answers import match_answers
-from scoring.truth.arrays import Floats
-from scoring.truth.estimate import Estimate, Given
-from scoring.truth.graph import ClaimColumns, Graph, build_graph
-from scoring.truth.result import Truth
-from scoring.truth.values.reading import Kind
+from veracity.corpus.errors import VeracityError
+from veracity.scoring.truth import auto, paper
+from veracity.scoring.truth.answers import match_answers
+from veracity.scoring.truth.arrays import Floats
+from veracity.scoring.truth.estimate import Estimate, Given
+from veracity.scoring.truth.graph import ClaimColumns, Graph, build_graph
+from veracity.scoring.truth.result import Truth
+from veracity.scoring.values.kinds import Kind
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
 

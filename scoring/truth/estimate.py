@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from scoring.truth.arrays import Flags, Floats, Ints
+from veracity.scoring.truth.arrays import Flags, Floats, Ints
 
 SUREST = 1 - 1e-9
 """Trust stays below 1, where its logarithm would be infinite."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scoring.truth.result import Candidate, Truth
+from veracity.scoring.truth.result import Candidate, Truth
 
 _NAMED = 3
 _LEVEL = 1e-6

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from scoring.truth.answers import Answers, read_answer
-from scoring.truth.result import Truth
-from scoring.truth.values import people
-from scoring.truth.values.reading import Kind, Reading
+from veracity.scoring.truth.answers import Answers, read_answer
+from veracity.scoring.truth.result import Truth
+from veracity.scoring.values import people
+from veracity.scoring.values.kinds import Kind, Reading
 
 _BINS = 10
 

@@ -10,10 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from scoring.truth.arrays import Floats, Ints, best_of, bounds, factorise, factorise_pairs, first_of_runs, total
-from scoring.truth.domains import label_domains
-from scoring.truth.values import HARMONISERS, identifiers, people, read_value, recognise
-from scoring.truth.values.reading import Kind, Reading
+from veracity.scoring.truth.arrays import (
+    Floats,
+    Ints,
+    best_of,
+    bounds,
+    factorise,
+    factorise_pairs,
+    first_of_runs,
+    total,
+)
+from veracity.scoring.truth.domains import label_domains
+from veracity.scoring.values import HARMONISERS, identifiers, people, read_value, recognise
+from veracity.scoring.values.kinds import Kind, Reading
 
 _KINDS = list(Kind)
 _SAMPLE = 120

@@ -10,10 +10,10 @@ from functools import cached_property
 
 import numpy as np
 
-from scoring.truth.arrays import Floats, Ints, bounds, first_of_runs, quantile_by, rank_within, spans, total
-from scoring.truth.graph import Graph
-from scoring.truth.values import people
-from scoring.truth.values.reading import Kind
+from veracity.scoring.truth.arrays import Floats, Ints, bounds, first_of_runs, quantile_by, rank_within, spans, total
+from veracity.scoring.truth.graph import Graph
+from veracity.scoring.values import people
+from veracity.scoring.values.kinds import Kind
 
 RINGS = 3
 LEADERS = 40

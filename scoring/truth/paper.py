@@ -6,11 +6,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from corpus.errors import VeracityError
-from scoring.truth.arrays import Floats, total
-from scoring.truth.estimate import SUREST, Estimate, Given, change
-from scoring.truth.graph import Graph
-from scoring.truth.nearness import Nearness, rival_pairs
+from veracity.corpus.errors import VeracityError
+from veracity.scoring.truth.arrays import Floats, total
+from veracity.scoring.truth.estimate import SUREST, Estimate, Given, change
+from veracity.scoring.truth.graph import Graph
+from veracity.scoring.truth.nearness import Nearness, rival_pairs
 
 Implication = Callable[[str, str], float]
 """How far the first value, if true, speaks for (up to 1) or against (down to -1) the second."""

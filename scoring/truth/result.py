@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from scoring.truth.arrays import Ints, best_of, scramble
-from scoring.truth.estimate import Estimate, Given
-from scoring.truth.graph import Graph, object_key
-from scoring.truth.values.reading import Kind
+from veracity.scoring.truth.arrays import Ints, best_of, scramble
+from veracity.scoring.truth.estimate import Estimate, Given
+from veracity.scoring.truth.graph import Graph, object_key
+from veracity.scoring.values.kinds import Kind
 
 _NEUTRAL_CLAIMS = 5
 

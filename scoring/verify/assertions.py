@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from scoring.claims.names import name_key
-from scoring.truth import same_value
-from scoring.verify.checking import QUOTES_PER_SIDE
-from scoring.verify.results import Answer, Evidence, Side, Verification
-from scoring.verify.statements import Assertion
-from scoring.verify.weighing import SURE
+from veracity.scoring.claims.names import name_key
+from veracity.scoring.truth import same_value
+from veracity.scoring.verify.results import Answer, Evidence, Side, Verification
+from veracity.scoring.verify.statements import Assertion
+from veracity.scoring.verify.weighing import SURE
+from veracity.scoring.verify.witnesses import QUOTES_PER_SIDE
 
 SUREST = 0.99
 """The statement may have been misread, or be about a namesake that the corpus lacks."""
@@ -17,7 +17,7 @@ SUREST = 0.99
 _RANGE = re.compile(r"\d ?(?:-|–|to) ?\d[\d.]* ?[^\W\d]")
 
 Fact = Mapping[str, Any]
-"""With its rival values and their evidence, as `corpus.facts.get_fact` gives it."""
+"""With its rival values and their evidence, as `veracity.corpus.facts.listing.get_fact` gives it."""
 
 
 def check_assertion(statement: str, assertion: Assertion, facts: Sequence[Fact]) -> Verification:

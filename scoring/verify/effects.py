@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 
-from scoring.claims.prose.lexicon import lexicon
-from scoring.claims.prose.sentences import Sentence, tag_phrases
-from scoring.verify.terms import Term
+from veracity.scoring.claims.prose.lexicon import lexicon
+from veracity.scoring.claims.prose.sentences import Sentence, tag_phrases
+from veracity.scoring.verify.terms import Term
 
 MOST_OUTCOMES = 4
 MOST_WORDS = 6

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 
-from scoring.claims.prose.lexicon import WORD, lexicon
-from scoring.claims.prose.links import link_features
-from scoring.claims.prose.reading import Reading
-from scoring.claims.prose.sentences import Sentence
-from scoring.claims.prose.stance import Stance, clause_around, denies_only_a_cure, is_rebuttal, stance_of
-from scoring.tokens import fold
-from scoring.verify.effects import Effect, Relation
-from scoring.verify.terms import Term, stems_of
+from veracity.scoring.claims.prose.lexicon import WORD, lexicon
+from veracity.scoring.claims.prose.links import link_features
+from veracity.scoring.claims.prose.page_text import Reading
+from veracity.scoring.claims.prose.sentences import Sentence
+from veracity.scoring.claims.prose.stance import Stance, clause_around, denies_only_a_cure, is_rebuttal, stance_of
+from veracity.scoring.text.tokens import fold
+from veracity.scoring.verify.effects import Effect, Relation
+from veracity.scoring.verify.terms import Term, stems_of
 
 NEARBY = 3
 """Sentences on either side of a mention that make its passage."""

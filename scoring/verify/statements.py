@@ -4,11 +4,11 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from corpus.errors import VeracityError
-from scoring.claims.prose.quantities import Quantity, stated_quantities
-from scoring.claims.prose.sentences import tag_phrases
-from scoring.verify.effects import NAMING, Effect, read_effects
-from scoring.verify.terms import Term
+from veracity.corpus.errors import VeracityError
+from veracity.scoring.claims.prose.quantities import Quantity, stated_quantities
+from veracity.scoring.claims.prose.sentences import tag_phrases
+from veracity.scoring.verify.effects import NAMING, Effect, read_effects
+from veracity.scoring.verify.terms import Term
 
 LONGEST_STATEMENT = 500
 

@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 
 from Stemmer import Stemmer
 
-from scoring.claims.names import name_key
-from scoring.claims.prose.lexicon import lexicon
-from scoring.claims.prose.sentences import Sentence
+from veracity.scoring.claims.names import name_key
+from veracity.scoring.claims.prose.lexicon import lexicon
+from veracity.scoring.claims.prose.sentences import Sentence
 
 MOST_NAMES = 12
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
 
-from corpus.errors import VeracityError
-from scoring.phrases import spelling
+from veracity.corpus.errors import VeracityError
+from veracity.scoring.text.phrases import spelling
 
 SHIPPED = Path(__file__).parent
 MAX_ENTRY_CHARACTERS = 100

@@ -10,7 +10,7 @@ import yaml
 from redis import Redis, RedisError
 
 from tests.servers import create_database, free_ports, postgresql, running, seaweedfs
-from workers.valkey import find_server
+from veracity.workers.services.valkey import find_server
 
 ROOT = Path(__file__).parents[2]
 DOCKER = ROOT / "docker"

@@ -11,12 +11,12 @@ from urllib.request import urlopen
 import pytest
 import yaml
 
-from corpus.errors import VeracityError
 from tests import standins
 from tests.cluster.compose import DOCKER, ROOT, copy_with_secrets, image_environment, proxied, read_services
 from tests.command import Command, eventually
 from tests.servers import free_ports, program
 from tests.web import Reply, page
+from veracity.corpus.errors import VeracityError
 from veracity.web.guards import require_token_beyond_loopback
 from veracity.web.options import WebOptions
 

@@ -14,15 +14,15 @@ import pytest
 from redis import Redis
 from sqlalchemy import select
 
-from corpus.database import Database
-from corpus.schema import counters
-from crawler.keys import Keys
 from tests import standins
 from tests.cluster.compose import copy_with_secrets, environment_of, proxied, read_services, stores_of
 from tests.command import Command, eventually
 from tests.servers import free_ports
 from tests.web import LEAFLET, Web, page
-from workers.heartbeat import living
+from veracity.corpus.database import Database
+from veracity.corpus.schema import counters
+from veracity.crawler.keys import Keys
+from veracity.workers.services.heartbeat import living
 
 SCALE = {"crawler": 2, "worker": 2, "scheduler": 2, "reconciler": 1, "web": 1}
 SITES = [f"http://{name}.example/" for name in ("clinic", "charity", "herbs", "shop")]

@@ -4,19 +4,19 @@ import tracemalloc
 import pytest
 from sqlalchemy import JSON, Boolean, Double, Integer, LargeBinary, func, select, update
 
-from corpus import moving
-from corpus.archive.storage import Bucket, StorageUnavailable
-from corpus.errors import VeracityError
-from corpus.home import Corpus
-from corpus.schema import all_tables, counters
-from corpus.schema.crawls import hits
-from corpus.schema.pages import blocks, contents
 from tests.command import Command
 from tests.web import LEAFLET, Web, page
-from veracity.operations.move import move, settings_for
+from veracity.corpus.archive.storage import Bucket, StorageUnavailable
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.home import Corpus
+from veracity.corpus.schema import all_tables, counters
+from veracity.corpus.schema.crawls import hits
+from veracity.corpus.schema.pages import blocks, contents
+from veracity.corpus.upkeep import moving
 from veracity.operations.session import Reporter
+from veracity.operations.upkeep.move import move, settings_for
 from veracity.settings import load_settings
-from workers import locks
+from veracity.workers.services import locks
 
 A = "http://a.example/"
 SAMPLES = {JSON: {"a": [1.5, None, "é\0\\"]}, Boolean: True, Double: 0.1 + 0.2, LargeBinary: b"\0\\\xff", Integer: 7}

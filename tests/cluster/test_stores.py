@@ -5,14 +5,14 @@ import random
 import pytest
 from sqlalchemy import select
 
-from corpus.archive.storage import StorageUnavailable, open_storage
-from corpus.database import DatabaseUnavailable
-from corpus.errors import VeracityError
-from corpus.home import Corpus
-from corpus.schema.crawls import hits
-from corpus.schema.pages import blocks
 from tests.cluster.test_move import sample_row
 from tests.servers import free_ports
+from veracity.corpus.archive.storage import StorageUnavailable, open_storage
+from veracity.corpus.database import DatabaseUnavailable
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.home import Corpus
+from veracity.corpus.schema.crawls import hits
+from veracity.corpus.schema.pages import blocks
 from veracity.settings import load_settings
 
 LONG = "".join(map(chr, random.Random(0).sample(range(0x4E00, 0x9FFF), 1000)))

@@ -3,8 +3,8 @@ import socket
 
 import pytest
 
-from corpus.urls import host_of, normalise
-from crawler.addresses import PrivateAddress, PublicResolver, is_plainly_private, is_public
+from veracity.corpus.urls import host_of, normalise
+from veracity.crawler.addresses import PrivateAddress, PublicResolver, is_plainly_private, is_public
 
 
 @pytest.mark.parametrize(

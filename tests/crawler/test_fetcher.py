@@ -7,16 +7,16 @@ from itertools import pairwise
 
 import pytest
 
-from corpus.archive.entries import Captured, Drop, Response, Unchanged
-from corpus.versions import Version
-from crawler.alone import LoneFetcher
-from crawler.client import Client, service_session
-from crawler.fetcher import Fetcher
-from crawler.links import LinkPolicy
-from crawler.options import CrawlRules, FetchOptions
-from crawler.tasks import Task
-from scoring.parsing import parse
 from tests.web import Reply, Web, in_turn, page, redirect
+from veracity.corpus.archive.entries import Captured, Drop, Response, Unchanged
+from veracity.corpus.pages.versions import Version
+from veracity.crawler.alone import LoneFetcher
+from veracity.crawler.client import Client, service_session
+from veracity.crawler.fetcher import Fetcher
+from veracity.crawler.links import LinkPolicy
+from veracity.crawler.options import CrawlRules, FetchOptions
+from veracity.crawler.tasks import Task
+from veracity.scoring.parsing import parse
 
 A, B = "http://a.example/", "http://b.example/"
 

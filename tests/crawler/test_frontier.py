@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
-from corpus.archive.entries import Drop
-from crawler.frontier import Frontier
-from crawler.options import CrawlRules
-from crawler.tasks import Task, offer
+from veracity.corpus.archive.entries import Drop
+from veracity.crawler.frontier import Frontier
+from veracity.crawler.options import CrawlRules
+from veracity.crawler.tasks import Task, offer
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 import pytest
 
-from corpus.archive.entries import Drop, Visit
-from corpus.blocks import Blocklist
-from crawler.links import LinkPolicy, LinkSieve, is_sitemap, shape_fault, without_tracking
-from crawler.options import CrawlRules
-from crawler.tasks import Task
+from veracity.corpus.archive.entries import Drop, Visit
+from veracity.corpus.upkeep.blocks import Blocklist
+from veracity.crawler.links import LinkPolicy, LinkSieve, is_sitemap, shape_fault, without_tracking
+from veracity.crawler.options import CrawlRules
+from veracity.crawler.tasks import Task
 
 HOME = "http://www.a.example/"
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler import service
-from crawler.service import Service, ServiceError, Unavailable, parse_xml
 from tests.standins import HANG, Reply, StandIn, unreachable, with_session
+from veracity.crawler import service
+from veracity.crawler.service import Service, ServiceError, Unavailable, parse_xml
 
 KEY = "s3cret-key"
 

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from scoring.duplicates import duplicate_groups, fingerprint
 from tests.scoring.parsing.samples import ARTICLE, page_of, text_page
+from veracity.scoring.duplicates import duplicate_groups, fingerprint
 
 
 def words(seed, letters="abcdefghijklmnop"):

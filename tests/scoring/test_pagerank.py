@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from scoring.pagerank import DAMPING, pagerank
+from veracity.scoring.pagerank import DAMPING, pagerank
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -16,26 +16,26 @@ from sqlalchemy import select
 from warcio import ArchiveIterator
 
 import veracity
-from corpus import deleting
-from corpus.archive.entries import Drop
-from corpus.archive.reading import read_segment
-from corpus.archive.writing import SegmentWriter
-from corpus.home import Corpus
-from corpus.schema.crawls import segments
-from corpus.schema.pages import pages
-from corpus.segments import seal
 from tests.command import Command
 from tests.web import LEAFLET, Web, page, redirect
+from veracity.corpus.archive.entries import Drop
+from veracity.corpus.archive.segment_reader import read_segment
+from veracity.corpus.archive.segment_writer import SegmentWriter
+from veracity.corpus.home import Corpus
+from veracity.corpus.jobs.segments import seal
+from veracity.corpus.schema.crawls import segments
+from veracity.corpus.schema.pages import pages
+from veracity.corpus.upkeep import deleting
+from veracity.io import columns
+from veracity.io.destination import Destination
+from veracity.io.documents import from_row
+from veracity.io.filters import page_filter
+from veracity.io.typed import typed_period
 from veracity.operations import export as operation
-from veracity.operations.delete import delete, targets_of
-from veracity.operations.move import move
 from veracity.operations.session import Reporter
-from veracity.reading.filters import page_filter
-from veracity.reading.inputs import from_row
-from veracity.reading.typed import typed_period
+from veracity.operations.upkeep.delete import delete, targets_of
+from veracity.operations.upkeep.move import move
 from veracity.settings import load_settings
-from veracity.writing import columns
-from veracity.writing.destination import Destination
 
 SECRET = "quokkazebra"
 PRIVATE = (

@@ -7,9 +7,9 @@ from itertools import pairwise
 import pytest
 from warcio import ArchiveIterator
 
-from corpus.archive.storage import open_storage
 from tests.command import eventually
 from tests.web import Reply, page, redirect
+from veracity.corpus.archive.storage import open_storage
 
 pytestmark = pytest.mark.every_store
 

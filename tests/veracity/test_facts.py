@@ -1,12 +1,12 @@
 import pytest
 
-from corpus.errors import VeracityError
-from corpus.facts import FactFilter, list_facts, trust_of_sites
 from tests.workers.claiming import alias, book, dose, page, store, treats
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.facts.listing import FactFilter, list_facts, trust_of_sites
 from veracity.operations.facts import corpus_truth, fact_filter
 from veracity.operations.truth import Findings
 from veracity.settings import load_settings
-from workers.periodic import write_generation
+from veracity.workers.jobs.periodic import write_generation
 
 
 @pytest.fixture

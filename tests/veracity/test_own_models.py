@@ -7,25 +7,26 @@ import random
 import pytest
 from sqlalchemy import func, select, update
 
-from corpus.errors import VeracityError
-from corpus.home import Corpus
-from corpus.labels import labels_of
-from corpus.pages import PageFilter
-from corpus.schema.pages import history, pages
-from scoring.learning.choices import Algorithm, Grouping, Task
-from scoring.model import load_model
 from tests.command import Command
-from veracity.operations import labels, models
-from veracity.operations.agreement import agreement
-from veracity.operations.cluster import Method, cluster
-from veracity.operations.evaluate import Plan, evaluate
-from veracity.operations.features import feature_rows, write_arff
-from veracity.operations.rescore import rescore
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.home import Corpus
+from veracity.corpus.pages.labels import labels_of
+from veracity.corpus.pages.listing import PageFilter
+from veracity.corpus.schema.pages import history, pages
+from veracity.operations.learning import labels
+from veracity.operations.learning import model_versions as models
+from veracity.operations.learning.agreement import agreement
+from veracity.operations.learning.cluster import Method, cluster
+from veracity.operations.learning.evaluate import Plan, evaluate
+from veracity.operations.learning.features import feature_rows, write_arff
+from veracity.operations.learning.studies import Material
+from veracity.operations.learning.train import train
 from veracity.operations.session import Reporter
-from veracity.operations.studies import Material
-from veracity.operations.train import train
+from veracity.operations.upkeep.rescore import rescore
+from veracity.scoring.models import load_model
+from veracity.scoring.models.martin.choices import Algorithm, Grouping, Task
 from veracity.settings import load_settings
-from workers.models import current_assessor
+from veracity.workers.model_choice import current_assessor
 
 SOBER = (
     "The research on loans shows modest results.|The author gives the abstract of each survey.|Rates differ by bank."

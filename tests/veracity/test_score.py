@@ -11,9 +11,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import veracity
-from scoring.assess import Assessor
 from tests.web import LEAFLET, page
-from veracity.writing.columns import SCORE_COLUMNS
+from veracity.io.columns import SCORE_COLUMNS
+from veracity.scoring.assess import Assessor
 
 
 def lines(rows):

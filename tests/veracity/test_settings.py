@@ -1,7 +1,7 @@
 import pytest
 
-from corpus.errors import VeracityError
-from veracity.reading.seeds import read_seeds
+from veracity.corpus.errors import VeracityError
+from veracity.io.seeds import read_seeds
 from veracity.settings import load_settings
 
 

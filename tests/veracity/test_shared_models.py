@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from corpus.home import Corpus
-from corpus.labels import labels_of
-from scoring.model import load_model, save_model
-from veracity.operations import labels, models
+from veracity.corpus.home import Corpus
+from veracity.corpus.pages.labels import labels_of
+from veracity.operations.learning import labels
+from veracity.operations.learning import model_versions as models
+from veracity.scoring.models import load_model, save_model
 from veracity.settings import load_settings
-from workers.models import current_assessor
+from veracity.workers.model_choice import current_assessor
 
 
 def test_another_home_follows_the_active_model(stores, tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from veracity.writing.terminal import progress_bar
+from veracity.terminal.progress import progress_bar
 
 
 @pytest.mark.parametrize("resumes", [True, False])

@@ -5,8 +5,8 @@ import pyarrow as pa
 import pytest
 from typer.testing import CliRunner
 
-from corpus.errors import VeracityError
 from veracity.commands.truth import app
+from veracity.corpus.errors import VeracityError
 from veracity.operations.truth import CLAIM_COLUMNS, find_truth
 
 ROWS = [("a", "007", "low", "-5"), ("b", "007", "low", "-5.0"), ("c", "007", "low", "12"), ("c", "008", "low", "n/a")]

@@ -1,13 +1,13 @@
 import pytest
 
-from corpus.records import Claim
-from corpus.storing import store_outcomes
-from tests.corpus.written import written
 from tests.standins import StandIn, searxng
+from tests.veracity.corpus.written import written
 from tests.web import page as web_page
 from tests.workers.claiming import book, gone, page, store
+from veracity.corpus.pages.storing import store_outcomes
+from veracity.corpus.records import Claim
 from veracity.operations.verify import search_query, verify
-from workers.periodic import write_generation
+from veracity.workers.jobs.periodic import write_generation
 
 ADVERT = (
     "Garlic cures cancer in weeks, as thousands of our happy customers have found. Order your own jar today and see."

@@ -3,14 +3,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from corpus import crawls, watches
-from corpus.crawls import CrawlState
-from corpus.errors import VeracityError
-from crawler.options import CrawlOptions
-from veracity.operations import watch
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.jobs import crawls, watches
+from veracity.corpus.jobs.crawls import CrawlState
+from veracity.crawler.options import CrawlOptions
+from veracity.operations.gathering import watch
 from veracity.settings import load_settings
-from workers.runtime import Runtime
-from workers.watching import claim_due
+from veracity.workers.schedule.watches import claim_due
+from veracity.workers.services.runtime import Runtime
 
 
 @pytest.fixture

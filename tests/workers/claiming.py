@@ -3,12 +3,12 @@
 import random
 import time
 
-from corpus.archive.entries import Drop, Dropped, Visit
-from corpus.records import Assessment, Claim, Judgement, PageType, Verdict
-from corpus.storing import Scored, store_outcomes
-from corpus.urls import url_id
-from scoring.duplicates import fingerprint
-from scoring.parsing import ParsedPage
+from veracity.corpus.archive.entries import Drop, Dropped, Visit
+from veracity.corpus.pages.storing import Scored, store_outcomes
+from veracity.corpus.records import Assessment, Claim, Judgement, PageType, Verdict
+from veracity.corpus.urls import url_id
+from veracity.scoring.duplicates import fingerprint
+from veracity.scoring.parsing import ParsedPage
 
 ISBN = "isbn:9780201896831"
 

@@ -3,8 +3,8 @@ from ctypes import c_double
 import pytest
 
 from veracity.settings import load_settings
-from workers.heartbeat import Heartbeat
-from workers.runtime import Runtime
+from veracity.workers.services.heartbeat import Heartbeat
+from veracity.workers.services.runtime import Runtime
 
 
 @pytest.fixture
@@ -42,6 +42,6 @@ def clock(monkeypatch):
         monotonic = time
 
     moved = Clock()
-    monkeypatch.setattr("workers.sweep.time", moved)
-    monkeypatch.setattr("workers.runs.time", moved)
+    monkeypatch.setattr("veracity.workers.schedule.sweep.time", moved)
+    monkeypatch.setattr("veracity.workers.schedule.runs.time", moved)
     return moved

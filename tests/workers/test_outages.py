@@ -6,12 +6,12 @@ from contextlib import closing
 import pytest
 from redis import Redis
 
-from corpus.database import DatabaseUnavailable
 from tests.web import Reply, page
+from veracity.corpus.database import DatabaseUnavailable
 from veracity.operations import session
 from veracity.operations.session import Reporter, Session
-from workers.supervisor import Supervisor
-from workers.valkey import socket_path
+from veracity.workers.services.supervisor import Supervisor
+from veracity.workers.services.valkey import socket_path
 
 A = "http://a.example/"
 

@@ -3,9 +3,11 @@ import random
 import pytest
 from sqlalchemy import event
 
-from corpus.database import Database
-from corpus.errors import VeracityError
-from corpus.facts import (
+from tests.workers.claiming import alias, book, dose, gone, page, store, treats
+from veracity.corpus.database import Database
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.facts.generations import new_generation
+from veracity.corpus.facts.listing import (
     FactFilter,
     aliases_of,
     checked_claims,
@@ -15,10 +17,8 @@ from corpus.facts import (
     list_facts,
     trust_of_sites,
 )
-from corpus.generations import new_generation
-from corpus.upgrade import upgrade
-from tests.workers.claiming import alias, book, dose, gone, page, store, treats
-from workers.reconcile import refresh_facts, write_facts
+from veracity.corpus.upgrade import upgrade
+from veracity.workers.jobs.reconcile import refresh_facts, write_facts
 
 
 @pytest.fixture

@@ -6,18 +6,19 @@ from dataclasses import replace
 
 import pytest
 
-from corpus import crawls, generations
-from corpus.archive.entries import Drop, Dropped, Visit
-from corpus.archive.writing import SegmentWriter
-from crawler.loop import Intake
-from crawler.options import CrawlRules
-from workers import requests
-from workers.crawling import _Surroundings
-from workers.heartbeat import Heartbeat
-from workers.queues import PERIODIC_JOB
-from workers.runs import Runs
-from workers.scheduler import _leads
-from workers.sweep import PERIODIC_TRIES, Sweep
+from veracity.corpus.archive.entries import Drop, Dropped, Visit
+from veracity.corpus.archive.segment_writer import SegmentWriter
+from veracity.corpus.facts import generations
+from veracity.corpus.jobs import crawls
+from veracity.crawler.loop import Intake
+from veracity.crawler.options import CrawlRules
+from veracity.workers.crawling import _Surroundings
+from veracity.workers.queues import PERIODIC_JOB
+from veracity.workers.schedule import intake as requests
+from veracity.workers.schedule.runs import Runs
+from veracity.workers.schedule.scheduler import _leads
+from veracity.workers.schedule.sweep import PERIODIC_TRIES, Sweep
+from veracity.workers.services.heartbeat import Heartbeat
 
 URL = "http://a.example/"
 

@@ -2,9 +2,9 @@ from typing import Annotated
 
 import typer
 
-from corpus.errors import VeracityError
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.writing.output import Format, write_rows
+from veracity.corpus.errors import VeracityError
+from veracity.io.output import Format, write_rows
 
 app = typer.Typer()
 block = typer.Typer(help="Sites and pages that are never fetched or stored.")
@@ -16,9 +16,9 @@ Targets = Annotated[list[str], typer.Argument(metavar="SITE|URL...", help="A dom
 @block.command()
 def add(targets: Targets) -> None:
     """Block sites or pages. What is stored already stays until it is deleted."""
-    from corpus.blocks import add_blocks
-    from corpus.home import Corpus
-    from veracity.operations.delete import targets_of
+    from veracity.corpus.home import Corpus
+    from veracity.corpus.upkeep.blocks import add_blocks
+    from veracity.operations.upkeep.delete import targets_of
 
     named = [target for name in targets for target in targets_of(name)]
     with Corpus.open(current_settings()) as corpus, corpus.database.write() as connection:
@@ -29,8 +29,8 @@ def add(targets: Targets) -> None:
 @block.command("list")
 def list_(form: FormatOption = Format.TABLE) -> None:
     """List the blocks."""
-    from corpus.blocks import list_blocks
-    from corpus.home import Corpus
+    from veracity.corpus.home import Corpus
+    from veracity.corpus.upkeep.blocks import list_blocks
 
     with Corpus.open(current_settings()) as corpus, corpus.database.read() as connection:
         write_rows(list_blocks(connection), form, ("target", "blocked_at"))
@@ -39,9 +39,9 @@ def list_(form: FormatOption = Format.TABLE) -> None:
 @block.command()
 def remove(targets: Targets) -> None:
     """Lift blocks."""
-    from corpus.blocks import remove_blocks
-    from corpus.home import Corpus
-    from veracity.operations.delete import targets_of
+    from veracity.corpus.home import Corpus
+    from veracity.corpus.upkeep.blocks import remove_blocks
+    from veracity.operations.upkeep.delete import targets_of
 
     with Corpus.open(current_settings()) as corpus, corpus.database.write() as connection:
         for name in dict.fromkeys(targets):

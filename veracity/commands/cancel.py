@@ -10,8 +10,8 @@ app = typer.Typer()
 @app.command()
 def cancel(job: Annotated[str, typer.Argument(metavar="JOB", help="An id that `status` shows.")]) -> None:
     """End a running or paused job for good. The pages that it stored stay."""
-    from veracity.operations.jobs import cancel
-    from workers.runtime import Runtime
+    from veracity.operations.gathering.jobs import cancel
+    from veracity.workers.services.runtime import Runtime
 
     with Runtime.open(current_settings()) as runtime:
         state = cancel(runtime, job)["state"]

@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
-from corpus.records import PageType
-from scoring.learning.choices import Distance, Linkage, Vectors
 from veracity.commands.common import FormatOption, current_settings
 from veracity.commands.train import OwnSpaceOption
-from veracity.writing.output import Format, write_rows
+from veracity.corpus.records import PageType
+from veracity.io.output import Format, write_rows
+from veracity.scoring.models.martin.choices import Distance, Linkage, Vectors
 
 app = typer.Typer()
 
@@ -30,9 +30,9 @@ def cluster(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Group pages by likeness, to see where verdicts and types mix."""
-    from corpus.home import Corpus
-    from corpus.pages import PageFilter
-    from veracity.operations.cluster import Method, cluster
+    from veracity.corpus.home import Corpus
+    from veracity.corpus.pages.listing import PageFilter
+    from veracity.operations.learning.cluster import Method, cluster
 
     where = PageFilter(sites=sites or (), queries=queries or (), types=types or ())
     with Corpus.open(current_settings()) as corpus:

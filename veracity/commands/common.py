@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from veracity.writing.output import Format, printable
+from veracity.io.output import Format, printable
 
 if TYPE_CHECKING:
     from veracity.settings import Settings

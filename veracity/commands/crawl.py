@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings
-from veracity.writing.output import Format
+from veracity.io.output import Format
 
 app = typer.Typer()
 
@@ -29,10 +29,10 @@ def crawl(
 
     With --depth 0, only the given URLs are fetched. Ctrl-C stops cleanly, and the same command resumes.
     """
-    from corpus.urls import typed_url
-    from veracity.operations.crawl import crawl
-    from veracity.reading.seeds import read_seeds
-    from veracity.writing.terminal import progress_bar, show_outcomes
+    from veracity.corpus.urls import typed_url
+    from veracity.io.seeds import read_seeds
+    from veracity.operations.gathering.crawl import crawl
+    from veracity.terminal.progress import progress_bar, show_outcomes
 
     limits = {"depth": depth, "max_pages": max_pages, "pages_per_site": pages_per_site, "scope": scope}
     settings = current_settings(crawl=limits | {"sitemaps": sitemaps, "delay": delay, "allow_private": allow_private})

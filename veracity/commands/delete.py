@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.writing.output import Format, write_rows
+from veracity.io.output import Format, write_rows
 
 app = typer.Typer()
 
@@ -15,8 +15,8 @@ def delete(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Remove sites or pages for good, from the archive too."""
-    from corpus.home import Corpus
-    from veracity.operations.delete import delete
+    from veracity.corpus.home import Corpus
+    from veracity.operations.upkeep.delete import delete
 
     with Corpus.open(current_settings()) as corpus:
         deleted = delete(corpus, targets, block=block)

@@ -3,10 +3,10 @@ from typing import Annotated
 
 import typer
 
-from corpus.errors import VeracityError
 from veracity.commands.common import FormatOption, tell
-from veracity.writing.output import Format
-from veracity.writing.page_rows import write_fact_table, write_pages, write_search
+from veracity.corpus.errors import VeracityError
+from veracity.io.output import Format
+from veracity.io.page_rows import write_fact_table, write_pages, write_search
 
 app = typer.Typer()
 
@@ -23,8 +23,8 @@ def demo(
 
     It uses a home of its own, which is then removed. As CSV or JSONL it lists the pages.
     """
-    from veracity.operations.demo import demo_settings, run_demo, serve_demo
-    from veracity.writing.terminal import progress_bar
+    from veracity.operations.gathering.demo import demo_settings, run_demo, serve_demo
+    from veracity.terminal.progress import progress_bar
 
     if port is not None and not serve:
         raise VeracityError("--port goes with --serve")

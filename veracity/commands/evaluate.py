@@ -2,10 +2,10 @@ from typing import Annotated
 
 import typer
 
-from scoring.learning.choices import Algorithm, FeatureSet, Grouping, Task
 from veracity.commands.common import FormatOption, current_settings
 from veracity.commands.train import CollectionsOption, FurtherOption, OwnSpaceOption, RatersOption
-from veracity.writing.output import Format, Row, printable, write_rows
+from veracity.io.output import Format, Row, printable, write_rows
+from veracity.scoring.models.martin.choices import Algorithm, FeatureSet, Grouping, Task
 
 app = typer.Typer()
 
@@ -33,10 +33,10 @@ def evaluate(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Compare algorithms and feature sets on your labels, with whole sites held out."""
-    from corpus.home import Corpus
-    from veracity.operations.evaluate import Plan, evaluate
-    from veracity.operations.studies import Material
-    from veracity.writing.terminal import progress_bar
+    from veracity.corpus.home import Corpus
+    from veracity.operations.learning.evaluate import Plan, evaluate
+    from veracity.operations.learning.studies import Material
+    from veracity.terminal.progress import progress_bar
 
     settings, material = current_settings(), Material(raters or (), collections or (), own_space, further)
     feature_sets = features or (list(FeatureSet) if grid else [FeatureSet.ALL])

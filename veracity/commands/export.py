@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from corpus.errors import VeracityError
 from veracity.commands.common import current_settings, tell
+from veracity.corpus.errors import VeracityError
 
 app = typer.Typer()
 
@@ -78,12 +78,12 @@ def export(
     The filters choose pages. The claims, facts, sites and features are those of the chosen pages, and urls tells what
     became of each address.
     """
-    from corpus.facts import FactFilter
-    from corpus.home import Corpus
+    from veracity.corpus.facts.listing import FactFilter
+    from veracity.corpus.home import Corpus
+    from veracity.io.destination import Destination, FileFormat
+    from veracity.io.filters import outcomes_of, page_filter, values_of
     from veracity.operations import export as operation
-    from veracity.reading.filters import outcomes_of, page_filter, values_of
-    from veracity.writing.counting import Counter
-    from veracity.writing.destination import Destination, FileFormat
+    from veracity.terminal.counting import Counter
 
     for name, suited in _ONLY_FOR.items():
         if context.params[name] not in (None, (), []) and what not in suited:

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from veracity.commands.common import FormatOption, current_settings
-from veracity.writing.output import Format
+from veracity.io.output import Format
 
 app = typer.Typer()
 
@@ -18,8 +18,8 @@ def ingest(
 
     Takes WARC, HTML, PDF and text files, and JSONL with `html` or `text` and an optional `url` and `title`.
     """
-    from veracity.operations.ingest import ingest
-    from veracity.writing.terminal import progress_bar, show_outcomes
+    from veracity.operations.gathering.ingest import ingest
+    from veracity.terminal.progress import progress_bar, show_outcomes
 
     settings = current_settings()
     with progress_bar() as reporter:

@@ -3,9 +3,9 @@ from typing import Annotated
 
 import typer
 
-from corpus.errors import VeracityError
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.writing.output import Format, write_rows
+from veracity.corpus.errors import VeracityError
+from veracity.io.output import Format, write_rows
 
 app = typer.Typer()
 
@@ -25,8 +25,8 @@ def label(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Record what raters say of pages, to train and evaluate on."""
-    from corpus.home import Corpus
-    from veracity.operations import labels
+    from veracity.corpus.home import Corpus
+    from veracity.operations.learning import labels
 
     if sum(map(bool, (url, table, listing, agreement))) != 1 or (remove and not url):
         raise VeracityError("give one of a URL, --from FILE, --list and --agreement")
@@ -38,7 +38,7 @@ def label(
         if listing:
             write_rows(labels.list_labels(corpus), form)
         elif agreement:
-            from veracity.operations.agreement import agreement as between_raters
+            from veracity.operations.learning.agreement import agreement as between_raters
 
             write_rows(
                 between_raters(corpus),

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.writing.output import Format, write_rows
+from veracity.io.output import Format, write_rows
 
 if TYPE_CHECKING:
-    from corpus.home import Corpus
+    from veracity.corpus.home import Corpus
 
 app = typer.Typer()
 group = typer.Typer(help="List, pin and roll back the models that judge pages.", no_args_is_help=True)
@@ -17,8 +17,8 @@ _COLUMNS = ("id", "state", "algorithm", "features", "labelled", "side_kappa", "t
 
 
 def _show(form: Format, change: Callable[["Corpus"], None] | None = None) -> None:
-    from corpus.home import Corpus
-    from veracity.operations.models import list_models
+    from veracity.corpus.home import Corpus
+    from veracity.operations.learning.model_versions import list_models
 
     settings = current_settings()
     with Corpus.open(settings) as corpus:
@@ -43,7 +43,7 @@ def pin(
     model: Annotated[str, typer.Argument(help="An id, a model file, or `shipped`.")], form: FormatOption = Format.TABLE
 ) -> None:
     """Make a model the active one, and keep it so through further training."""
-    from veracity.operations.models import pin
+    from veracity.operations.learning.model_versions import pin
 
     _show(form, lambda corpus: pin(current_settings(), corpus, model))
 
@@ -51,7 +51,7 @@ def pin(
 @group.command()
 def unpin(form: FormatOption = Format.TABLE) -> None:
     """Let the next training replace the active model."""
-    from veracity.operations.models import unpin
+    from veracity.operations.learning.model_versions import unpin
 
     _show(form, unpin)
 
@@ -59,6 +59,6 @@ def unpin(form: FormatOption = Format.TABLE) -> None:
 @group.command()
 def rollback(form: FormatOption = Format.TABLE) -> None:
     """Go back to the model that was active before this one."""
-    from veracity.operations.models import roll_back
+    from veracity.operations.learning.model_versions import roll_back
 
     _show(form, roll_back)

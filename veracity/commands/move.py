@@ -21,8 +21,8 @@ def move(
 
     The copy is verified, and the home is left as it is. If it is interrupted, run it again.
     """
-    from veracity.operations.move import move, settings_for
-    from veracity.writing.terminal import progress_bar
+    from veracity.operations.upkeep.move import move, settings_for
+    from veracity.terminal.progress import progress_bar
 
     settings = current_settings()
     with progress_bar() as reporter:

@@ -14,9 +14,9 @@ def import_ranks(
     top: Annotated[int, typer.Option(metavar="N", min=1, help="How many of the best domains to keep.")] = 1_000_000,
 ) -> None:
     """Add Common Crawl's domain ranks to the corpus's sites."""
-    from corpus.graph import store_domain_ranks
-    from corpus.home import Corpus
-    from crawler.inlinks import read_domain_ranks
+    from veracity.corpus.home import Corpus
+    from veracity.corpus.pages.graph import store_domain_ranks
+    from veracity.crawler.inlinks import read_domain_ranks
 
     ranks = ((rank.domain, rank.harmonic_position, rank.pagerank_position) for rank in read_domain_ranks(file, top))
     with Corpus.open(current_settings()) as corpus:

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from corpus.errors import VeracityError
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.writing.output import Format, write_rows
+from veracity.corpus.errors import VeracityError
+from veracity.io.output import Format, write_rows
 
 app = typer.Typer()
 
@@ -14,8 +14,8 @@ app = typer.Typer()
 @app.command()
 def failed(form: FormatOption = Format.TABLE) -> None:
     """List the work that failed and that `retry` could mend."""
-    from corpus.home import Corpus
-    from veracity.operations.repair import failed_work
+    from veracity.corpus.home import Corpus
+    from veracity.operations.upkeep.repair import failed_work
 
     with Corpus.open(current_settings()) as corpus:
         write_rows(failed_work(corpus), form)
@@ -24,8 +24,8 @@ def failed(form: FormatOption = Format.TABLE) -> None:
 @app.command()
 def retry(form: FormatOption = Format.TABLE) -> None:
     """Try the failed work again."""
-    from veracity.operations.repair import retry
-    from veracity.writing.terminal import progress_bar
+    from veracity.operations.upkeep.repair import retry
+    from veracity.terminal.progress import progress_bar
 
     settings = current_settings()
     with progress_bar() as reporter:
@@ -37,9 +37,9 @@ def retry(form: FormatOption = Format.TABLE) -> None:
 @app.command()
 def check(form: FormatOption = Format.TABLE) -> None:
     """Verify the archive against the database."""
-    from corpus.checking import check
-    from corpus.home import Corpus
-    from veracity.writing.terminal import progress_bar
+    from veracity.corpus.home import Corpus
+    from veracity.corpus.upkeep.audit import check
+    from veracity.terminal.progress import progress_bar
 
     with Corpus.open(current_settings()) as corpus, progress_bar(resumes=False) as reporter:
         reporter.stage("Checking")
@@ -56,8 +56,8 @@ def rebuild() -> None:
 
     If the database itself is damaged, move it away first.
     """
-    from veracity.operations.repair import rebuild
-    from veracity.writing.terminal import progress_bar
+    from veracity.operations.upkeep.repair import rebuild
+    from veracity.terminal.progress import progress_bar
 
     settings = current_settings()
     with progress_bar() as reporter:
@@ -72,8 +72,8 @@ def backup(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new folder, or an earlier backup.")],
 ) -> None:
     """Copy the corpus, even while it is in use. The copy is a home: restore it by using it."""
-    from corpus.backup import back_up
-    from corpus.home import Corpus
+    from veracity.corpus.home import Corpus
+    from veracity.corpus.upkeep.backup import back_up
 
     with Corpus.open(current_settings()) as corpus:
         tell(f"Copied the database and {back_up(corpus, folder):,} new segments to {folder}.")

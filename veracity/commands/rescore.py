@@ -2,9 +2,9 @@ from typing import Annotated
 
 import typer
 
-from corpus.errors import VeracityError
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.writing.output import Format, write_rows
+from veracity.corpus.errors import VeracityError
+from veracity.io.output import Format, write_rows
 
 app = typer.Typer()
 
@@ -19,9 +19,9 @@ def rescore(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Judge stored pages again from the archive, and list those whose verdict or type changes."""
-    from corpus.home import Corpus
-    from veracity.operations.rescore import rescore
-    from veracity.writing.terminal import progress_bar
+    from veracity.corpus.home import Corpus
+    from veracity.operations.upkeep.rescore import rescore
+    from veracity.terminal.progress import progress_bar
 
     if model and not dry_run:
         raise VeracityError("--model needs --dry-run; to change the model, use `veracity models pin`")

@@ -32,10 +32,10 @@ def score(
     `url` and `title`. Gives one result for each input, in input order, with the input's own columns. One page is
     explained in full.
     """
+    from veracity.io.destination import Destination, FileFormat
     from veracity.operations.score import read_targets, score_stream, some_readable, sources_of
-    from veracity.writing.counting import Counter
-    from veracity.writing.destination import Destination, FileFormat
-    from veracity.writing.score_output import write_scores
+    from veracity.terminal.counting import Counter
+    from veracity.terminal.score_output import write_scores
 
     to = Destination.of(form, output)
     settings = current_settings(crawl={"delay": delay, "allow_private": allow_private}, workers={"count": workers})

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from corpus.errors import VeracityError
 from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings, tell
-from veracity.writing.output import Format
-from veracity.writing.page_rows import write_search
+from veracity.corpus.errors import VeracityError
+from veracity.io.output import Format
+from veracity.io.page_rows import write_search
 
 app = typer.Typer()
 
@@ -30,11 +30,11 @@ def search(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Search, read the pages found, and rank them by reliability."""
-    from corpus.home import Corpus
-    from veracity.operations import search as operation
-    from veracity.reading.hit_lists import read_hits
-    from veracity.writing.destination import whole_file
-    from veracity.writing.terminal import progress_bar
+    from veracity.corpus.home import Corpus
+    from veracity.io.destination import whole_file
+    from veracity.io.hit_lists import read_hits
+    from veracity.operations.gathering import search as operation
+    from veracity.terminal.progress import progress_bar
 
     if not queries and not results:
         raise VeracityError("give a query, or --results FILE")

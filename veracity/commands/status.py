@@ -4,7 +4,7 @@ from typing import Any
 import typer
 
 from veracity.commands.common import FormatOption, current_settings
-from veracity.writing.output import Format, write_rows
+from veracity.io.output import Format, write_rows
 
 app = typer.Typer()
 
@@ -12,8 +12,8 @@ app = typer.Typer()
 @app.command()
 def status(form: FormatOption = Format.TABLE) -> None:
     """Show what the corpus holds, and why URLs were not stored."""
-    from veracity.operations.status import status
-    from workers.runtime import Runtime
+    from veracity.operations.upkeep.status import status
+    from veracity.workers.services.runtime import Runtime
 
     with Runtime.open(current_settings()) as runtime:
         report = status(runtime)

@@ -3,9 +3,9 @@ from typing import Annotated
 
 import typer
 
-from scoring.learning.choices import Algorithm, FeatureSet
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.writing.output import Format, write_rows
+from veracity.io.output import Format, write_rows
+from veracity.scoring.models.martin.choices import Algorithm, FeatureSet
 
 app = typer.Typer()
 
@@ -30,10 +30,10 @@ def train(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Make a model from your labels, and test it on sites that it has not seen."""
-    from corpus.home import Corpus
-    from veracity.operations.studies import Material
-    from veracity.operations.train import train
-    from veracity.writing.terminal import progress_bar
+    from veracity.corpus.home import Corpus
+    from veracity.operations.learning.studies import Material
+    from veracity.operations.learning.train import train
+    from veracity.terminal.progress import progress_bar
 
     settings, material = current_settings(), Material(raters or (), collections or (), own_space, further)
     with Corpus.open(settings) as corpus, progress_bar(resumes=False) as reporter:

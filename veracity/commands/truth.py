@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from corpus.errors import VeracityError
 from veracity.commands.common import FormatOption, current_settings, tell
-from veracity.writing.output import Format, write_rows
+from veracity.corpus.errors import VeracityError
+from veracity.io.output import Format, write_rows
 
 if TYPE_CHECKING:
     from veracity.operations.truth import Findings

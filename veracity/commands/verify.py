@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from corpus.errors import VeracityError
 from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings, tell
-from veracity.writing.output import Format, printable, write_rows
+from veracity.corpus.errors import VeracityError
+from veracity.io.output import Format, printable, write_rows
 
 if TYPE_CHECKING:
-    from scoring.verify.results import Verification
+    from veracity.scoring.verify.results import Verification
 
 app = typer.Typer()
 
@@ -28,7 +28,7 @@ def verify(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Say whether the corpus supports or refutes a statement, with the evidence."""
-    from corpus.home import Corpus
+    from veracity.corpus.home import Corpus
     from veracity.operations import verify as operation
 
     if bool(words) == bool(source):
@@ -36,8 +36,8 @@ def verify(
     statements = operation.read_statements(source) if source else [" ".join(words or ())]
     settings = current_settings(crawl={"delay": delay, "allow_private": allow_private})
     if search:
-        from veracity.operations.search import search as gather
-        from veracity.writing.terminal import progress_bar
+        from veracity.operations.gathering.search import search as gather
+        from veracity.terminal.progress import progress_bar
 
         queries = list(dict.fromkeys(map(operation.search_query, statements)))
         with progress_bar() as reporter:

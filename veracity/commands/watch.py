@@ -3,12 +3,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from corpus.errors import VeracityError
 from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings, tell
-from veracity.writing.output import Format, write_rows
+from veracity.corpus.errors import VeracityError
+from veracity.io.output import Format, write_rows
 
 if TYPE_CHECKING:
-    from corpus.home import Corpus
+    from veracity.corpus.home import Corpus
 
 app = typer.Typer()
 watch = typer.Typer(help="Repeat searches and crawls while the daemon runs.", rich_markup_mode=None)
@@ -37,10 +37,10 @@ def add(
 
     Adding the same ones again changes the watch's interval and limits.
     """
-    from corpus.urls import WEB_SCHEMES
-    from veracity.operations import watch as operation
-    from veracity.operations.search import DEFAULT_TOP
-    from veracity.reading.seeds import read_seeds
+    from veracity.corpus.urls import WEB_SCHEMES
+    from veracity.io.seeds import read_seeds
+    from veracity.operations.gathering import watch as operation
+    from veracity.operations.gathering.search import DEFAULT_TOP
 
     given = [*(targets or ()), *(read_seeds(seed_file) if seed_file else ())]
     are_urls = {target.strip().lower().startswith(WEB_SCHEMES) for target in given}
@@ -63,7 +63,7 @@ def add(
 @watch.command("list")
 def list_watches(form: FormatOption = Format.TABLE) -> None:
     """Show the watches, the next to run first."""
-    from veracity.operations.watch import list_watches
+    from veracity.operations.gathering.watch import list_watches
 
     with _corpus() as corpus:
         write_rows(list_watches(corpus), form, _COLUMNS)
@@ -72,7 +72,7 @@ def list_watches(form: FormatOption = Format.TABLE) -> None:
 @watch.command()
 def pause(ids: Ids) -> None:
     """Pause watches, and any run that is under way."""
-    from veracity.operations.watch import set_paused
+    from veracity.operations.gathering.watch import set_paused
 
     with _corpus() as corpus:
         set_paused(corpus, ids, True)
@@ -81,7 +81,7 @@ def pause(ids: Ids) -> None:
 @watch.command()
 def resume(ids: Ids) -> None:
     """Let paused watches go on."""
-    from veracity.operations.watch import set_paused
+    from veracity.operations.gathering.watch import set_paused
 
     with _corpus() as corpus:
         set_paused(corpus, ids, False)
@@ -90,13 +90,13 @@ def resume(ids: Ids) -> None:
 @watch.command()
 def remove(ids: Ids) -> None:
     """Remove watches. Their pages stay in the corpus."""
-    from veracity.operations.watch import remove
+    from veracity.operations.gathering.watch import remove
 
     with _corpus() as corpus:
         remove(corpus, ids)
 
 
 def _corpus() -> "Corpus":
-    from corpus.home import Corpus
+    from veracity.corpus.home import Corpus
 
     return Corpus.open(current_settings())

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from crawler.inlinks.options import InlinkOptions
-from crawler.search.options import SearchOptions
+from veracity.crawler.inlinks.options import InlinkOptions
+from veracity.crawler.search.options import SearchOptions
 from veracity.demo.server import INLINKS_URL, SEARCH_URL, serving
 from veracity.demo.web import load_web
 

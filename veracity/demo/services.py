@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser
 
-from corpus.urls import normalise
+from veracity.corpus.urls import normalise
 from veracity.demo.web import Page, Site
 
 RESULTS_A_PAGE = 10

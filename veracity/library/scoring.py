@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby, islice
 from typing import Any
 
-from corpus.errors import VeracityError
-from corpus.page_shape import Page
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.page_fields import Page
+from veracity.io.documents import Input, from_row, read_row
 from veracity.operations.score import read_targets, score_stream, some_readable, sources_of
-from veracity.reading.inputs import Input, from_row, read_row
 from veracity.settings import Settings, load_settings
 
 Target = str | os.PathLike[str]

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from corpus import exporting
-from corpus.exporting import Selection
-from corpus.facts import FactFilter
-from corpus.home import Corpus
-from corpus.pages import PageFilter
-from corpus.sites import stream_sites
-from corpus.urls import url_id
-from veracity.writing import columns
-from veracity.writing.destination import TABULAR, Destination, FileFormat
-from veracity.writing.output import Format, Row, write_rows
-from veracity.writing.page_rows import for_reading
+from veracity.corpus.facts.listing import FactFilter
+from veracity.corpus.home import Corpus
+from veracity.corpus.pages import exporting
+from veracity.corpus.pages.exporting import Selection
+from veracity.corpus.pages.listing import PageFilter
+from veracity.corpus.pages.sites import stream_sites
+from veracity.corpus.urls import url_id
+from veracity.io import columns
+from veracity.io.destination import TABULAR, Destination, FileFormat
+from veracity.io.output import Format, Row, write_rows
+from veracity.io.page_rows import for_reading
 
 _FURTHER_FORMATS = {"pages": (FileFormat.WARC,), "features": (FileFormat.ARFF,)}
 _IN_TABLE = {
@@ -59,7 +59,7 @@ def export(
 ) -> None:
     """`what` is pages, claims, facts, sites, features or urls. Every row passes through `watch`."""
     if to.form is FileFormat.WARC:
-        from corpus.archive.exporting import write_warc
+        from veracity.corpus.archive.exporting import write_warc
 
         placed = watch(exporting.stream_archived(corpus.database, chosen))
         with to.binary() as file:
@@ -68,14 +68,14 @@ def export(
     found, typed = _rows(corpus, what, chosen, details)
     rows = watch(found)
     if to.form is FileFormat.PARQUET:
-        from veracity.writing.parquet import write_parquet
+        from veracity.io.parquet import write_parquet
 
         with to.binary() as file:
             write_parquet(rows, typed, file)
         return
     with to.text() as out:
         if to.form is FileFormat.ARFF:
-            from veracity.operations.features import write_arff
+            from veracity.operations.learning.features import write_arff
 
             write_arff(rows, out)
         elif to.form is FileFormat.TABLE and what in _IN_TABLE:
@@ -104,8 +104,8 @@ def _rows(corpus: Corpus, what: str, chosen: Selection, details: Details) -> tup
 
 
 def _features(corpus: Corpus, chosen: Selection) -> tuple[Iterator[Row], columns.Columns]:
-    from scoring.features import FEATURE_NAMES, NOMINAL_FEATURES
-    from veracity.operations.features import FEATURE_COLUMNS, feature_rows
+    from veracity.operations.learning.features import FEATURE_COLUMNS, feature_rows
+    from veracity.scoring.features import FEATURE_NAMES, NOMINAL_FEATURES
 
     numeric = set(FEATURE_NAMES).difference(NOMINAL_FEATURES)
     rows = (row for row in feature_rows(corpus, chosen.where) if url_id(row["url"]) not in chosen.left_out)
@@ -114,7 +114,7 @@ def _features(corpus: Corpus, chosen: Selection) -> tuple[Iterator[Row], columns
 
 def _copies(corpus: Corpus, where: PageFilter, opted_out_text: bool) -> set[int]:
     """All but one of each group of near-duplicates. The most reliable of those whose text may be given is kept."""
-    from scoring.duplicates import duplicate_groups
+    from veracity.scoring.duplicates import duplicate_groups
 
     given: list[tuple[int, bytes]] = []
     withheld: list[tuple[int, bytes]] = []

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from corpus.errors import VeracityError
-from corpus.facts import FactFilter, aliases_of
-from corpus.home import Corpus
-from scoring.claims.as_truth import truth_of
-from scoring.claims.matching import key_of, usual_name
-from scoring.truth import Truth
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.facts.listing import FactFilter, aliases_of
+from veracity.corpus.home import Corpus
+from veracity.scoring.truth import Truth
+from veracity.scoring.truth.facts.as_truth import truth_of
+from veracity.scoring.truth.facts.matching import key_of, usual_name
 from veracity.settings import Settings
-from workers.reconcile import corpus_ballots
+from veracity.workers.jobs.reconcile import corpus_ballots
 
 
 def corpus_truth(settings: Settings, method: str = "auto") -> Truth:

@@ -8,20 +8,20 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from corpus.archive.entries import Captured, Dropped, Response
-from corpus.archive.reading import decode
-from corpus.errors import Unreadable, VeracityError
-from corpus.page_shape import Page, unread_page
-from corpus.records import Assessment, Document
-from corpus.scored_page import scored_page
-from corpus.urls import host_of, typed_url
-from scoring.assess import Assessor
-from scoring.groups import in_groups
-from veracity.reading.inputs import Input, list_files, read_file
+from veracity.corpus.archive.entries import Captured, Dropped, Response
+from veracity.corpus.archive.segment_reader import decode
+from veracity.corpus.errors import Unreadable, VeracityError
+from veracity.corpus.page_fields import Page, unread_page
+from veracity.corpus.pages.unstored import scored_page
+from veracity.corpus.records import Assessment, Document
+from veracity.corpus.urls import host_of, typed_url
+from veracity.io.columns import SCORE_COLUMNS
+from veracity.io.documents import Input, list_files, read_file
+from veracity.scoring.assess import Assessor
+from veracity.scoring.groups import in_groups
 from veracity.settings import Settings
-from veracity.writing.columns import SCORE_COLUMNS
-from workers.models import current_assessor
-from workers.warming import warm_up
+from veracity.workers.model_choice import current_assessor
+from veracity.workers.preload import warm_up
 
 __all__ = ["Page", "column_name", "read_targets", "score_inputs", "score_stream", "some_readable", "sources_of"]
 
@@ -48,7 +48,7 @@ def sources_of(targets: Iterable[str | os.PathLike[str]]) -> list[Source]:
 def read_targets(settings: Settings, sources: Sequence[Source]) -> Iterator[Input]:
     fetched: Iterator[Captured | Dropped] = iter(())
     if urls := [source for source in sources if isinstance(source, str)]:
-        from veracity.reading.fetching import fetch_in_order
+        from veracity.operations.fetching import fetch_in_order
 
         fetched = fetch_in_order(settings, urls)
     for source in sources:
@@ -65,8 +65,8 @@ def score_stream(settings: Settings, inputs: Iterable[Input], *, content: bool =
         yield from score_inputs(assessor, first[0] if first else [], content=content)
         return
 
-    from workers.isolation import assess_apart
-    from workers.pool import in_order
+    from veracity.workers.isolation import assess_apart
+    from veracity.workers.pool import in_order
 
     def apart(documents: Sequence[Document]) -> list[Assessment | Unreadable]:
         return [assess_apart(assessor, document, timeout) for document in documents]

@@ -7,22 +7,22 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Self
 
-from corpus.archive.entries import Captured, Drop, Dropped
-from corpus.blocks import Blocklist
-from corpus.models import last_choice
-from corpus.page_shape import Page
-from crawler.alone import LoneFetcher
-from crawler.client import Client
-from crawler.links import LinkPolicy
-from crawler.options import CrawlRules
-from veracity.operations.items import Item
-from veracity.operations.jobs import QueueFull
+from veracity.corpus.archive.entries import Captured, Drop, Dropped
+from veracity.corpus.model_store import last_choice
+from veracity.corpus.page_fields import Page
+from veracity.corpus.upkeep.blocks import Blocklist
+from veracity.crawler.alone import LoneFetcher
+from veracity.crawler.client import Client
+from veracity.crawler.links import LinkPolicy
+from veracity.crawler.options import CrawlRules
+from veracity.io.documents import Input
+from veracity.operations.gathering.items import Item
+from veracity.operations.gathering.jobs import QueueFull
 from veracity.operations.score import score_inputs
-from veracity.reading.inputs import Input
-from workers.models import SHIPPED, current_assessor
-from workers.requests import short_waits
-from workers.runtime import Runtime
-from workers.warming import warm_up
+from veracity.workers.model_choice import SHIPPED, current_assessor
+from veracity.workers.preload import warm_up
+from veracity.workers.schedule.intake import short_waits
+from veracity.workers.services.runtime import Runtime
 
 MAX_WAITING = 256
 

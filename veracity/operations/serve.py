@@ -8,13 +8,13 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from corpus.errors import VeracityError
-from corpus.home import Corpus
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.home import Corpus
+from veracity.io.output import printable, to_json
 from veracity.settings import Settings
-from veracity.writing.output import printable, to_json
-from workers import locks, logs
-from workers.options import Role
-from workers.services import LogLine, Services
+from veracity.workers.options import Role
+from veracity.workers.services import locks, logs
+from veracity.workers.services.launcher import LogLine, Services
 
 WEB = "web"
 ROLES = (*(role.value for role in Role), WEB)

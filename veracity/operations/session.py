@@ -8,15 +8,16 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from corpus import crawls, generations, segments
-from corpus.crawls import CrawlState
-from corpus.database import DatabaseUnavailable
-from corpus.errors import VeracityError
+from veracity.corpus.database import DatabaseUnavailable
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.facts import generations
+from veracity.corpus.jobs import crawls, segments
+from veracity.corpus.jobs.crawls import CrawlState
 from veracity.settings import Settings
-from workers import requests
-from workers.requests import Progress
-from workers.runtime import UNAVAILABLE, Runtime
-from workers.services import LogLine, Services
+from veracity.workers.schedule import intake as requests
+from veracity.workers.schedule.intake import Progress
+from veracity.workers.services.launcher import LogLine, Services
+from veracity.workers.services.runtime import UNAVAILABLE, Runtime
 
 T = TypeVar("T")
 

@@ -6,12 +6,22 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from corpus.errors import VeracityError
-from scoring.truth import ClaimColumns, Fact, Implication, Source, Truth, is_claim, read_quantity, reconcile, same_value
-from scoring.truth.answers import Answers
-from scoring.truth.explaining import Explanation, explain
-from scoring.truth.grading import Grade, grade
-from veracity.reading.tables import Table, read_table, table_from
+from veracity.corpus.errors import VeracityError
+from veracity.io.tables import Table, read_table, table_from
+from veracity.scoring.truth import (
+    ClaimColumns,
+    Fact,
+    Implication,
+    Source,
+    Truth,
+    is_claim,
+    read_quantity,
+    reconcile,
+    same_value,
+)
+from veracity.scoring.truth.answers import Answers
+from veracity.scoring.truth.explaining import Explanation, explain
+from veracity.scoring.truth.grading import Grade, grade
 
 CLAIM_COLUMNS = ("source", "object", "attribute", "value")
 

@@ -3,9 +3,9 @@
 import warnings
 from pathlib import Path
 
-from corpus.errors import VeracityError
-from scoring.truth import Truth
-from veracity.writing.output import printable
+from veracity.corpus.errors import VeracityError
+from veracity.io.output import printable
+from veracity.scoring.truth import Truth
 
 _FORMATS = (".png", ".svg", ".pdf")
 _SHOWN_SOURCES = 15

@@ -7,19 +7,19 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from corpus.errors import VeracityError
-from corpus.facts import FactFilter, aliases_of, get_fact, list_facts
-from corpus.fulltext import FoundPage, find_pages
-from corpus.home import Corpus
-from scoring.claims.matching import TREATMENT, key_of
-from scoring.duplicates import duplicate_groups
-from scoring.verify.assertions import check_assertion
-from scoring.verify.checking import Witness, check_effect, check_quantity, effect_witnesses, related_passages
-from scoring.verify.effects import Effect
-from scoring.verify.results import Answer, Evidence, Side, Verification
-from scoring.verify.statements import Statement, tidied, topic_of, understand
-from scoring.verify.terms import Term
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.facts.listing import FactFilter, aliases_of, get_fact, list_facts
+from veracity.corpus.home import Corpus
+from veracity.corpus.pages.fulltext import FoundPage, find_pages
 from veracity.operations.facts import fact_keys
+from veracity.scoring.duplicates import duplicate_groups
+from veracity.scoring.truth.facts.matching import TREATMENT, key_of
+from veracity.scoring.verify.assertions import check_assertion
+from veracity.scoring.verify.effects import Effect
+from veracity.scoring.verify.results import Answer, Evidence, Side, Verification
+from veracity.scoring.verify.statements import Statement, tidied, topic_of, understand
+from veracity.scoring.verify.terms import Term
+from veracity.scoring.verify.witnesses import Witness, check_effect, check_quantity, effect_witnesses, related_passages
 
 __all__ = ["NOTICE", "Answer", "Evidence", "Side", "Verification", "read_statements", "search_query", "verify"]
 
@@ -64,7 +64,7 @@ def read_statements(path: Path) -> list[str]:
     """The lines of a text file, or a table's `statement` column. All are checked before any is answered."""
     lines: Iterable[tuple[int, str]]
     if path.suffix.lower() in _TABLE_SUFFIXES:
-        from veracity.reading.tables import read_table
+        from veracity.io.tables import read_table
 
         table = read_table(path, ["statement"])
         lines = zip(table.lines, table.columns["statement"], strict=True)

@@ -9,14 +9,14 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from corpus.database import batches
-from corpus.exporting import hits_of
-from corpus.facts import Fact
-from corpus.home import Corpus
-from corpus.page_shape import Page, moment
-from corpus.pages import PageFilter, list_pages
-from corpus.records import Verdict
-from veracity.writing.wording import value_in_words
+from veracity.corpus.database import batches
+from veracity.corpus.facts.listing import Fact
+from veracity.corpus.home import Corpus
+from veracity.corpus.page_fields import Page, moment
+from veracity.corpus.pages.exporting import hits_of
+from veracity.corpus.pages.listing import PageFilter, list_pages
+from veracity.corpus.records import Verdict
+from veracity.io.wording import value_in_words
 
 _SCALE = [verdict.value for verdict in Verdict if verdict is not Verdict.UNDETERMINED]
 _MOST_BANDS = 10

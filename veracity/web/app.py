@@ -13,7 +13,7 @@ from veracity.web import api, pages
 from veracity.web.errors import handle_errors
 from veracity.web.guards import PROBES, Guards, require_token_beyond_loopback
 from veracity.web.metrics import CorpusMetrics, RequestTimer
-from workers.runtime import Runtime
+from veracity.workers.services.runtime import Runtime
 
 
 def create_app(settings: Settings) -> FastAPI:

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from veracity.settings import Settings
-from workers.runtime import Runtime
+from veracity.workers.services.runtime import Runtime
 
 
 # These are coroutines only so that FastAPI does not send them to a thread.

@@ -8,10 +8,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from corpus.errors import VeracityError, describe
-from veracity.operations.jobs import QueueFull, SearchFailed
-from workers.runtime import UNAVAILABLE
-from workers.submitted import NoSuchJob
+from veracity.corpus.errors import VeracityError, describe
+from veracity.operations.gathering.jobs import QueueFull, SearchFailed
+from veracity.workers.schedule.conclusion import NoSuchJob
+from veracity.workers.services.runtime import UNAVAILABLE
 
 ErrorPage = Callable[[Request, int, str], Response]
 """Renders a status and a message as HTML."""

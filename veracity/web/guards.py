@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from corpus.errors import VeracityError
+from veracity.corpus.errors import VeracityError
 from veracity.web.errors import error_response
 from veracity.web.options import WebOptions, is_loopback
 

@@ -9,10 +9,10 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from corpus import items, webhooks
-from veracity.operations.status import status
-from workers.options import Role
-from workers.runtime import UNAVAILABLE, Runtime
+from veracity.corpus.jobs import items, webhooks
+from veracity.operations.upkeep.status import status
+from veracity.workers.options import Role
+from veracity.workers.services.runtime import UNAVAILABLE, Runtime
 
 _BUCKETS = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30)
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field, SecretStr, field_validator
 
-from corpus.options import Options
-from crawler.service_options import NAME_LIST
+from veracity.corpus.options import Options
+from veracity.crawler.service_options import NAME_LIST
 
 _SHORTEST_TOKEN = 16
 

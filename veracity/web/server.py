@@ -10,10 +10,10 @@ from contextlib import contextmanager
 
 import uvicorn
 
-from corpus.errors import VeracityError
+from veracity.corpus.errors import VeracityError
 from veracity.settings import Settings
 from veracity.web.app import create_app
-from workers.models import current_assessor
+from veracity.workers.model_choice import current_assessor
 
 _SECONDS_FOR_LAST_REQUESTS = 3
 

@@ -7,10 +7,10 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-if "workers.supervisor" in sys.orig_argv:
-    from corpus.errors import Unreadable
-    from corpus.records import Assessment, Document
-    from scoring.assess import Assessor
+if "veracity.workers.services.supervisor" in sys.orig_argv:
+    from veracity.corpus.errors import Unreadable
+    from veracity.corpus.records import Assessment, Document
+    from veracity.scoring.assess import Assessor
 
     _assess = Assessor.assess
 

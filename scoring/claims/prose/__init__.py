@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from corpus.records import Claim
-from scoring.claims.prose.aliases import alias_claims
-from scoring.claims.prose.quantities import quantities
-from scoring.claims.prose.reading import Reading, is_about_health
-from scoring.claims.prose.treatments import treatment_claims
-from scoring.parsing.page import ParsedPage
+from veracity.corpus.records import Claim
+from veracity.scoring.claims.prose.aliases import alias_claims
+from veracity.scoring.claims.prose.page_text import Reading, is_about_health
+from veracity.scoring.claims.prose.quantities import quantities
+from veracity.scoring.claims.prose.treatments import treatment_claims
+from veracity.scoring.parsing.page import ParsedPage
 
 __all__ = ["prose_claims"]
 

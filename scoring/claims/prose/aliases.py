@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from corpus.records import Claim
-from scoring.claims.names import name_key
-from scoring.claims.prose.lexicon import is_drug
-from scoring.claims.prose.reading import Reading
-from scoring.claims.prose.sentences import read_sentence
-from scoring.claims.prose.topics import is_vague
+from veracity.corpus.records import Claim
+from veracity.scoring.claims.names import name_key
+from veracity.scoring.claims.prose.lexicon import is_drug
+from veracity.scoring.claims.prose.page_text import Reading
+from veracity.scoring.claims.prose.sentences import read_sentence
+from veracity.scoring.claims.prose.topics import is_vague
 
 MOST_DEFINITIONS = 20
 CUE_WORDS = (b"also called", b"commonly called", b"aka ", b"a k a ", b"known as")

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from scoring.claims.names import name_key
+from veracity.scoring.claims.names import name_key
 
 DATA = Path(__file__).with_name("data")
 LEARNED_FILE = DATA / "learned.toml"

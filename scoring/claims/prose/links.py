@@ -2,8 +2,8 @@
 
 import re
 
-from scoring.claims.prose.sentences import Sentence
-from scoring.claims.prose.stance import clause_around
+from veracity.scoring.claims.prose.sentences import Sentence
+from veracity.scoring.claims.prose.stance import clause_around
 
 LONGEST_GAP = 22
 """In phrases, not counting other members of a list."""

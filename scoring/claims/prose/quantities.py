@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from corpus.records import Claim
-from scoring.claims.prose.amounts import AMOUNT, Amount
-from scoring.claims.prose.populations import may_not_be_adults, population_in
-from scoring.claims.prose.reading import Reading
-from scoring.claims.prose.sentences import read_sentence
-from scoring.claims.prose.topics import are_alike, is_vague
+from veracity.corpus.records import Claim
+from veracity.scoring.claims.prose.amounts import AMOUNT, Amount
+from veracity.scoring.claims.prose.page_text import Reading
+from veracity.scoring.claims.prose.populations import may_not_be_adults, population_in
+from veracity.scoring.claims.prose.sentences import read_sentence
+from veracity.scoring.claims.prose.topics import are_alike, is_vague
 
 MOST_SENTENCES = 40
 CUE_WORDS = (b"max", b"exceed", b"more than", b"limit ", b"upper ", b"recommended d", b"rd", b"incubation", b"normal ")

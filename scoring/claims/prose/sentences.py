@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import compress, count, pairwise
 
-from scoring.claims.prose.lexicon import WORD, lexicon
-from scoring.tokens import Tokens, matches_at
+from veracity.scoring.claims.prose.lexicon import WORD, lexicon
+from veracity.scoring.text.tokens import Tokens, matches_at
 
 LONGEST_SENTENCE = 600
 """In characters. Longer runs are lists or menus, and are not read."""

@@ -6,7 +6,7 @@ The patterns read the tags of `lexicon.TAGS`.
 import re
 from enum import StrEnum
 
-from scoring.claims.prose.sentences import Sentence
+from veracity.scoring.claims.prose.sentences import Sentence
 
 
 class Stance(StrEnum):

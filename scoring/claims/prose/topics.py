@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
-from scoring.claims.names import name_key
-from scoring.claims.prose.lexicon import lexicon
-from scoring.claims.prose.reading import Reading
-from scoring.claims.prose.sentences import tag_phrases
-from scoring.tokens import fold
+from veracity.scoring.claims.names import name_key
+from veracity.scoring.claims.prose.lexicon import lexicon
+from veracity.scoring.claims.prose.page_text import Reading
+from veracity.scoring.claims.prose.sentences import tag_phrases
+from veracity.scoring.text.tokens import fold
 
 _CONTENDERS = 5
 

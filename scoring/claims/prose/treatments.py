@@ -13,13 +13,13 @@ from functools import cache
 from heapq import nlargest
 from itertools import islice
 
-from corpus.records import Claim
-from scoring.claims.prose.lexicon import DATA, lexicon, written_lexicon
-from scoring.claims.prose.links import link_features
-from scoring.claims.prose.reading import Reading
-from scoring.claims.prose.sentences import Sentence
-from scoring.claims.prose.stance import Stance, denies_a_link, denies_only_a_cure, is_rebuttal, stance_of
-from scoring.claims.prose.topics import Topics, are_alike, is_vague, name_words
+from veracity.corpus.records import Claim
+from veracity.scoring.claims.prose.lexicon import DATA, lexicon, written_lexicon
+from veracity.scoring.claims.prose.links import link_features
+from veracity.scoring.claims.prose.page_text import Reading
+from veracity.scoring.claims.prose.sentences import Sentence
+from veracity.scoring.claims.prose.stance import Stance, denies_a_link, denies_only_a_cure, is_rebuttal, stance_of
+from veracity.scoring.claims.prose.topics import Topics, are_alike, is_vague, name_words
 
 WEIGHTS_FILE = DATA / "weights.json"
 MOST_SENTENCES = 12

@@ -7,12 +7,12 @@ from typing import Protocol
 
 import numpy as np
 
-from scoring.truth.arrays import Floats, Ints
-from scoring.truth.auto.copying import CopyFinder
-from scoring.truth.auto.label_model import LabelModel
-from scoring.truth.auto.open_model import OpenModel
-from scoring.truth.estimate import Copying, Estimate, Given, change
-from scoring.truth.graph import Graph
+from veracity.scoring.truth.arrays import Floats, Ints
+from veracity.scoring.truth.auto.copying import CopyFinder
+from veracity.scoring.truth.auto.label_model import LabelModel
+from veracity.scoring.truth.auto.open_model import OpenModel
+from veracity.scoring.truth.estimate import Copying, Estimate, Given, change
+from veracity.scoring.truth.graph import Graph
 
 INITIAL_TRUST = 0.7
 UNKNOWN_SOURCE_WEIGHT = 5.0

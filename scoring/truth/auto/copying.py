@@ -7,9 +7,9 @@ of its claims, so the work grows linearly.
 
 import numpy as np
 
-from scoring.truth.arrays import Flags, Floats, Ints, bounds, rank_within, scramble, spans, total
-from scoring.truth.estimate import Copying
-from scoring.truth.graph import Graph
+from veracity.scoring.truth.arrays import Flags, Floats, Ints, bounds, rank_within, scramble, spans, total
+from veracity.scoring.truth.estimate import Copying
+from veracity.scoring.truth.graph import Graph
 
 _ALL_PAIRS_UP_TO = 50
 _SUSPECTS = 6

@@ -9,9 +9,9 @@ attribute. Only habits that occur are stored.
 
 import numpy as np
 
-from scoring.truth.arrays import Floats, Ints, factorise, factorise_pairs, rank_within, total
-from scoring.truth.estimate import Given
-from scoring.truth.graph import Graph
+from veracity.scoring.truth.arrays import Floats, Ints, factorise, factorise_pairs, rank_within, total
+from veracity.scoring.truth.estimate import Given
+from veracity.scoring.truth.graph import Graph
 
 _LEAN_WEIGHT = 2.5
 """For each wrong label, how many claims it takes to show that a source leans."""

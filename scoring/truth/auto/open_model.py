@@ -6,12 +6,12 @@ these outcomes on each attribute (a "cell"). Arrays of chances and counts have o
 
 import numpy as np
 
-from scoring.truth.arrays import Floats, Ints, factorise_pairs, total
-from scoring.truth.auto.traits import Traits
-from scoring.truth.estimate import Given
-from scoring.truth.graph import Graph
-from scoring.truth.nearness import RINGS, Nearness
-from scoring.truth.values.reading import Kind
+from veracity.scoring.truth.arrays import Floats, Ints, factorise_pairs, total
+from veracity.scoring.truth.auto.traits import Traits
+from veracity.scoring.truth.estimate import Given
+from veracity.scoring.truth.graph import Graph
+from veracity.scoring.truth.nearness import RINGS, Nearness
+from veracity.scoring.values.kinds import Kind
 
 _SUBJECT_WEIGHT = 20.0
 _SOURCE_WEIGHT = 5.0

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from scoring.truth.arrays import Floats, factorise_pairs
-from scoring.truth.graph import Graph
-from scoring.truth.values.numbers import Quantity
+from veracity.scoring.truth.arrays import Floats, factorise_pairs
+from veracity.scoring.truth.graph import Graph
+from veracity.scoring.values.numbers import Quantity
 
 _WEIGHT = 10.0
 

@@ -1,10 +1,10 @@
 import pytest
 from pydantic import ValidationError
 
-from corpus.records import InlinkList
-from crawler.inlinks import look_up_inlinks
-from crawler.inlinks.options import InlinkOptions
 from tests.standins import HANG, Reply, StandIn, dataforseo, unreachable, wikipedia, with_session
+from veracity.corpus.records import InlinkList
+from veracity.crawler.inlinks import look_up_inlinks
+from veracity.crawler.inlinks.options import InlinkOptions
 
 PAGE = "https://www.a.example/cold"
 ACCOUNT = {"dataforseo_login": "me@mail.example", "dataforseo_password": "s3cret"}

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from corpus.errors import VeracityError
-from corpus.records import SearchHit
-from crawler.search import search
-from crawler.search.merging import merge
-from crawler.search.options import SearchOptions
 from tests.standins import Reply, StandIn, brave, marginalia, medlineplus, searxng, unreachable, with_session
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.records import SearchHit
+from veracity.crawler.search import search
+from veracity.crawler.search.merging import merge
+from veracity.crawler.search.options import SearchOptions
 from veracity.settings import load_settings
 
 KEY = "s3cret-key"

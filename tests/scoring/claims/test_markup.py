@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.records import Claim, Document
-from scoring.claims import extract_claims, load_subjects
-from scoring.claims.markup import markup_claims
-from scoring.parsing import parse
+from veracity.corpus.records import Claim, Document
+from veracity.scoring.claims import extract_claims, load_subjects
+from veracity.scoring.claims.markup import markup_claims
+from veracity.scoring.parsing import parse
 
 SUBJECTS = load_subjects()
 ISBN, OTHER_ISBN = "9780201896831", "9780306406157"

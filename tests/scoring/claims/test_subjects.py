@@ -1,7 +1,7 @@
 import pytest
 
-from corpus.errors import VeracityError
-from scoring.claims import load_subjects
+from veracity.corpus.errors import VeracityError
+from veracity.scoring.claims import load_subjects
 
 
 def test_a_users_subject_replaces_the_shipped_one(tmp_path):

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.claims.fields import read_field
-from scoring.claims.money import declared_price, has_price, written_price
-from scoring.claims.subjects import load_subjects
-from scoring.tokens import Tokens
+from veracity.scoring.claims.markup.fields import read_field
+from veracity.scoring.claims.subjects import load_subjects
+from veracity.scoring.text.tokens import Tokens
+from veracity.scoring.values.money import declared_price, has_price, written_price
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,12 @@ from math import isnan
 import numpy as np
 import pytest
 
-from corpus.errors import VeracityError
-from corpus.records import LinkContext
-from scoring import features
-from scoring.features import FEATURE_GROUPS, FEATURE_NAMES, FeatureExtractor, join_context
-from scoring.signals import read_signals
 from tests.scoring.parsing.samples import ARTICLE, PROSE, URL, page_of, text_page
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.records import LinkContext
+from veracity.scoring import features
+from veracity.scoring.features import FEATURE_GROUPS, FEATURE_NAMES, FeatureExtractor, join_context
+from veracity.scoring.signals import read_signals
 
 EXTRACTOR = FeatureExtractor.load()
 
@@ -133,8 +133,8 @@ def test_a_bad_folder_of_lists_names_the_cause(tmp_path, name, content, cause):
 def test_scoring_a_page_loads_no_slow_library():
     script = """
 import sys
-from corpus.records import Document
-from scoring import features, parsing, signals
+from veracity.corpus.records import Document
+from veracity.scoring import features, parsing, signals
 page = parsing.parse(Document("https://a.example/", b"<p>Insulin lowers blood sugar."))
 features.FeatureExtractor.load().extract([page], [signals.read_signals(page)])
 print(*{"scipy", "sklearn", "pypdfium2"} & set(sys.modules))

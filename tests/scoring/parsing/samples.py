@@ -1,7 +1,7 @@
 """Small documents for the tests of parsing, signals and features."""
 
-from corpus.records import Document
-from scoring.parsing import parse
+from veracity.corpus.records import Document
+from veracity.scoring.parsing import parse
 
 URL = "https://clinic.example/guides/asthma"
 PROSE = (

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.errors import Unreadable
-from corpus.records import Document
-from scoring.features import FeatureExtractor
-from scoring.parsing import limits, parse
-from scoring.parsing.language import language_of
-from scoring.signals import read_signals
 from tests.scoring.parsing.samples import ARTICLE, PROSE, page_of, pdf_of, text_page
+from veracity.corpus.errors import Unreadable
+from veracity.corpus.records import Document
+from veracity.scoring.features import FeatureExtractor
+from veracity.scoring.parsing import limits, parse
+from veracity.scoring.parsing.language import language_of
+from veracity.scoring.signals import read_signals
 
 
 @pytest.mark.parametrize(

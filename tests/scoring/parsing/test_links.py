@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.records import Document
-from corpus.urls import normalise
-from scoring.parsing import parse
-from scoring.parsing.limits import MAX_LINKS
-from scoring.parsing.links import resolve_all
 from tests.scoring.parsing.samples import page_of
+from veracity.corpus.records import Document
+from veracity.corpus.urls import normalise
+from veracity.scoring.parsing import parse
+from veracity.scoring.parsing.limits import MAX_LINKS
+from veracity.scoring.parsing.links import resolve_all
 
 SITE = "https://clinic.example"
 STARTS = ["", "/", "//", "http://", "https://", "http://a.example", "https://a.example/", "//a.example", "mailto:", "#"]

@@ -1,10 +1,10 @@
 import orjson
 import pytest
 
-from scoring.signals import read_signals
-from scoring.signals.dates import read_date
-from scoring.signals.readability import readability, syllables
 from tests.scoring.parsing.samples import ARTICLE, PROSE, page_of, text_page
+from veracity.scoring.signals import read_signals
+from veracity.scoring.signals.dates import read_date
+from veracity.scoring.signals.readability import readability, syllables
 
 
 def json_ld(*items):

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks import truth_worlds as worlds
-from corpus.errors import VeracityError
-from scoring.truth import Method, reconcile
-from scoring.truth.explaining import explain
-from scoring.truth.grading import grade
+from veracity.corpus.errors import VeracityError
+from veracity.scoring.truth import Method, reconcile
+from veracity.scoring.truth.explaining import explain
+from veracity.scoring.truth.grading import grade
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

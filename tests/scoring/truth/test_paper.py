@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.errors import VeracityError
-from scoring.truth import reconcile
+from veracity.corpus.errors import VeracityError
+from veracity.scoring.truth import reconcile
 
 NAMES = ["Ann Ash", "Bob Beech", "Cy Cedar", "Di Elm"]
 

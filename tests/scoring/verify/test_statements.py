@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.errors import VeracityError
-from scoring.claims.prose.lexicon import written_lexicon
-from scoring.verify.statements import Assertion, Statement, tidied, understand
+from veracity.corpus.errors import VeracityError
+from veracity.scoring.claims.prose.lexicon import written_lexicon
+from veracity.scoring.verify.statements import Assertion, Statement, tidied, understand
 
 
 def effects(text):

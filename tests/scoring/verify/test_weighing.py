@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.verify import weigh_treatment
+from veracity.scoring.verify import weigh_treatment
 
 STANCES = st.sampled_from(["helps", "no", "unclear"])
 VOTES = st.lists(st.tuples(STANCES, st.none() | st.floats(0, 1)), max_size=30)

@@ -6,15 +6,15 @@ import pytest
 from protego import Protego
 from selectolax.lexbor import LexborHTMLParser
 
-from corpus.records import Document
-from corpus.urls import host_of, normalise, origin_of, site_of
-from crawler.inlinks import look_up_inlinks
-from crawler.search import search
-from scoring.claims import extract_claims, load_subjects
-from scoring.parsing import parse
-from scoring.truth import reconcile
 from tests.standins import with_session
+from veracity.corpus.records import Document
+from veracity.corpus.urls import host_of, normalise, origin_of, site_of
+from veracity.crawler.inlinks import look_up_inlinks
+from veracity.crawler.search import search
 from veracity.demo import sample_web
+from veracity.scoring.claims import extract_claims, load_subjects
+from veracity.scoring.parsing import parse
+from veracity.scoring.truth import reconcile
 
 
 @pytest.fixture(scope="module")

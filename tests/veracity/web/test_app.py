@@ -9,19 +9,19 @@ from contextlib import contextmanager
 import pytest
 from fastapi.testclient import TestClient
 
-from corpus import crawls, items, submissions, webhooks
-from corpus.database import add_rows
-from corpus.errors import VeracityError
-from corpus.schema.pages import blocks
-from corpus.webhooks import Webhook
-from crawler.client import Client
 from tests.command import eventually
 from tests.web import LEAFLET, page
-from veracity.operations.items import Item, submit_items
+from veracity.corpus.database import add_rows
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.jobs import crawls, items, submissions, webhooks
+from veracity.corpus.jobs.webhooks import Webhook
+from veracity.corpus.schema.pages import blocks
+from veracity.crawler.client import Client
+from veracity.operations.gathering.items import Item, submit_items
 from veracity.settings import load_settings
 from veracity.web.app import create_app
-from workers import submitted
-from workers.webhooks import claim_due, deliver
+from veracity.workers.schedule import conclusion as submitted
+from veracity.workers.schedule.webhooks import claim_due, deliver
 
 TOKEN = "a token of good length"
 ITEM = {"id": "a", "text": LEAFLET}

@@ -16,15 +16,15 @@ from pydantic import TypeAdapter
 from sqlalchemy import update
 from standardwebhooks import Webhook
 
-from corpus.home import Corpus
-from corpus.schema.pages import pages
-from corpus.urls import url_id
-from corpus.versions import FIRST_INTERVAL, versions_of
-from crawler.options import CrawlOptions
 from tests.command import eventually
 from tests.daemon import Daemon, Engine, command_for
 from tests.web import LEAFLET, Reply, Web, in_turn, page, redirect
-from veracity.operations import watch
+from veracity.corpus.home import Corpus
+from veracity.corpus.pages.versions import FIRST_INTERVAL, versions_of
+from veracity.corpus.schema.pages import pages
+from veracity.corpus.urls import url_id
+from veracity.crawler.options import CrawlOptions
+from veracity.operations.gathering import watch
 from veracity.operations.verify import Verification
 from veracity.settings import load_settings
 from veracity.web.api import replies

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
-from corpus.webhooks import Webhook
-from crawler.options import CrawlOptions, Scope
-from veracity.operations.items import Item
-from veracity.operations.search import DEFAULT_TOP
-from workers.webhooks import webhook_of
+from veracity.corpus.jobs.webhooks import Webhook
+from veracity.crawler.options import CrawlOptions, Scope
+from veracity.operations.gathering.items import Item
+from veracity.operations.gathering.search import DEFAULT_TOP
+from veracity.workers.schedule.webhooks import webhook_of
 
 MAX_ITEMS = 1_000
 

@@ -5,13 +5,13 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from corpus import generations
-from veracity.operations.status import status
+from veracity.corpus.facts import generations
+from veracity.operations.upkeep.status import status
 from veracity.web.api.replies import Health, Json
 from veracity.web.dependencies import CurrentRuntime
-from workers.heartbeat import living
-from workers.options import Role
-from workers.runtime import UNAVAILABLE
+from veracity.workers.options import Role
+from veracity.workers.services.heartbeat import living
+from veracity.workers.services.runtime import UNAVAILABLE
 
 router = APIRouter(tags=["Operations"])
 

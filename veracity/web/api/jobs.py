@@ -7,20 +7,20 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from corpus import submissions
-from corpus.crawls import CrawlState
-from corpus.page_shape import honouring_opt_outs
-from corpus.results import search_results
-from corpus.urls import typed_url
-from crawler.options import CrawlRules
-from veracity.operations import jobs
-from veracity.operations.items import submit_items
+from veracity.corpus.jobs import submissions
+from veracity.corpus.jobs.crawls import CrawlState
+from veracity.corpus.page_fields import honouring_opt_outs
+from veracity.corpus.pages.search_results import search_results
+from veracity.corpus.urls import typed_url
+from veracity.crawler.options import CrawlRules
+from veracity.operations.gathering import jobs
+from veracity.operations.gathering.items import submit_items
 from veracity.web.api.bodies import CrawlBody, ItemsBody, SearchBody
 from veracity.web.api.paging import DEFAULT_LIMIT, After, Limit, OptedOut, listing, position
 from veracity.web.api.replies import Error, Hit, Job, Json, Listing, Results
 from veracity.web.dependencies import CurrentRuntime
-from workers.runtime import Runtime
-from workers.submitted import crawl_of, job_of
+from veracity.workers.schedule.conclusion import crawl_of, job_of
+from veracity.workers.services.runtime import Runtime
 
 router = APIRouter(tags=["Jobs"])
 

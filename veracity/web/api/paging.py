@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import HTTPException, Query
 
-from corpus.errors import VeracityError
+from veracity.corpus.errors import VeracityError
 from veracity.web.api.replies import Json
 
 Row = dict[str, Any]

@@ -7,10 +7,10 @@ from typing import Any, Generic, Literal, TypeVar
 from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from corpus.crawls import CrawlState
-from corpus.records import PageType, Reason, Verdict
-from scoring.signals import Signals
-from veracity.writing.output import to_json
+from veracity.corpus.jobs.crawls import CrawlState
+from veracity.corpus.records import PageType, Reason, Verdict
+from veracity.io.output import to_json
+from veracity.scoring.signals import Signals
 
 T = TypeVar("T")
 

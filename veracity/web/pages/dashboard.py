@@ -5,12 +5,12 @@ import time
 from fastapi import APIRouter, Request, Response
 from redis import RedisError
 
-from corpus.browsing import entries_by_minute
-from corpus.crawls import STORED
-from veracity.operations.status import status
+from veracity.corpus.jobs.crawls import STORED
+from veracity.corpus.pages.browsing import entries_by_minute
+from veracity.operations.upkeep.status import status
 from veracity.web.dependencies import CurrentRuntime
 from veracity.web.pages.rendering import render
-from workers.runtime import Runtime
+from veracity.workers.services.runtime import Runtime
 
 router = APIRouter()
 

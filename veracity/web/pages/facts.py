@@ -2,13 +2,13 @@
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from corpus.errors import VeracityError, describe
-from corpus.facts import FactFilter, cursor_of, get_fact, list_facts
+from veracity.corpus.errors import VeracityError, describe
+from veracity.corpus.facts.listing import FactFilter, cursor_of, get_fact, list_facts
 from veracity.operations.verify import search_query, verify
 from veracity.web.dependencies import CurrentRuntime
 from veracity.web.pages.forms import Text
 from veracity.web.pages.rendering import render
-from workers.runtime import UNAVAILABLE
+from veracity.workers.services.runtime import UNAVAILABLE
 
 router = APIRouter()
 

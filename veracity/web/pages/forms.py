@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 from fastapi import Depends, HTTPException, Query, Request
 from pydantic import AfterValidator, BeforeValidator
 
-from corpus.records import PageType, Verdict
+from veracity.corpus.records import PageType, Verdict
 
 _MOST_FIELDS = 20
 

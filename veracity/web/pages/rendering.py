@@ -11,10 +11,10 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from corpus.page_shape import moment
-from corpus.urls import normalise, url_id
-from veracity.writing import wording
-from veracity.writing.output import printable
+from veracity.corpus.page_fields import moment
+from veracity.corpus.urls import normalise, url_id
+from veracity.io import wording
+from veracity.io.output import printable
 
 router = APIRouter()
 

@@ -8,18 +8,18 @@ from typing import Any, Literal
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from corpus.browsing import recent_searches
-from corpus.crawls import CrawlState
-from corpus.errors import VeracityError, describe
-from corpus.facts import FactFilter, list_facts
-from corpus.records import Verdict
-from corpus.results import PENDING, Result, search_results
-from veracity.operations.jobs import QueueFull, SearchFailed, start_search
+from veracity.corpus.errors import VeracityError, describe
+from veracity.corpus.facts.listing import FactFilter, list_facts
+from veracity.corpus.jobs.crawls import CrawlState
+from veracity.corpus.pages.browsing import recent_searches
+from veracity.corpus.pages.search_results import PENDING, Result, search_results
+from veracity.corpus.records import Verdict
+from veracity.operations.gathering.jobs import QueueFull, SearchFailed, start_search
 from veracity.web.dependencies import CurrentRuntime
 from veracity.web.pages.forms import Form, Text, TypeChoice, VerdictChoice
 from veracity.web.pages.rendering import render
-from workers.runtime import UNAVAILABLE, Runtime
-from workers.submitted import job_of
+from veracity.workers.schedule.conclusion import job_of
+from veracity.workers.services.runtime import UNAVAILABLE, Runtime
 
 router = APIRouter()
 

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from corpus.browsing import fingerprints_of, pages_by_id
-from corpus.fulltext import FoundPage, find_pages
-from corpus.page_shape import Page
-from corpus.urls import url_id
-from scoring.duplicates import duplicate_groups
-from scoring.lsa import shipped_space
-from scoring.tokens import Tokens
-from scoring.word_lists import read_word_lists
+from veracity.corpus.page_fields import Page
+from veracity.corpus.pages.browsing import fingerprints_of, pages_by_id
+from veracity.corpus.pages.fulltext import FoundPage, find_pages
+from veracity.corpus.urls import url_id
+from veracity.scoring.duplicates import duplicate_groups
+from veracity.scoring.features.lsa import shipped_space
+from veracity.scoring.text.tokens import Tokens
+from veracity.scoring.word_lists import read_word_lists
 
 SHOWN = 5
 LEAST_COSINE = 0.4

@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from corpus.browsing import PageOrder, ordered_pages, verdicts_of_site
-from corpus.facts import FactFilter, list_facts
-from corpus.pages import PageFilter
-from corpus.sites import SiteFilter, cursor_of, get_site, list_sites
+from veracity.corpus.facts.listing import FactFilter, list_facts
+from veracity.corpus.pages.browsing import PageOrder, ordered_pages, verdicts_of_site
+from veracity.corpus.pages.listing import PageFilter
+from veracity.corpus.pages.sites import SiteFilter, cursor_of, get_site, list_sites
 from veracity.web.dependencies import CurrentRuntime
 from veracity.web.pages.forms import Text
 from veracity.web.pages.rendering import render

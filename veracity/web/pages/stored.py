@@ -7,19 +7,19 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from sqlalchemy import Connection
 
-from corpus.browsing import PageOrder, ordered_pages, pages_by_id
-from corpus.errors import VeracityError, describe
-from corpus.labels import labels_of
-from corpus.page_detail import page_detail
-from corpus.page_shape import Page
-from corpus.pages import PageFilter
-from corpus.urls import url_id
-from veracity.operations.labels import add_label, remove_label
+from veracity.corpus.errors import VeracityError, describe
+from veracity.corpus.page_fields import Page
+from veracity.corpus.pages.browsing import PageOrder, ordered_pages, pages_by_id
+from veracity.corpus.pages.detail import page_detail
+from veracity.corpus.pages.labels import labels_of
+from veracity.corpus.pages.listing import PageFilter
+from veracity.corpus.urls import url_id
+from veracity.operations.learning.labels import add_label, remove_label
 from veracity.web.dependencies import CurrentRuntime
 from veracity.web.pages.forms import Form, Text, TypeChoice, VerdictChoice
 from veracity.web.pages.rendering import render
 from veracity.web.pages.similar import similar_pages
-from workers.runtime import UNAVAILABLE, Runtime
+from veracity.workers.services.runtime import UNAVAILABLE, Runtime
 
 router = APIRouter()
 

@@ -1,7 +1,7 @@
 import pytest
 
-from scoring.claims.prose import prose_claims
-from scoring.parsing.page import ParsedPage
+from veracity.scoring.claims.prose import prose_claims
+from veracity.scoring.parsing.page import ParsedPage
 
 
 def claims(text, title="", kind="quantity"):

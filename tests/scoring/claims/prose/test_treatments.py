@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.claims.prose import prose_claims
-from scoring.claims.prose.lexicon import written_lexicon
-from scoring.claims.prose.sentences import read_sentence, sentence_bounds
-from scoring.claims.prose.stance import stance_of
-from scoring.claims.prose.treatments import MOST_CLAIMS
-from scoring.parsing.page import ParsedPage
+from veracity.scoring.claims.prose import prose_claims
+from veracity.scoring.claims.prose.lexicon import written_lexicon
+from veracity.scoring.claims.prose.sentences import read_sentence, sentence_bounds
+from veracity.scoring.claims.prose.stance import stance_of
+from veracity.scoring.claims.prose.treatments import MOST_CLAIMS
+from veracity.scoring.parsing.page import ParsedPage
 
 
 def claims(text, **page):

@@ -1,0 +1,46 @@
+"""Reliability and page type. Judging needs NumPy alone; `veracity.scoring.models.wording.training` makes models."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+
+from veracity.corpus.errors import VeracityError
+from veracity.scoring.models.judging import Estimate, Learner, LoadedModel, Model, judgement_of, verdict_of
+from veracity.scoring.models.model_file import damaged, read_model_file, write_model_file
+
+__all__ = [
+    "SHIPPED_MODEL",
+    "Estimate",
+    "Learner",
+    "Model",
+    "judgement_of",
+    "load_model",
+    "save_model",
+    "verdict_of",
+]
+
+SHIPPED_MODEL = Path(__file__).with_name("default.npz")
+
+_READERS = {
+    "wording": "veracity.scoring.models.wording.learner:WordingLearner.from_file",
+    "features": "veracity.scoring.models.martin.learner:FeatureLearner.from_file",
+}
+"""For each kind, what turns a `ModelFile` into a `Learner`. A reader is imported only when a file needs it."""
+
+
+def load_model(path: Path | None = None) -> LoadedModel:
+    """The shipped model, if no path is given."""
+    path = path or SHIPPED_MODEL
+    model_id, content = read_model_file(path)
+    if content.kind not in _READERS:
+        raise VeracityError(f"The model {path} is of a kind that this version does not know: {content.kind[:40]!r}.")
+    reader = resolve_name(_READERS[content.kind])
+    try:
+        return LoadedModel(model_id, reader(content))
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
+        raise damaged(path, "its parts do not fit together") from error
+
+
+def save_model(learner: Learner, path: Path) -> LoadedModel:
+    """Returns the model as read back from the file."""
+    write_model_file(learner.to_file(), path)
+    return load_model(path)

@@ -1,0 +1,48 @@
+"""The classes that each task sorts labelled pages into."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from veracity.corpus.records import PageType, Verdict
+from veracity.scoring.models.martin.choices import Task
+from veracity.scoring.models.martin.inputs import Indices
+from veracity.scoring.models.martin.raters import side_of
+
+TYPES = tuple(PageType)
+NO_CLASS = -1
+FEWEST_PAGES, FEWEST_A_CLASS = 20, 5
+
+_BY_VERDICT: Mapping[Task, Mapping[Verdict | None, int]] = {
+    Task.RELIABLE: {verdict: verdict is Verdict.PROBABLY_RELIABLE for verdict in Verdict},
+    Task.UNRELIABLE: {verdict: side_of(verdict) < 0 for verdict in Verdict},
+    Task.SIDE: {verdict: side_of(verdict) > 0 for verdict in Verdict if side_of(verdict)},
+    Task.SCALE: {verdict: step for step, verdict in enumerate(Verdict)},
+}
+_FULL_SCALES = {Task.SIDE: ("unreliable", "reliable"), Task.SCALE: tuple(Verdict), Task.TYPE: TYPES}
+
+
+def class_names(task: Task) -> tuple[str, ...]:
+    """Of two classes, the second is the one that precision and recall speak of."""
+    return tuple(map(str, _FULL_SCALES.get(task, ("other", task))))
+
+
+def is_of_reliability(task: Task) -> bool:
+    return task in _BY_VERDICT
+
+
+def classes_of(task: Task, verdicts: Sequence[Verdict | None], types: Sequence[PageType | None]) -> Indices:
+    if task in _BY_VERDICT:
+        return np.array([_BY_VERDICT[task].get(verdict, NO_CLASS) for verdict in verdicts], np.intp)
+    places = {kind: place if task is Task.TYPE else kind.value == task.value for place, kind in enumerate(TYPES)}
+    return np.array([places[kind] if kind else NO_CLASS for kind in types], np.intp)
+
+
+def shortage(task: Task, classes: Indices) -> str | None:
+    """Why these labels are too few to learn the task from, if they are."""
+    counts = Counter(class_names(task)[place] for place in classes if place != NO_CLASS)
+    if counts.total() >= FEWEST_PAGES and sum(count >= FEWEST_A_CLASS for count in counts.values()) >= 2:
+        return None
+    present = ", ".join(f"{count} {name}" for name, count in counts.most_common()) or "none"
+    return f"needs {FEWEST_PAGES} labelled pages, with {FEWEST_A_CLASS} in each of two classes, and has {present}"

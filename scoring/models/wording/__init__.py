@@ -1,0 +1,1 @@
+"""The default kind of model, which judges a page by its wording."""

@@ -1,0 +1,187 @@
+"""From votes to facts, to a verdict on each statement, and to each site's trust."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from statistics import fmean
+
+from veracity.scoring.truth import Truth, reconcile, same_value
+from veracity.scoring.truth.facts.ballots import Ballot
+from veracity.scoring.truth.facts.matching import NEUTRAL, Origin, Statement, key_of
+from veracity.scoring.verify import weigh_treatment
+
+PRIOR_WEIGHT = 10
+"""A site's reliability counts as much as this many checked claims."""
+SETTLED_FROM = 0.6
+"""The confidence from which a fact supports and contradicts."""
+FEW_VOTES = 30
+"""With more, one site's own vote hardly matters, and leaving each out in turn would take quadratic time."""
+COMPARED_RIVALS = 5
+
+
+class Status(StrEnum):
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    UNCONFIRMED = "unconfirmed"
+
+
+@dataclass(frozen=True, slots=True)
+class Rival:
+    value: str
+    confidence: float
+    votes: Sequence[Statement]
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    ballot: Ballot
+    rivals: Sequence[Rival]
+    """The chosen value first."""
+    stated: Sequence[str]
+    """Which of the rivals' values each of the ballot's statements states."""
+    statuses: Sequence[Status]
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    trust: float
+    facts: int
+    supported: int
+    contradicted: int
+
+
+class Reconciliation:
+    """Only outside health is trust learnt from agreement: there, most of the web agrees that everything helps."""
+
+    def __init__(self, ballots: Iterable[Ballot], trust: Mapping[str, float] | None = None) -> None:
+        """`trust` is from an earlier run over the whole corpus, and is kept as it is."""
+        self._ballots = sorted(ballots, key=lambda ballot: ballot.item.id)
+        self._prior = site_priors(self._ballots)
+        valued = [ballot for ballot in self._ballots if not ballot.is_treatment]
+        self._by_site = reconcile(
+            _rows(b for b in valued if _teaches_trust(b)), prior=self._prior, prior_weight=PRIOR_WEIGHT, trust=trust
+        )
+        others = [ballot for ballot in valued if not _teaches_trust(ballot)]
+        fixed = {_source(b, vote): vote.origin.credit for b in others for vote in b.votes}
+        self._by_page = reconcile(_rows(others), trust=fixed)
+        self.changes = self._by_site.changes
+        self.facts = [self._settle(ballot) for ballot in self._ballots]
+
+    def standings(self) -> dict[str, Standing]:
+        """The engine's trust in each site, moved by how its health claims fare against other sites' evidence."""
+        every: defaultdict[str, Counter[Status]] = defaultdict(Counter)
+        health: defaultdict[str, Counter[Status]] = defaultdict(Counter)
+        for fact in self.facts:
+            # A site that states several values answers for the one that it votes for.
+            votes = set(map(id, fact.ballot.votes))
+            pairs = sorted(zip(fact.ballot.statements, fact.statuses, strict=True), key=lambda p: id(p[0]) in votes)
+            for site, status in {statement.origin.site: status for statement, status in pairs}.items():
+                every[site][status] += 1
+                health[site][status] += fact.ballot.is_health
+        learnt = {source.source: source for source in self._by_site.sources}
+        standings = {}
+        for site, counts in every.items():
+            start = learnt[site].trust if site in learnt else self._prior.get(site, NEUTRAL)
+            weight = PRIOR_WEIGHT + (learnt[site].evidence if site in learnt else 0)
+            right, wrong = health[site][Status.SUPPORTED], health[site][Status.CONTRADICTED]
+            trust = round((start * weight + right) / (weight + right + wrong), 6)
+            standings[site] = Standing(trust, counts.total(), counts[Status.SUPPORTED], counts[Status.CONTRADICTED])
+        return standings
+
+    def _settle(self, ballot: Ballot) -> Settled:
+        if ballot.is_treatment:
+            return _settle_treatment(ballot)
+        return _settle_value(ballot, self._by_site if _teaches_trust(ballot) else self._by_page)
+
+
+def site_priors(ballots: Iterable[Ballot]) -> dict[str, float]:
+    """The mean reliability of each site's pages that claim something, where it is known."""
+    by_site = defaultdict(list)
+    for origin in {statement.origin for ballot in ballots for statement in ballot.statements}:
+        if origin.reliability is not None:
+            by_site[origin.site].append(origin.reliability)
+    return {site: fmean(values) for site, values in by_site.items()}
+
+
+def _teaches_trust(ballot: Ballot) -> bool:
+    return not ballot.is_health and not ballot.is_offer
+
+
+def _source(ballot: Ballot, vote: Statement) -> str:
+    return vote.origin.site if _teaches_trust(ballot) else str(vote.origin.page_id)
+
+
+def _names(ballot: Ballot) -> tuple[str, str]:
+    """The engine recognises one kind of value for each attribute, so two subjects must not share one."""
+    return f"#{ballot.item.id}", f"{ballot.kind} {ballot.item.attribute_key}"
+
+
+def _rows(ballots: Iterable[Ballot]) -> Iterator[tuple[str, str, str, str]]:
+    return ((_source(b, vote), *_names(b), vote.claim.value) for b in ballots for vote in b.heard())
+
+
+def _settle_value(ballot: Ballot, truth: Truth) -> Settled:
+    candidates = truth.candidates(*_names(ballot))
+    value_of_source = {source: candidate.value for candidate in candidates for source in candidate.sources}
+    spelt = {v.claim.value: value for v in ballot.votes if (value := value_of_source.get(_source(ballot, v)))}
+    compared = list(spelt.items())[:COMPARED_RIVALS]
+    for text in (statement.claim.value for statement in ballot.statements):
+        if text not in spelt:
+            spelt[text] = next((value for other, value in compared if same_value(text, other)), text)
+    confidence = {candidate.value: candidate.confidence for candidate in candidates}
+    stated = [spelt[statement.claim.value] for statement in ballot.statements]
+    rivals = _rivals(ballot, confidence | {value: 0.0 for value in stated if value not in confidence}, spelt)
+    if ballot.is_health:
+        rivals = list(map(_within_credit, rivals))
+    pairs = zip(ballot.statements, stated, strict=True)
+    return Settled(ballot, rivals, stated, [_value_status(ballot, rivals[0], s.origin, value) for s, value in pairs])
+
+
+def _within_credit(rival: Rival) -> Rival:
+    """A value that only unreliable pages state is no surer than the best of them, even if no one denies it."""
+    if rival.votes and (best := rival.votes[0].origin).is_unreliable:
+        return replace(rival, confidence=min(rival.confidence, round(best.credit, 6)))
+    return rival
+
+
+def _value_status(ballot: Ballot, chosen: Rival, origin: Origin, value: str) -> Status:
+    backer = next((vote.origin for vote in chosen.votes if _is_other(vote.origin, origin)), None)
+    if chosen.confidence < SETTLED_FROM or backer is None or (ballot.is_health and backer.is_unreliable):
+        return Status.UNCONFIRMED
+    if value == chosen.value:
+        return Status.SUPPORTED
+    # "May 2010" says less than "May 4, 2010", but does not contradict it.
+    ours, theirs = (set(key_of(text).split()) for text in (value, chosen.value))
+    return Status.UNCONFIRMED if ballot.is_offer or ours <= theirs or theirs <= ours else Status.CONTRADICTED
+
+
+def _settle_treatment(ballot: Ballot) -> Settled:
+    weighing = weigh_treatment((vote.claim.value, vote.origin.reliability) for vote in ballot.votes)
+    stated = [statement.claim.value for statement in ballot.statements]
+    chances = {"helps": weighing.probability, "no": 1 - weighing.probability}
+    confidence = {weighing.value: weighing.confidence}
+    confidence |= {value: chances.get(value, 0.0) for value in sorted(stated) if value != weighing.value}
+
+    def status(statement: Statement) -> Status:
+        verdict = weighing.value
+        if len(ballot.votes) <= FEW_VOTES:
+            others = [vote for vote in ballot.votes if _is_other(vote.origin, statement.origin)]
+            verdict = weigh_treatment((v.claim.value, v.origin.reliability) for v in others).value if others else ""
+        if verdict not in chances or statement.claim.value not in chances:
+            return Status.UNCONFIRMED
+        return Status.SUPPORTED if verdict == statement.claim.value else Status.CONTRADICTED
+
+    rivals = _rivals(ballot, confidence, {value: value for value in stated})
+    return Settled(ballot, rivals, stated, list(map(status, ballot.statements)))
+
+
+def _rivals(ballot: Ballot, confidence: Mapping[str, float], spelt: Mapping[str, str]) -> list[Rival]:
+    votes = defaultdict(list)
+    for vote in ballot.votes:
+        votes[spelt[vote.claim.value]].append(vote)
+    return [Rival(value, round(chance, 6), votes[value]) for value, chance in confidence.items()]
+
+
+def _is_other(one: Origin, other: Origin) -> bool:
+    return one.site != other.site and one.copy_group != other.copy_group

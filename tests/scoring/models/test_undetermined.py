@@ -1,0 +1,73 @@
+import pytest
+
+from tests.scoring.models.samples import HEALTH, PAGES, bare, html_page, judge, modern, text_page
+from veracity.corpus.records import PageType, Reason, Verdict
+from veracity.scoring.models.undetermined import Cause
+
+LOGIN_FORM = '<form><input name="user"><input type="PASSWORD" name="secret"><button>Go</button></form>'
+MENU = "Browse our guides to asthma, diabetes, cancer and heart disease, or read about symptoms and treatment. " * 5
+
+NO_VERDICT = {
+    Cause.BLANK: ["", " \n\t", "- * -"],
+    Cause.ERROR: [
+        "404 Not Found\nnginx",
+        f"Page not found | Health Library\n{MENU}",
+        f"Oops! Error 404\n{MENU}",
+        "503 Service Temporarily Unavailable\nPlease try again later.",
+        "Sorry\nThe page that you are looking for doesn't exist, or has been moved. Try the search box.",
+        "We couldn’t find that page. It may have been removed from our diabetes library.",
+        "Just a moment...\nChecking your browser before you go on to the site.",
+        "You need to enable JavaScript to run this app.",
+    ],
+    Cause.LOGIN: [
+        f"Patient Portal - Sign In\n{MENU}",
+        f"Log in to your account\n{MENU}",
+        "Members\nEmail address:\nPassword:\nRemember me\nForgot your password?",
+        "New statin trial\nA large trial has reported on heart disease. Please log in to continue reading.",
+    ],
+    Cause.NOT_ENGLISH: [
+        "La diabetes es una enfermedad crónica que aparece cuando el páncreas no produce suficiente insulina. Los "
+        "síntomas incluyen sed, cansancio y pérdida de peso. Consulte a su médico si nota alguno de ellos.",
+        "Bluthochdruck verursacht oft keine Beschwerden, erhöht aber das Risiko für Herzinfarkt und Schlaganfall. "
+        "Bewegung und weniger Salz helfen, und manchmal sind Medikamente nötig. Sprechen Sie mit Ihrer Ärztin darüber.",
+        "糖尿病是一种慢性疾病，当胰腺产生不了足够的胰岛素或者人体无法有效地利用所产生的胰岛素时，就会出现糖尿病。",
+        "Грипп передаётся воздушно-капельным путём. Прививка снижает риск тяжёлого течения болезни.",
+    ],
+    Cause.TOO_SHORT: ["Aspirin thins the blood.", "Viagra cialis levitra online", "Flu\nRest, and drink plenty."],
+    Cause.NOT_HEALTH: list(PAGES["other_subjects"].values()),
+}
+
+
+@pytest.mark.parametrize(("cause", "text"), [(cause, text) for cause, texts in NO_VERDICT.items() for text in texts])
+def test_the_cause_is_given(cause, text):
+    for page in text_page(text), html_page(bare(text)):
+        judgement = judge(page)
+        assert (judgement.reliability, judgement.verdict) == (None, Verdict.UNDETERMINED)
+        assert judgement.reasons == (Reason(cause.value),)
+
+
+def test_an_error_in_a_full_template_is_still_an_error():
+    judgement = judge(html_page(modern("Page not found\nTry our home page.")))
+    assert (judgement.reasons[0].text, judgement.type) == (Cause.ERROR.value, PageType.OTHER)
+
+
+def test_a_bare_form_is_a_login_page():
+    assert judge(html_page(bare("Welcome", LOGIN_FORM))).reasons[0].text == Cause.LOGIN.value
+
+
+def test_a_login_box_beside_content_is_not():
+    assert judge(html_page(bare(HEALTH["short_leaflet"], LOGIN_FORM))).reliability is not None
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Refractive error",
+        "Medication error: what to do",
+        "A warning sign in children",
+        "Cause not found in 404 patients",
+        "Shingles\nSign in to your account to save this page.",
+    ],
+)
+def test_health_pages_may_use_the_words_of_notices(opening):
+    assert judge(text_page(f"{opening}\n{HEALTH['leaflet']}")).reliability is not None

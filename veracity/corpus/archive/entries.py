@@ -1,0 +1,105 @@
+"""What a segment holds: one entry for each URL that was dealt with, and the replies of providers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from veracity.corpus.records import Document, InlinkList, SearchHit
+
+
+class Drop(StrEnum):
+    """Why a URL is not stored."""
+
+    BLOCKED = "blocked"
+    CONNECTION_FAILED = "connection_failed"
+    CRASHED = "crashed"
+    CRAWL_DELAY = "crawl_delay_too_long"
+    DELETED = "deleted"
+    FRONTIER_FULL = "frontier_full"
+    GONE = "not_found"
+    HTTP_ERROR = "http_error"
+    INVALID_URL = "invalid_url"
+    MAX_PAGES = "max_pages"
+    NOFOLLOW = "nofollow"
+    OUT_OF_SCOPE = "out_of_scope"
+    PAGES_PER_SITE = "pages_per_site"
+    PRIVATE_ADDRESS = "private_address"
+    RATE_LIMITED = "rate_limited"
+    REDIRECT_LOOP = "too_many_redirects"
+    ROBOTS = "robots_disallowed"
+    ROBOTS_UNAVAILABLE = "robots_unavailable"
+    SERVER_ERROR = "server_error"
+    SITEMAP = "sitemap"
+    TIMEOUT = "timeout"
+    TOO_DEEP = "too_deep"
+    TOO_LARGE = "too_large"
+    TRAP = "trap"
+    UNREADABLE = "unreadable"
+    UNSUPPORTED_TYPE = "unsupported_type"
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """How a URL was come by."""
+
+    url: str
+    requested_url: str
+    """Differs from `url` after a redirect."""
+    depth: int
+    time: float
+    is_sitemap: bool = False
+    sitemaps: Sequence[str] = ()
+    """The sitemaps that robots.txt names, on a seed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """An HTTP response to be archived, its body still encoded as it came."""
+
+    visit: Visit
+    status: int
+    headers: Sequence[tuple[bytes, bytes]]
+    body: bytes
+    digest: str
+
+
+@dataclass(frozen=True, slots=True)
+class Captured:
+    """A document: a file to be archived, or any page read back from the archive."""
+
+    visit: Visit
+    document: Document
+    digest: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unchanged:
+    """The stored version still holds."""
+
+    visit: Visit
+    digest: str
+    stored_at: float
+    checked: bool = True
+    """False if the page was not due, so the server was not asked."""
+
+
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    visit: Visit
+    reason: Drop
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Searched:
+    hits: Sequence[SearchHit]
+    time: float
+
+
+@dataclass(frozen=True, slots=True)
+class LookedUp:
+    inlinks: Sequence[InlinkList]
+    time: float
+
+
+Entry = Captured | Unchanged | Dropped | Searched | LookedUp

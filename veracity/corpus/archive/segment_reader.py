@@ -1,0 +1,148 @@
+"""Reads entries back from a segment."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from io import BytesIO
+from typing import BinaryIO, Literal
+
+import orjson
+from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
+
+from veracity.corpus.archive.entries import (
+    Captured,
+    Drop,
+    Dropped,
+    Entry,
+    LookedUp,
+    Response,
+    Searched,
+    Unchanged,
+    Visit,
+)
+from veracity.corpus.archive.segment_writer import FORMAT, http_block
+from veracity.corpus.errors import VeracityError, describe
+from veracity.corpus.media import MAX_DOCUMENT_BYTES, readable_type
+from veracity.corpus.records import Document, InlinkList, SearchHit
+
+MAX_HEADER_BYTES = 2**20
+_RESPONSE_HEAD = b"WARC/1.1\r\nWARC-Type: response\r\nContent-Type: application/http\r\nContent-Length: %d\r\n\r\n"
+
+
+class DamagedArchive(VeracityError):
+    """A WARC file is cut short or corrupt. The records before the damage were whole."""
+
+
+class NewerArchive(VeracityError):
+    """A later release wrote this segment."""
+
+
+def records(stream: BinaryIO) -> Iterator[WarcRecord]:
+    try:
+        for record in ArchiveIterator(stream, parse_http=False, max_header_len=MAX_HEADER_BYTES):
+            if not record.headers.get("Content-Length"):
+                raise DamagedArchive("the WARC data is cut short")
+            yield record
+    except (OSError, ValueError) as error:
+        raise DamagedArchive(f"the WARC data is damaged ({describe(error)})") from error
+
+
+def read_segment(data: bytes, limit: int = MAX_DOCUMENT_BYTES) -> Iterator[Entry]:
+    """A segment's entries in order, one at a time. A body is decoded up to `limit` bytes."""
+    for record in records(BytesIO(data)):
+        if record.record_type != WarcRecordType.warcinfo:
+            yield _entry(record, limit)
+        else:
+            check_format(record.headers.get("Veracity-Format"))
+
+
+def check_format(version: str | None) -> None:
+    if int(version or FORMAT) > FORMAT:
+        raise NewerArchive("the archive was written by a later release of Veracity; upgrade to read it")
+
+
+def block_of(record: WarcRecord) -> bytes:
+    """A record's whole block, as stored."""
+    try:
+        block = record.reader.read()
+    except OSError as error:
+        raise DamagedArchive(f"the WARC data is damaged ({describe(error)})") from error
+    if len(block) < record.content_length:
+        raise DamagedArchive("the WARC data is cut short")
+    return block
+
+
+def decode(response: Response, limit: int = MAX_DOCUMENT_BYTES) -> Captured | Dropped:
+    """The document that a worker would read from this response once it is archived."""
+    return _from_http(http_block(response), response.visit, response.digest, limit)
+
+
+def parse_http(block: bytes, undo: Literal["none", "transfer", "all"]) -> WarcRecord:
+    """A record whose reader gives the message's body, with the encodings named by `undo` undone."""
+    # Read from a stream, it decodes only what is asked for. A record made in memory would unpack a bomb whole.
+    record = next(records(BytesIO(_RESPONSE_HEAD % len(block) + block)))
+    record.parse_http(auto_decode=undo, max_header_len=MAX_HEADER_BYTES, quirks_mode=True)
+    return record
+
+
+def _from_http(block: bytes, visit: Visit, digest: str, limit: int) -> Captured | Dropped:
+    try:
+        record = parse_http(block, "all")
+        body = record.reader.read(limit + 1)
+    except (OSError, ValueError) as error:
+        return Dropped(visit, Drop.UNREADABLE, f"the body cannot be decoded ({describe(error)})")
+    if len(body) > limit:
+        return Dropped(visit, Drop.TOO_LARGE, f"over the limit of {limit:,} bytes once decoded")
+    headers = _http_headers(record)
+    declared = headers.get("content-type")
+    content_type = "application/xml" if visit.is_sitemap else readable_type(declared, visit.url)
+    if content_type is None:
+        return Dropped(visit, Drop.UNSUPPORTED_TYPE, f"the type is {declared}")
+    return Captured(visit, Document(visit.url, body, content_type, headers=headers), digest)
+
+
+def date_of(record: WarcRecord, header: str = "WARC-Date") -> float:
+    try:
+        return datetime.fromisoformat(record.headers.get(header) or "").timestamp()
+    except ValueError:
+        raise DamagedArchive(f"a WARC record has no valid {header}") from None
+
+
+def _http_headers(record: WarcRecord) -> dict[str, str]:
+    """A repeated header's values go on lines of their own: each X-Robots-Tag may address another crawler."""
+    headers: dict[str, str] = {}
+    for name, value in record.http_headers.items() if record.http_headers else ():
+        name = name.lower()
+        headers[name] = f"{headers[name]}\n{value}" if name in headers and name != "content-type" else value
+    return headers
+
+
+def _entry(record: WarcRecord, limit: int) -> Entry:
+    headers = record.headers
+    url = headers.get("WARC-Target-URI") or ""
+    visit = Visit(
+        url=url,
+        requested_url=headers.get("Veracity-Requested-URI") or url,
+        depth=int(headers.get("Veracity-Depth") or 0),
+        time=date_of(record),
+        is_sitemap=headers.get("Veracity-Role") == "sitemap",
+        sitemaps=(headers.get("Veracity-Sitemaps") or "").split(),
+    )
+    # Reading the block first tells a damaged file from a body that its server encoded badly.
+    block, digest = block_of(record), headers.get("WARC-Payload-Digest") or ""
+    if record.record_type == WarcRecordType.response:
+        return _from_http(block, visit, digest, MAX_DOCUMENT_BYTES if visit.is_sitemap else limit)
+    if record.record_type == WarcRecordType.resource:
+        document = Document(url, block, headers.get("Content-Type") or "", headers.get("Veracity-Title"))
+        return Captured(visit, document, digest)
+    if record.record_type == WarcRecordType.revisit:
+        return Unchanged(visit, digest, date_of(record, "WARC-Refers-To-Date"))
+    note = orjson.loads(block)
+    match headers.get("Veracity-Note"):
+        case "search":
+            return Searched([SearchHit(**hit) for hit in note], visit.time)
+        case "inlinks":
+            return LookedUp([InlinkList(**item | {"sources": tuple(item["sources"])}) for item in note], visit.time)
+        case "not-due":
+            return Unchanged(visit, note["digest"], note["stored_at"], checked=False)
+        case _:
+            return Dropped(visit, Drop(note["reason"]), note["detail"])

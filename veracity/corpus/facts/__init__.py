@@ -1,0 +1,1 @@
+"""Reconciled facts, and the generations in which they are written."""

@@ -1,0 +1,49 @@
+"""A corpus: its database and its archive."""
+
+import fcntl
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from veracity.corpus.archive.storage import Storage, open_storage
+from veracity.corpus.database import Database, counter
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.options import CorpusSettings
+from veracity.corpus.upgrade import upgrade
+
+DATABASE_FILE = "corpus.sqlite"
+ARCHIVE_FOLDER = "archive"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    home: Path
+    database: Database
+    archive: Storage
+    id: str
+    """Tells this corpus's keys from another's in a shared Redis."""
+
+    @classmethod
+    def open(cls, settings: CorpusSettings) -> Self:
+        """Open the corpus, making it if it is new."""
+        home = settings.home
+        home.mkdir(parents=True, exist_ok=True)
+        url = settings.database.url
+        database = Database(url.get_secret_value() if url else home / DATABASE_FILE)
+        if not database.is_sqlite and not settings.archive.url:
+            raise VeracityError(
+                "a PostgreSQL corpus needs archive.url too: set it to the archive that every machine uses"
+            )
+        # SQLite does not wait for a rival while it switches a new file to WAL.
+        with (home / ".opening.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            upgrade(database)
+        with database.read() as connection:
+            number = counter(connection, "corpus")
+        return cls(home, database, open_storage(settings.archive.url or str(home / ARCHIVE_FOLDER)), f"{number:x}")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()

@@ -1,0 +1,1 @@
+"""The ledgers of work: what was asked for, and what became of it."""

@@ -1,0 +1,1 @@
+"""Looking after a corpus: backups, audits, deletion, retention and moving."""

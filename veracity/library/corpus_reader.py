@@ -1,0 +1,80 @@
+"""Reading a corpus from Python."""
+
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.facts.listing import Fact, FactFilter
+from veracity.corpus.home import Corpus
+from veracity.corpus.page_fields import Page
+from veracity.corpus.pages import exporting
+from veracity.corpus.pages.sites import Site, stream_sites
+from veracity.io.filters import Several, page_filter, values_of
+from veracity.operations.export import select_pages
+from veracity.settings import load_settings
+
+if TYPE_CHECKING:
+    from veracity.operations.verify import Verification
+
+
+class Filters(TypedDict, total=False):
+    """The filters of `veracity export`. They choose pages."""
+
+    min_reliability: float
+    max_reliability: float
+    verdict: Several
+    type: Several
+    language: Several
+    site: Several
+    query: Several
+    job: str
+    since: str | date
+    until: str | date
+
+
+class CorpusReader:
+    """Streams a corpus as the rows of `veracity export`. A daemon may be writing to it meanwhile."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+
+    def pages(
+        self, *, text: bool = True, distinct: bool = False, include_opted_out: bool = False, **filters: Unpack[Filters]
+    ) -> Iterator[Page]:
+        """With `distinct`, near-duplicates are left out."""
+        chosen = select_pages(self._corpus, page_filter(**filters), distinct=distinct, opted_out_text=include_opted_out)
+        return exporting.stream_pages(self._corpus.database, chosen, text=text)
+
+    def facts(self, *, kind: Several = None, disputed: bool = False, **filters: Unpack[Filters]) -> Iterator[Fact]:
+        """The facts that the chosen pages speak of, the most spoken of first."""
+        where = FactFilter(values_of(kind), disputed=disputed)
+        return exporting.stream_facts(self._corpus.database, where, page_filter(**filters))
+
+    def sites(self, **filters: Unpack[Filters]) -> Iterator[Site]:
+        """The sites of the chosen pages, by name."""
+        return stream_sites(self._corpus.database, page_filter(**filters))
+
+    def verify(self, statement: str) -> "Verification":
+        """What the corpus says of a statement or question, with evidence."""
+        from veracity.operations.verify import verify
+
+        return verify(self._corpus, statement)
+
+    def close(self) -> None:
+        self._corpus.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open_corpus(home: Path | str | None = None, **settings: Any) -> CorpusReader:
+    """The corpus in `home`, or else the one that the commands use. Raises `VeracityError` if there is none."""
+    loaded = load_settings(home, **settings)
+    if not loaded.database.url and not any(loaded.home.glob("*.sqlite")):
+        raise VeracityError(f"there is no corpus in {loaded.home}")
+    return CorpusReader(Corpus.open(loaded))

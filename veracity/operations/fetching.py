@@ -1,0 +1,43 @@
+"""Fetches URLs for code that is not asynchronous. The event loop has its own thread, so the caller may run another."""
+
+from collections import deque
+from collections.abc import AsyncIterator, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import asynccontextmanager
+
+from anyio.from_thread import start_blocking_portal
+
+from veracity.corpus.archive.entries import Captured, Dropped
+from veracity.crawler.alone import LoneFetcher
+from veracity.crawler.client import Client
+from veracity.crawler.links import LinkPolicy
+from veracity.crawler.options import CrawlRules
+from veracity.settings import Settings
+
+# Someone is waiting, so a host that is down is given up in seconds.
+_LIMITS = {"retries": 1, "patience": 5.0}
+
+
+def fetch_in_order(settings: Settings, urls: Iterable[str]) -> Iterator[Captured | Dropped]:
+    """Several hosts at once, each under its robots.txt and delay."""
+    limits = {name: limit for name, limit in _LIMITS.items() if name not in settings.crawl.model_fields_set}
+
+    @asynccontextmanager
+    async def connected() -> AsyncIterator[LoneFetcher]:
+        async with Client(settings.fetch) as client:
+            yield LoneFetcher(client, settings.fetch, LinkPolicy(CrawlRules.of(settings.crawl, **limits)))
+
+    pending: deque[Future[Captured | Dropped]] = deque()
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(connected()) as fetcher:
+        try:
+            for url in urls:
+                pending.append(portal.start_task_soon(fetcher.fetch, url))
+                if len(pending) > settings.fetch.connections:
+                    yield pending[0].result()
+                    pending.popleft()
+            while pending:
+                yield pending[0].result()
+                pending.popleft()
+        finally:
+            for future in pending:
+                future.cancel()

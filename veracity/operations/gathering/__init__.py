@@ -1,0 +1,1 @@
+"""Operations that add pages to a corpus."""

@@ -1,0 +1,30 @@
+"""Builds a corpus from seeds."""
+
+import asyncio
+from collections.abc import Sequence
+
+from veracity.corpus.errors import VeracityError
+from veracity.crawler.options import CrawlRules
+from veracity.operations.session import Outcome, Reporter, open_session
+from veracity.settings import Settings
+from veracity.workers.schedule import intake as requests
+
+
+def crawl(settings: Settings, seeds: Sequence[str], reporter: Reporter, *, inlinks: bool = False) -> list[Outcome]:
+    """Returns once the pages are scored and reconciled. Only with `inlinks` are the seeds sent to the providers."""
+    if not seeds:
+        raise VeracityError("there are no URLs to crawl")
+    with open_session(settings, reporter, fetching=True) as session:
+        rules = CrawlRules.of(settings.crawl)
+        crawl_id, resumed = requests.accept(session.runtime, "crawl", requests.label_of(seeds), rules, seeds)
+        reporter.stage("Resuming" if resumed else "Crawling")
+        with session.attending(crawl_id):
+            requests.start(session.runtime, crawl_id)
+            if inlinks:
+                from veracity.workers.schedule.lookups import add_inlinks
+
+                for problem in asyncio.run(add_inlinks(session.runtime, crawl_id, seeds)):
+                    reporter.warn(problem)
+            session.wait_for_pages(crawl_id)
+        session.wait_for_facts()
+        return session.outcomes(crawl_id)

@@ -1,0 +1,1 @@
+"""Operations on labels and users' own models."""

@@ -1,1 +1,0 @@
-"""Reads what users give: documents, tables, lists of URLs, and typed filters."""

@@ -1,1 +1,0 @@
-"""Writes results for people and programs: tables, files, progress and explanations."""

@@ -1,0 +1,1 @@
+"""When work starts and ends: intake, runs, the sweep, watches and webhooks."""

@@ -1,0 +1,117 @@
+"""How a job stands, and the last steps of a submitted one, which a command would take for its own."""
+
+import logging
+import time
+from typing import Any
+
+from sqlalchemy import Connection
+
+from veracity.corpus.errors import VeracityError, describe
+from veracity.corpus.facts import generations
+from veracity.corpus.jobs import crawls, items, segments, submissions, webhooks
+from veracity.corpus.jobs.crawls import Crawl, CrawlState
+from veracity.corpus.jobs.items import Failure
+from veracity.corpus.jobs.submissions import SCORE, Submission
+from veracity.corpus.page_fields import moment
+from veracity.workers.schedule.intake import urls_waiting
+from veracity.workers.services.runtime import UNAVAILABLE, Runtime
+
+Job = dict[str, Any]
+
+_DAY = 86_400
+_NOT_REACHED = Failure("not_fetched", "the job ended before the URL was fetched; see the services' log")
+
+log = logging.getLogger(__name__)
+
+
+class NoSuchJob(VeracityError):
+    pass
+
+
+def crawl_of(connection: Connection, job_id: str) -> Crawl:
+    crawl = crawls.find(connection, job_id) if job_id.isalnum() else None
+    if crawl is None:
+        raise NoSuchJob(f"there is no job {job_id[:40]!r}")
+    return crawl
+
+
+def job_of(runtime: Runtime, connection: Connection, job_id: str) -> Job:
+    """A job is `done` only when its results, and the facts that they touch, can all be read."""
+    crawl, submission = crawl_of(connection, job_id), submissions.find(connection, job_id)
+    if crawl.kind == SCORE:
+        if submission is None:
+            raise NoSuchJob(f"job {job_id} and its results have expired")
+        outcomes, waiting = items.tally(connection, job_id)
+    else:
+        outcomes, waiting = crawls.tally(connection, "urls", job_id), urls_waiting(runtime, connection, crawl)
+    finished_at = submission.concluded_at if submission and crawl.state is CrawlState.DONE else crawl.finished_at
+    scored = outcomes.pop(crawls.STORED, 0)
+    return {
+        "id": job_id,
+        "kind": crawl.kind,
+        "label": crawl.label,
+        "state": CrawlState.RUNNING if crawl.state is CrawlState.DONE and finished_at is None else crawl.state,
+        "created_at": moment(crawl.created_at),
+        "finished_at": moment(finished_at),
+        "scored": scored,
+        "failed": outcomes.total(),
+        "waiting": waiting,
+        "failures": dict(outcomes.most_common()),
+        "problems": submission.problems if submission else [],
+        "webhooks": webhooks.of_job(connection, job_id),
+    }
+
+
+def conclude_ended(runtime: Runtime) -> None:
+    """Any number of schedulers may do this at once."""
+    database = runtime.corpus.database
+    with database.read() as connection:
+        ended = submissions.ended(connection)
+    for submission in ended:
+        problems = []
+        try:
+            if not _is_complete(runtime, submission):
+                continue
+        except UNAVAILABLE:
+            raise
+        except Exception as error:
+            # Its pages are stored, and it must not keep the jobs behind it from ending.
+            problems = [f"its facts were not reconciled: {describe(error)}"]
+            log.exception(problems[0], extra={"crawl": submission.crawl_id})
+        with database.write() as connection:
+            items.fail_rest(connection, submission.crawl_id, _NOT_REACHED)
+            submissions.add_problems(connection, submission.crawl_id, problems)
+            submissions.conclude(connection, submission.crawl_id)
+
+
+def forget_old(runtime: Runtime) -> None:
+    before, more = time.time() - runtime.settings.jobs.keep_days * _DAY, True
+    while more:
+        with runtime.corpus.database.write() as connection:
+            more = submissions.forget_some(connection, before)
+
+
+def _is_complete(runtime: Runtime, submission: Submission) -> bool:
+    """Whether the job's pages are stored and reconciled. If need be, this sets the reconciling going."""
+    database, job_id = runtime.corpus.database, submission.crawl_id
+    with database.read() as connection:
+        crawl = crawl_of(connection, job_id)
+        if crawl.kind == SCORE or crawl.state is CrawlState.CANCELLED:
+            return True
+        if segments.entries_waiting(connection, job_id):
+            return False
+        if submission.awaited_revision is not None:
+            state = generations.freshness(connection)
+            # The second case is a periodic job that failed, which the log reports.
+            return state.covered >= submission.awaited_revision or state.wanted < submission.awaited_revision
+        page_ids = submissions.pages_of(connection, job_id) if crawl.kind == "search" else None
+    if page_ids is not None:
+        # Imported late, so that a scheduler that never sees a search never loads the truth engine.
+        from veracity.workers.jobs.reconcile import refresh_facts
+
+        refresh_facts(database, page_ids)
+        return True
+    revision = generations.ask_for_fresh(database)
+    with database.write() as connection:
+        submissions.await_revision(connection, job_id, revision)
+    return False

@@ -1,0 +1,63 @@
+"""Starts the watches that are due. The database decides which scheduler starts each run."""
+
+import asyncio
+import logging
+
+from veracity.corpus.errors import VeracityError, describe
+from veracity.corpus.jobs import crawls, watches
+from veracity.corpus.jobs.crawls import CrawlState
+from veracity.corpus.jobs.watches import Watch
+from veracity.crawler.options import CrawlRules
+from veracity.crawler.search import SearchOutcome
+from veracity.workers.schedule import intake as requests
+from veracity.workers.schedule.lookups import find_hits
+from veracity.workers.services.runtime import Runtime
+
+# A search that failed, or whose scheduler died, is tried again this soon at the latest.
+_RETRY_SECONDS = 600.0
+
+log = logging.getLogger(__name__)
+
+
+def claim_due(runtime: Runtime, limit: int) -> list[Watch]:
+    """Starts the crawls that are due, and returns the searches that are now ours to run."""
+    database = runtime.corpus.database
+    with database.read() as connection:
+        due = watches.due(connection, limit)
+    searches = []
+    for watch in due:
+        with database.write() as connection:
+            claimed = watches.claim(connection, watch, _RETRY_SECONDS)
+            if claimed and watch.kind == "search":
+                searches.append(claimed)
+            elif claimed:
+                label = requests.label_of(watch.targets)
+                crawl_id, _ = crawls.accept(connection, "crawl", label, watch.rules, watch.targets)
+                watches.start(connection, claimed, crawl_id)
+                log.info("watch %s started", watch.id, extra={"crawl": crawl_id})
+    return searches
+
+
+async def run_search(runtime: Runtime, watch: Watch) -> None:
+    try:
+        found = await find_hits(runtime.settings, watch.targets, watch.top)
+    except VeracityError as error:
+        await asyncio.to_thread(_postpone, runtime, watch, describe(error))
+    else:
+        await asyncio.to_thread(_start, runtime, watch, found)
+
+
+def _postpone(runtime: Runtime, watch: Watch, problem: str) -> None:
+    log.warning("watch %s: %s", watch.id, problem)
+    with runtime.corpus.database.write() as connection:
+        watches.postpone(connection, watch, problem, min(watch.every, _RETRY_SECONDS))
+
+
+def _start(runtime: Runtime, watch: Watch, found: SearchOutcome) -> None:
+    rules = CrawlRules(**watch.rules)
+    crawl_id = requests.accept_search(runtime, found.hits, rules, urgent=False, queries=watch.targets)
+    with runtime.corpus.database.write() as connection:
+        if watches.start(connection, watch, crawl_id, "; ".join(found.problems) or None):
+            log.info("watch %s started", watch.id, extra={"crawl": crawl_id})
+        elif (crawl := crawls.find(connection, crawl_id)) and crawl.run is None and crawl.state is CrawlState.PAUSED:
+            crawls.finish(connection, crawl_id, CrawlState.CANCELLED)
