@@ -23,8 +23,9 @@ from benchmarks.reference import read_jsonl
 from veracity.scoring.claims.prose import prose_claims
 from veracity.scoring.claims.prose.lexicon import LEARNED_FILE, guess_tag, written_lexicon
 from veracity.scoring.claims.prose.page_text import Reading, is_about_health
-from veracity.scoring.claims.prose.sentences import LONGEST_SENTENCE, sentence_bounds, tag_phrases
+from veracity.scoring.claims.prose.sentences import LONGEST_SENTENCE, tag_phrases
 from veracity.scoring.claims.prose.treatments import WEIGHTS_FILE, Candidate, candidates, choose
+from veracity.scoring.text.sentences import sentence_bounds
 from veracity.scoring.text.tokens import Tokens
 
 FOLDS = 10

@@ -6,7 +6,8 @@ from functools import cache, cached_property
 from itertools import pairwise
 
 from veracity.scoring.claims.prose.lexicon import Remembered, guess_tag, lexicon
-from veracity.scoring.claims.prose.sentences import LONGEST_SENTENCE, Sentence, read_sentence, sentence_bounds
+from veracity.scoring.claims.prose.sentences import LONGEST_SENTENCE, Sentence, read_sentence
+from veracity.scoring.text.sentences import sentence_bounds
 from veracity.scoring.text.tokens import Tokens, fold
 
 LONGEST_TEXT = 200_000

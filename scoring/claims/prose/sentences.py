@@ -1,20 +1,14 @@
-"""Sentences, and their reading as a row of tagged phrases."""
+"""A sentence, read as a row of tagged phrases."""
 
 import re
 from dataclasses import dataclass
 from itertools import compress, count, pairwise
 
 from veracity.scoring.claims.prose.lexicon import WORD, lexicon
-from veracity.scoring.text.tokens import Tokens, matches_at
 
 LONGEST_SENTENCE = 600
 """In characters. Longer runs are lists or menus, and are not read."""
 
-_END = re.compile(
-    r"""[.!?\n](?:(?<=\n)|(?<!\b[DM]r\.)(?<!\bSt\.)(?<!\bvs\.)(?<!\bal\.)(?<!\.[a-zA-Z]\.)(?<!\bU\.)
-        ["”’)\]]{0,2}(?:\[\d{1,3}\]){0,4}(?:[ \t\xa0]{1,9}(?![a-z\s])|(?=[A-Z][a-z])))""",
-    re.VERBOSE,
-)
 _BRINGS_ABOUT = re.compile(r"X(?=[dgO]{0,2}[GA])")
 _NAME = re.compile(
     r"(?=[qTCMGwnhk])(?:(?P<C>q{0,3}(?:(?:Tk)?C{1,2}k?|[MG]k?|[qT]k)(?!h)|[wn]k)"
@@ -49,11 +43,6 @@ class Sentence:
     def is_hyphenated(self, at: int) -> bool:
         """Whether a hyphen joins this phrase to the next."""
         return self.pieces[self.starts[at + 1] - 1] == "-" and at + 1 < len(self.tags)
-
-
-def sentence_bounds(text: str) -> list[int]:
-    """The offset where each sentence starts, then the text's length."""
-    return [0, *map(re.Match.end, matches_at(_END, text, Tokens(text).offsets_of(".!?\n"))), len(text)]
 
 
 def tag_phrases(text: str) -> Sentence:

@@ -37,7 +37,7 @@ def test_each_phrase_of_a_theme_can_be_found_and_has_one_theme():
 
 
 def test_judging_needs_neither_scipy_nor_scikit_learn():
-    code = "import sys, veracity.scoring.models as m; m.load_model(); sys.exit(bool({'scipy', 'sklearn'} & set(sys.modules)))"
+    code = "import sys, veracity.scoring.models as m; m.load_model(); assert not {'scipy', 'sklearn'} & {*sys.modules}"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

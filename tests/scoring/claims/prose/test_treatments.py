@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from veracity.scoring.claims.prose import prose_claims
 from veracity.scoring.claims.prose.lexicon import written_lexicon
-from veracity.scoring.claims.prose.sentences import read_sentence, sentence_bounds
+from veracity.scoring.claims.prose.sentences import read_sentence
 from veracity.scoring.claims.prose.stance import stance_of
 from veracity.scoring.claims.prose.treatments import MOST_CLAIMS
 from veracity.scoring.parsing.page import ParsedPage
@@ -134,7 +134,6 @@ WORDS = st.sampled_from([*sorted(written_lexicon()), ".", "\n", "-", "4 mg", "İ
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(WORDS | st.text(max_size=4), max_size=40).map(" ".join))
 def test_any_text_is_read_and_names_come_from_it(text):
-    assert sentence_bounds(text) == sorted(sentence_bounds(text))
     sentence = read_sentence(text)
     assert len(sentence.tags) == len(sentence.phrases) == len(sentence.starts) - 1
     assert all(sentence.written(at) in text for at in range(len(sentence.tags)))

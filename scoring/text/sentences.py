@@ -1,0 +1,42 @@
+"""Where sentences end. Trained weights depend on these rules."""
+
+import re
+
+from veracity.scoring.text.tokens import Tokens, matches_at
+
+_NEVER_LAST = "Dr Drs Mr Mrs Ms Prof Rev Sen Rep Gov St Mt Ft vs cf e.g i.e E.g I.e"
+_BEFORE_NUMBERS = "No no Fig fig Vol vol p pp ca approx al Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec"
+_SELDOM_LAST = r"[A-Z] a.m p.m al Jr Sr Inc Ltd Co"
+_LETTERED = "[Vv]itamin [Hh]epatitis [Ii]nfluenza [Oo]mega [Tt]ype"
+_OPENERS = (
+    "A After All Also Although An And As At Because But Each For He Here How However I If In It Its Many Most On One "
+    "Other Our People She So Some That The Their There These They This Those To We What When While Why You Your"
+)
+
+
+def _after(words: str, ending: str = "[.]") -> str:
+    """A pattern for the place behind any of the words. A lookbehind has one width, so there is one for each."""
+    widths: dict[int, list[str]] = {}
+    for word in words.split():
+        widths.setdefault(len(re.sub(r"\[.*?\]", "_", word)), []).append(word.replace(".", r"\."))
+    return "(?:{})".format("|".join(rf"(?<=\b(?:{'|'.join(alike)}){ending})" for alike in widths.values()))
+
+
+_END = re.compile(
+    rf"""\n | [.!?]
+    (?:(?<=[a-z]{{7}}\.) | (?<=[!?])  # Most stops follow a word too long to be an abbreviation.
+      | (?!{_after(_NEVER_LAST)} | (?=\s?[\d(]){_after(_BEFORE_NUMBERS)} | (?<=^\d\.) | (?<=^\d\d\.))
+        (?:(?!{_after(_SELDOM_LAST)}) | {_after(_LETTERED, "[ ][A-Z][.]")}
+          | (?=["”’\[] | \s(?:{"|".join(_OPENERS.split())})[\s,’'])))
+    ["”’')\]]{{0,2}}
+    (?:(?:[ ]?\[\d[\d,–\ -]{{0,12}}\]){{1,6}} | [¹²³⁰⁴-⁹]{{1,9}}  # Marks of footnotes.
+      | (?<=[^\d\s][.!?"”’)])\d{{1,3}}(?:[,–-][ ]?\d{{1,3}}){{0,6}}(?=\s[A-Z]))?+
+    (?:[^\S\n]{{1,99}}+(?![a-z\s]) | (?=[A-Z][a-z])(?<!\s\.))""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+def sentence_bounds(text: str) -> list[int]:
+    """The offset where each sentence starts, then the text's length. Every line ends a sentence."""
+    ends = map(re.Match.end, matches_at(_END, text, Tokens(text).offsets_of(".!?\n")))
+    return sorted({0, *ends, len(text)})
