@@ -18,7 +18,7 @@ from sklearn.linear_model import Ridge
 
 from benchmarks.reference import read_jsonl
 from benchmarks.reliability_data import Sample, page_of, read_samples
-from veracity.corpus.records import Judgement, PageType, Verdict
+from veracity.corpus.records import Judgement, PageType, Verdict, is_reliable
 from veracity.scoring.models import Learner, judgement_of, load_model
 from veracity.scoring.models.regression import site_folds
 from veracity.scoring.models.wording.fitting import SCALE
@@ -46,7 +46,7 @@ def kappa(truth: Array, given: Array) -> float:
 
 
 def side_kappa(truth: Array, scores: Array) -> float:
-    return kappa(truth, scores > 0.5)
+    return kappa(truth, np.array(list(map(is_reliable, scores.tolist()))))
 
 
 def compare(name: str, measure: Measure, truth: Array, ours: Array, baseline: Array, sites: Array) -> None:

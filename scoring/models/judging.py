@@ -7,15 +7,13 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from veracity.corpus.records import Judgement, PageType, Reason, Verdict
+from veracity.corpus.records import RELIABILITY_DIGITS, Judgement, PageType, Reason, Verdict, is_reliable
 from veracity.scoring.models.model_file import ModelFile
 from veracity.scoring.models.undetermined import NO_CONTENT, cause_of
 from veracity.scoring.parsing.page import ParsedPage
 
 PROBABLE = 0.85
 """A side of the scale is "probably" from this probability up, and "possibly" below it."""
-
-_DIGITS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +58,8 @@ def judgement_of(page: ParsedPage, estimate: Estimate) -> Judgement:
     if cause is not None:
         page_type = PageType.OTHER if cause in NO_CONTENT else estimate.type
         return Judgement(None, Verdict.UNDETERMINED, page_type, (Reason(cause.value),))
-    reliability = round(estimate.reliability, _DIGITS)
+    reliability = round(estimate.reliability, RELIABILITY_DIGITS)
     return Judgement(reliability, verdict_of(reliability), estimate.type, estimate.reasons)
-
-
-def is_reliable(reliability: float) -> bool:
-    """Whether the figure, as it is reported, is on the reliable side."""
-    return round(reliability, _DIGITS) > 0.5
 
 
 def verdict_of(reliability: float) -> Verdict:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import fsum
 
+from veracity.corpus.records import is_reliable
+
 Vote = tuple[str, float | None]
 """A site's stance (`helps`, `no` or `unclear`), and its page's reliability, or None if that is undetermined."""
 
@@ -71,10 +73,6 @@ def weigh_evenly(votes: Iterable[Vote]) -> Weighing:
 
 def credit(reliability: float | None) -> float:
     return UNKNOWN_RELIABILITY if reliability is None else reliability
-
-
-def is_reliable(reliability: float | None) -> bool:
-    return credit(reliability) > UNKNOWN_RELIABILITY
 
 
 def _weights(votes: list[Vote], side: str) -> tuple[float, float]:

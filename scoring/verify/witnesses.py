@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import isclose
 from typing import Protocol
 
+from veracity.corpus.records import is_reliable
 from veracity.scoring.claims.prose.amounts import Amount
 from veracity.scoring.claims.prose.page_text import Reading
 from veracity.scoring.claims.prose.quantities import Quantity, quantities
@@ -15,7 +16,7 @@ from veracity.scoring.verify.effects import Effect
 from veracity.scoring.verify.passages import Remark, mention, page_remark
 from veracity.scoring.verify.results import Answer, Evidence, Side, Verification
 from veracity.scoring.verify.terms import Term, stems_of
-from veracity.scoring.verify.weighing import Vote, Weighing, credit, is_reliable, weigh_evenly, weigh_treatment
+from veracity.scoring.verify.weighing import Vote, Weighing, credit, weigh_evenly, weigh_treatment
 
 QUOTES_PER_SIDE = 3
 ENOUGH_SITES = 50

@@ -6,6 +6,8 @@ from enum import StrEnum
 from hashlib import sha256
 from typing import Any
 
+RELIABILITY_DIGITS = 4
+
 
 class Verdict(StrEnum):
     PROBABLY_RELIABLE = "probably_reliable"
@@ -13,6 +15,11 @@ class Verdict(StrEnum):
     UNDETERMINED = "undetermined"
     POSSIBLY_UNRELIABLE = "possibly_unreliable"
     PROBABLY_UNRELIABLE = "probably_unreliable"
+
+
+def is_reliable(reliability: float | None) -> bool:
+    """Whether the figure, as it is reported, gives one of the two reliable verdicts. An undetermined page has none."""
+    return reliability is not None and round(reliability, RELIABILITY_DIGITS) > 0.5
 
 
 class PageType(StrEnum):

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from veracity.corpus.records import PageType
+from veracity.corpus.records import PageType, is_reliable
 from veracity.scoring.features import FEATURE_NAMES
 from veracity.scoring.features.lsa import Space
-from veracity.scoring.models.judging import Estimate, is_reliable
+from veracity.scoring.models.judging import Estimate
 from veracity.scoring.models.martin.classifier import Classifier
 from veracity.scoring.models.martin.inputs import Reader
 from veracity.scoring.models.martin.reasons import explain

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from veracity.scoring.models.judging import Estimate, is_reliable
+from veracity.corpus.records import is_reliable
+from veracity.scoring.models.judging import Estimate
 from veracity.scoring.models.model_file import ModelFile, nest, part
 from veracity.scoring.models.reasons import explain
 from veracity.scoring.models.wording.page_types import TypeScorer, outline_of

@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from veracity.corpus.records import is_reliable
 from veracity.scoring.truth import is_claim
 from veracity.scoring.truth.facts.matching import ALIAS, HEALTH_KINDS, TREATMENT, Item, Matcher, Statement, key_of
-
-RELIABLE_FROM = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +47,7 @@ class Ballot:
 
         Reliability is learnt from health pages, so on other subjects this holds only against two reliable sites.
         """
-        reliable = sum(vote.origin.credit >= RELIABLE_FROM for vote in self.votes)
+        reliable = sum(is_reliable(vote.origin.reliability) for vote in self.votes)
         if self.is_offer or (not self.is_health and reliable < 2):
             return self.votes
         crowd = [vote for vote in self.votes if vote.origin.is_unreliable]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import combinations
 
-from veracity.corpus.records import Claim
+from veracity.corpus.records import Claim, is_reliable
 from veracity.scoring.claims.names import name_key
 from veracity.scoring.claims.prose.lexicon import lexicon
 
@@ -38,7 +38,7 @@ class Origin:
 
     @property
     def is_unreliable(self) -> bool:
-        return self.credit < NEUTRAL
+        return self.reliability is not None and not is_reliable(self.reliability)
 
 
 @dataclass(frozen=True, slots=True)
