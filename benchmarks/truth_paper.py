@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 from veracity.io.output import Format, write_rows
-from veracity.io.tables import read_table
+from veracity.io.rows.tables import read_table
 from veracity.scoring.truth import ClaimColumns, Kind, Method, Truth, read_people, read_value, reconcile
 from veracity.scoring.truth.grading import credit, grade
 from veracity.scoring.values import people

@@ -15,7 +15,7 @@ from veracity.crawler.links import MAX_URL_LENGTH
 from veracity.crawler.options import CrawlOptions
 from veracity.crawler.robots import MAX_CRAWL_DELAY
 from veracity.crawler.sitemaps import MAX_SITEMAP_BYTES, MAX_SITEMAP_URLS
-from veracity.io import tables
+from veracity.io.rows import tables
 from veracity.scoring.parsing import limits
 from veracity.scoring.verify.statements import LONGEST_STATEMENT
 from veracity.web.api.bodies import MAX_ITEMS

@@ -1,7 +1,7 @@
 import pytest
 
 from veracity.corpus.errors import VeracityError
-from veracity.io.seeds import read_seeds
+from veracity.io.lists import read_seeds
 from veracity.settings import load_settings
 
 

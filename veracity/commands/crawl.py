@@ -30,7 +30,7 @@ def crawl(
     With --depth 0, only the given URLs are fetched. Ctrl-C stops cleanly, and the same command resumes.
     """
     from veracity.corpus.urls import typed_url
-    from veracity.io.seeds import read_seeds
+    from veracity.io.lists import read_seeds
     from veracity.operations.gathering.crawl import crawl
     from veracity.terminal.progress import progress_bar, show_outcomes
 

@@ -11,12 +11,13 @@ app = typer.Typer()
 
 @app.command()
 def ingest(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders; - reads JSONL.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders; - is standard input.")],
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Add documents that you already have, with no network.
 
-    Takes WARC, HTML, PDF and text files, and JSONL with `html` or `text` and an optional `url` and `title`.
+    Takes WARC, HTML, PDF and text files, and rows (CSV, TSV, JSON, JSONL, Excel or Parquet) with `html` or `text`
+    and an optional `url` and `title`.
     """
     from veracity.operations.gathering.ingest import ingest
     from veracity.terminal.progress import progress_bar, show_outcomes

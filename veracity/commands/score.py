@@ -28,9 +28,9 @@ def score(
 ) -> None:
     """Judge pages and store nothing.
 
-    Takes web addresses; HTML, PDF, text and WARC files; and JSONL or Parquet with `html` or `text`, and an optional
-    `url` and `title`. Gives one result for each input, in input order, with the input's own columns. One page is
-    explained in full.
+    Takes web addresses; HTML, PDF, text and WARC files; and rows (CSV, TSV, JSON, JSONL, Excel or Parquet) with `html`
+    or `text`, and an optional `url` and `title`. Gives one result for each input, in input order, with the input's own
+    columns. One page is explained in full.
     """
     from veracity.io.destination import Destination, FileFormat
     from veracity.operations.score import read_targets, score_stream, some_readable, sources_of

@@ -20,7 +20,8 @@ _SUMMARY = ("statement", "answer", "probability", "supporting", "refuting", "und
 def verify(
     words: Annotated[list[str] | None, typer.Argument(metavar="STATEMENT", help="A statement or a question.")] = None,
     source: Annotated[
-        Path | None, typer.Option("--from", metavar="FILE", help="A text file with a statement on each line.")
+        Path | None,
+        typer.Option("--from", metavar="FILE", help="One a line, or a table's `statement` column."),
     ] = None,
     search: Annotated[bool, typer.Option("--search", help="Search the web for pages on each statement first.")] = False,
     delay: DelayOption = None,

@@ -38,7 +38,7 @@ def add(
     Adding the same ones again changes the watch's interval and limits.
     """
     from veracity.corpus.urls import WEB_SCHEMES
-    from veracity.io.seeds import read_seeds
+    from veracity.io.lists import read_seeds
     from veracity.operations.gathering import watch as operation
     from veracity.operations.gathering.search import DEFAULT_TOP
 

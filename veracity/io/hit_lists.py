@@ -9,7 +9,7 @@ from pathlib import Path
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.records import SearchHit
 from veracity.corpus.urls import typed_url
-from veracity.io.tables import Table, read_table
+from veracity.io.rows.tables import Table, read_table
 
 DEFAULT_ENGINE = "file"
 HEADERS = {

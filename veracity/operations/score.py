@@ -1,12 +1,11 @@
 """Judges pages and stores nothing."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
 
 from veracity.corpus.archive.entries import Captured, Dropped, Response
 from veracity.corpus.archive.segment_reader import decode
@@ -17,13 +16,14 @@ from veracity.corpus.records import Assessment, Document
 from veracity.corpus.urls import host_of, typed_url
 from veracity.io.columns import SCORE_COLUMNS
 from veracity.io.documents import Input, list_files, read_file
+from veracity.io.results import own_columns
 from veracity.scoring.assess import Assessor
 from veracity.scoring.groups import in_groups
 from veracity.settings import Settings
 from veracity.workers.model_choice import current_assessor
 from veracity.workers.preload import warm_up
 
-__all__ = ["Page", "column_name", "read_targets", "score_inputs", "score_stream", "some_readable", "sources_of"]
+__all__ = ["Page", "read_targets", "score_inputs", "score_stream", "some_readable", "sources_of"]
 
 Source = str | Path
 """A web address or a file."""
@@ -103,15 +103,6 @@ def some_readable(pages: Iterable[Page]) -> Iterator[Page]:
     raise VeracityError(cause if count == 1 else f"none of the {count:,} inputs could be read; the first: {cause}")
 
 
-def column_name(name: str, row: Iterable[str]) -> str:
-    """The name that a row's own column has among the results."""
-    if name in SCORE_COLUMNS:
-        name = f"input_{name}"
-        while name in row:
-            name = f"input_{name}"
-    return name
-
-
 def _entries(inputs: Sequence[Input]) -> list[Entry]:
     return [item.entry for item in inputs]
 
@@ -133,6 +124,6 @@ def _page(entry: Captured | Dropped, result: Assessment | Unreadable) -> Page:
 
 def _with_columns(content: bool, item: Input, page: Page) -> Page:
     row = {name: value for name, value in item.columns.items() if name not in ("url", "title")}
-    own: Mapping[str, Any] = {column_name(name, row): value for name, value in row.items()}
+    own = own_columns(row, SCORE_COLUMNS)
     requested = {"requested_url": item.echoed["url"]} if item.echoed else {}
     return {**own, **page, **item.echoed, **requested, **(item.content if content else {})}

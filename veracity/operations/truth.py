@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from veracity.corpus.errors import VeracityError
-from veracity.io.tables import Table, read_table, table_from
+from veracity.io.rows.tables import Table, read_table, table_from
 from veracity.scoring.truth import (
     ClaimColumns,
     Fact,

@@ -1,6 +1,5 @@
 """What the corpus says of a statement or question."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +10,7 @@ from veracity.corpus.errors import VeracityError
 from veracity.corpus.facts.listing import FactFilter, aliases_of, get_fact, list_facts
 from veracity.corpus.home import Corpus
 from veracity.corpus.pages.fulltext import FoundPage, find_pages
+from veracity.io.lists import read_list
 from veracity.operations.facts import fact_keys
 from veracity.scoring.duplicates import duplicate_groups
 from veracity.scoring.truth.facts.matching import TREATMENT, key_of
@@ -27,7 +27,6 @@ NOTICE = "This is what the pages in the corpus say. It is not medical advice."
 PAGES_READ = 150
 _PAGES_QUOTED = 30
 _NAMESAKES = 10
-_TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".xlsx", ".parquet")
 
 
 def verify(corpus: Corpus, statement: str) -> Verification:
@@ -62,25 +61,7 @@ def search_query(statement: str) -> str:
 
 def read_statements(path: Path) -> list[str]:
     """The lines of a text file, or a table's `statement` column. All are checked before any is answered."""
-    lines: Iterable[tuple[int, str]]
-    if path.suffix.lower() in _TABLE_SUFFIXES:
-        from veracity.io.tables import read_table
-
-        table = read_table(path, ["statement"])
-        lines = zip(table.lines, table.columns["statement"], strict=True)
-    else:
-        try:
-            text = path.read_text(encoding="utf-8-sig")
-        except UnicodeDecodeError:
-            raise VeracityError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-        lines = enumerate(text.split("\n"), 1)
-    statements = []
-    for number, line in lines:
-        if line.strip():
-            try:
-                statements.append(tidied(line))
-            except VeracityError as error:
-                raise VeracityError(f"{path}, line {number}: {error}") from None
+    statements = read_list(path, "statement", tidied)
     if not statements:
         raise VeracityError(f"{path} has no statements")
     return statements

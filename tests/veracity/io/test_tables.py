@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 from veracity.corpus.errors import VeracityError
-from veracity.io import tables
-from veracity.io.tables import read_table, table_from
+from veracity.io.rows import tables
+from veracity.io.rows.tables import read_table, table_from
 
 COLUMNS = {"id": ["007", "008"], "name": ["Bond, James", "Zoë"]}
 CLEAN = 'id,name\n007,"Bond, James"\n008,Zoë\n'

@@ -70,7 +70,7 @@ def add_labels(corpus: Corpus, given: Sequence[Label], blank_rows: int = 0) -> L
 
 def add_table(corpus: Corpus, path: Path, defaults: Mapping[str, str | None], names: Mapping[str, str]) -> Labelled:
     """`defaults` fills a column's empty cells, and `names` gives the headers of columns that are called otherwise."""
-    from veracity.io.tables import read_table
+    from veracity.io.rows.tables import read_table
 
     table = read_table(path, ["url"], _COLUMNS, names)
     if not ({"verdict", "type"} & table.columns.keys() or defaults.get("verdict") or defaults.get("type")):

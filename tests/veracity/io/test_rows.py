@@ -1,0 +1,148 @@
+import csv
+import gzip
+import io
+import json
+import os
+import sys
+from datetime import date
+from pathlib import Path
+
+import openpyxl
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pyarrow import parquet
+
+from veracity.corpus.errors import VeracityError
+from veracity.io.destination import Destination
+from veracity.io.documents import list_files, read_file
+from veracity.io.hit_lists import read_hits
+from veracity.io.lists import read_list, read_seeds
+from veracity.io.results import own_columns, write_results
+from veracity.io.rows import delimited, formats
+from veracity.io.rows.streaming import read_rows, rows_of
+from veracity.io.rows.tables import read_table
+
+ROWS = [
+    {"url": "https://a.example/x,y", "Statement": "Rest helps; or not?", "text": 'Zoë said,\n"rest".'},
+    {"url": "https://b.example/", "Statement": "#1 is water", "text": "<b>Water</b>"},
+]
+SUFFIXES = ["csv", "tsv", "json", "jsonl", "xlsx", "parquet"]
+
+
+def saved(rows, suffix):
+    file, grid = io.BytesIO(), [list(rows[0]), *(list(row.values()) for row in rows)]
+    if suffix == "parquet":
+        parquet.write_table(pa.Table.from_pylist(rows), file)
+    elif suffix == "xlsx":
+        book = openpyxl.Workbook()
+        for cells in grid:
+            book.active.append(cells)
+        book.save(file)
+    elif suffix == "json":
+        file.write(json.dumps(rows, indent=1).encode())
+    elif suffix == "jsonl":
+        file.write("".join(json.dumps(row) + "\n" for row in rows).encode())
+    else:
+        csv.writer(text := io.StringIO(), delimiter="," if suffix == "csv" else "\t").writerows(grid)
+        file.write(text.getvalue().encode())
+    return file.getvalue()
+
+
+def rows_in(content, required=("id",)):
+    data = content.encode() if isinstance(content, str) else content
+    return list(rows_of(io.BufferedReader(io.BytesIO(data)), "file", required))
+
+
+@pytest.mark.parametrize("piped", [False, True])
+@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_every_format_serves_every_reader(tmp_path, monkeypatch, suffix, packed, piped):
+    data = gzip.compress(saved(ROWS, suffix)) if packed else saved(ROWS, suffix)
+
+    def read(reader, *arguments):
+        if not piped:
+            (path := tmp_path / f"rows.{suffix}{'.gz' * packed}").write_bytes(data)
+            return reader(path, *arguments)
+        out, into = os.pipe()
+        os.write(into, data)
+        os.close(into)
+        with open(out) as stdin:  # noqa: PTH123
+            monkeypatch.setattr(sys, "stdin", stdin)
+            return reader(Path("-"), *arguments)
+
+    urls, statements, texts = ([row[name] for row in ROWS] for name in ROWS[0])
+    assert read(read_table, ["text"]).columns == {"text": texts}
+    assert read(read_seeds) == [hit.url for hit in read(read_hits, "rest")] == urls
+    assert read(read_list, "statement", str) == statements
+    rows = read(lambda path: list(read_rows(path, ["statement", "text"])))
+    assert [(row.cells, row.text("statement")) for row in rows] == list(zip(ROWS, statements, strict=True))
+    documents = read(lambda path: list(read_file(*list_files([path]))))
+    assert [item.entry.document.body.decode() for item in documents] == texts
+
+
+def test_cells_keep_their_types_and_no_column_is_lost():
+    typed = [{"id": 7, "share": 0.5, "seen": date(2020, 1, 2), "kept": True, "note": None}]
+    for suffix in ("xlsx", "parquet"):
+        assert [repr(row.cells) for row in rows_in(saved(typed, suffix))] == [repr(typed[0])]
+    (row,) = rows_in(r'{"id": 1180591620717411303425, "x": NaN, "cut": "\ud83d\ude00\ud83d \\ud83d"}')
+    assert repr(row.cells) == repr({"id": 2**70 + 1, "x": float("nan"), "cut": "😀? \\ud83d"})
+    assert rows_in(",id,x,x,\n0,007,a,b,\n")[0].cells == {"column_1": "0", "id": "007", "x": "a", "x_4": "b"}
+
+
+def test_a_bad_row_fails_alone(monkeypatch):
+    rows = rows_in('id,x\n1,"a\nb",c\n2\n3,d\n')
+    assert [row[:3] for row in rows] == [
+        (2, {}, "3 cells, but the header has 2"),
+        (4, {"id": "2", "x": ""}, ""),
+        (5, {"id": "3", "x": "d"}, ""),
+    ]
+    monkeypatch.setattr(formats, "LONGEST_ROW", 20)
+    rows = rows_in(b'{broken\n{"id": "\xe9"}\n7\n{"id": "' + b"a" * 50 + b'"}\n{"id": 5}')
+    causes = ["not valid JSON", "not UTF-8", "not a JSON object", "over the limit", ""]
+    assert [row.problem[: len(cause) or None] for row, cause in zip(rows, causes, strict=True)] == causes
+    assert rows[-1][:2] == (5, {"id": 5})
+
+
+def test_a_stray_quotation_mark_swallows_no_rows():
+    assert [row.cells["x"] for row in rows_in('id,x\n1,5" nail\n2,"Colds" again\n')] == ['5" nail', "Colds again"]
+    with pytest.raises(VeracityError, match="line 3: a quotation mark"):
+        rows_in('id,x\n0,z\n1,"a\n2,b\n3,"c"\n')
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    st.lists(st.lists(st.text('0 é,;"\t\n\r', max_size=5), min_size=1, max_size=3), max_size=8),
+    st.sampled_from(",;\t|"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.integers(1, 30),
+)
+def test_rows_and_their_lines_do_not_depend_on_where_blocks_end(rows, separator, quoting, block):
+    text = io.StringIO(newline="")
+    csv.writer(text, delimiter=separator, quoting=quoting).writerows([("id", "x", "y"), *rows])
+    expected, line = [], 2
+    for cells in rows:
+        if "".join(cells).strip():
+            expected.append((line, [*cells, "", ""][:3]))
+        line += len(("|".join(cells) + "|").splitlines())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(delimited, "_BLOCK", block)
+        patch.setattr(delimited, "_HEADER_WITHIN", 20)
+        assert [(row.number, list(row.cells.values())) for row in rows_in(text.getvalue())] == expected
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl.gz", "parquet"])
+def test_rows_come_back_with_new_columns(tmp_path, suffix):
+    source, out, added = tmp_path / "in.parquet", tmp_path / f"out.{suffix}", {"length": int}
+    parquet.write_table(pa.table({"length": pa.array([7], pa.int16()), "text": ["abc"]}), source)
+    rows = (own_columns(row.cells, added) | {"length": len(row.text("text"))} for row in read_rows(source, ["text"]))
+    write_results(rows, added, [source], Destination.of(None, out))
+    assert read_table(out, ["input_length", "length"]).columns == {"input_length": ["7"], "length": ["3"]}
+    assert suffix != "parquet" or parquet.read_schema(out).field("input_length").type == pa.int16()
+
+
+def test_a_broken_table_is_not_taken_for_a_list_of_lines(tmp_path):
+    (tmp_path / "claims.json").write_text('// exported\n[{"statement": "Rest helps"}]')
+    with pytest.raises(VeracityError, match="no column 'statement'"):
+        read_list(tmp_path / "claims.json", "statement", str)

@@ -1,0 +1,115 @@
+"""CSV and its kin. Arrow parses the rows, a block of whole rows at a time."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from io import StringIO
+from typing import Any, TextIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from veracity.io.rows.records import LONGEST_ROW, NOT_UTF8, TOO_LONG, Block, NumberedCells, Request, is_filler
+
+_SEPARATORS = ",\t;|"
+_HEADER_WITHIN = 1 << 17
+_BLOCK = 1 << 20
+_LINE_END = r"\r\n?|\n"
+
+
+def read_delimited(start: str, text: TextIO, request: Request) -> Iterator[Block]:
+    """`start` is what has been read of `text` already."""
+    head = StringIO(start + text.read(_HEADER_WITHIN) + text.readline(LONGEST_ROW), newline="")
+    sample = head.getvalue()[:_HEADER_WITHIN]
+    index, (line, header) = request.best_header([_possible_headers(sample, mark) for mark in _SEPARATORS])
+    positions, separator = request.positions(header), _SEPARATORS[index]
+    shortest = max((positions[column] + 1 for column in request.required), default=0)
+    for _ in range(line):
+        head.readline()
+    line, rest, more = line + 1, b"", head.read()
+    yield Block(header, {position: [] for position in range(len(header))}, [], {})
+    while more := more or text.read(_BLOCK) + text.readline(LONGEST_ROW):
+        more = more.removeprefix("\ufeff").replace("\n\ufeff", "\n")  # where files were joined
+        try:
+            rest, more = rest + (more if more.endswith(("\n", "\r")) else more + "\n").encode(), ""
+        except UnicodeEncodeError as error:
+            before = rest.decode() + more[: error.start]
+            raise request.error(line + len(re.findall(_LINE_END, before)), NOT_UTF8) from None
+        if len(rest) > LONGEST_ROW:
+            raise request.error(line, f"the row is {TOO_LONG}, or a quotation mark is unclosed or misplaced")
+        whole, rest = _whole_rows(rest, separator)
+        if whole:
+            block, line = _block(whole, separator, header, shortest, line)
+            yield block
+    if rest:
+        raise request.error(line, "a quotation mark is unclosed or misplaced")
+
+
+def _possible_headers(sample: str, separator: str) -> Iterator[NumberedCells]:
+    """Each with the line that it ends on."""
+    reader = csv.reader(StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
+    return ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
+
+
+def _whole_rows(data: bytes, separator: str) -> tuple[bytes, bytes]:
+    """Parts the well-formed rows from what follows. Arrow would let a stray quotation mark swallow later rows."""
+    if b'"' not in data:
+        return data, b""
+    plain = f"[^{separator}\r\n]"
+    cell = f' *(?:"(?:[^"]|"")*" *|(?:"(?:[^"\r\n]|"")*" *)?[^ "{separator}\r\n]{plain}*)?'
+    rows = rf"\A(?:{cell}(?:[{separator}]{cell})*(?:{_LINE_END}))*"
+    rest = pc.replace_substring_regex(pa.scalar(data), rows, "").as_py()
+    whole = data[: len(data) - len(rest)]
+    if b" " in whole and f'{separator} "'.encode() in whole:
+        whole = re.sub(f'(?<!{plain}) *((?:"[^"]*")+)'.encode(), rb"\1", whole)
+    return whole, rest
+
+
+def _block(data: bytes, separator: str, header: Sequence[str], shortest: int, line: int) -> tuple[Block, int]:
+    """The rows that start at `line`, and the line after them."""
+    width = len(header)
+    table, ragged = _parse(data, separator, width)
+    faults = {}
+    if ragged:
+        evened = []
+        for row in ragged:
+            text = row.text.rstrip(f"{separator} ") if row.actual_columns > width else row.text
+            count = row.actual_columns - row.text.count(separator, len(text))
+            if count > width or (row.actual_columns < shortest and text.strip(f"{separator} \t")):
+                faults[row.number - 1] = f"{row.actual_columns} cells, but the header has {width}"
+                text, count = '"?' + "\n" * len(re.findall(_LINE_END, text)) + '"', 1
+            evened.append(f"{text}{separator * (width - count)}\n")
+        places = np.array([row.number - 1 for row in ragged])
+        order = np.insert(np.arange(len(table)), places - np.arange(len(places)), len(table) + np.arange(len(places)))
+        table = pa.concat_tables([table, _parse("".join(evened).encode(), separator, width)[0]]).take(order)
+    heights = np.ones(len(table), np.int64)
+    if len(table) != data.count(b"\n") or re.search(rb"\r(?!\n)", data):
+        heights += sum(pc.count_substring_regex(column, _LINE_END).to_numpy() for column in table.columns)
+    lines = line + heights.cumsum() - heights
+    problems = {int(lines[index]): fault for index, fault in faults.items()}
+    suspects = pc.indices_nonzero(pc.is_in(pc.utf8_trim_whitespace(table[0]), pa.array(["", header[0]])))
+    if len(suspects):
+        kept = np.ones(len(table), bool)
+        kept[suspects] = [not is_filler(list(row.values()), header) for row in table.take(suspects).to_pylist()]
+        table, lines = table.filter(kept), lines[kept]
+    return Block(header, dict(enumerate(table.columns)), pa.array(lines), problems), line + int(heights.sum())
+
+
+def _parse(data: bytes, separator: str, width: int) -> tuple[Any, list[Any]]:
+    """The rows of this width as text, and the others as they were written."""
+    ragged = []
+
+    def set_aside(row: Any) -> str:
+        ragged.append(row)
+        return "skip"
+
+    types = dict.fromkeys(map(str, range(width)), pa.string())
+    table = arrow_csv.read_csv(
+        pa.BufferReader(data),
+        arrow_csv.ReadOptions(column_names=list(types), block_size=len(data) + 1, use_threads=False),
+        arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, invalid_row_handler=set_aside),
+        arrow_csv.ConvertOptions(column_types=types, check_utf8=False),
+    )
+    return table, ragged
