@@ -8,9 +8,10 @@ from sqlalchemy import Connection
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.facts.listing import FactFilter, aliases_of
 from veracity.corpus.home import Corpus
+from veracity.scoring.claims.synonyms import usual_name
 from veracity.scoring.truth import Truth
 from veracity.scoring.truth.facts.as_truth import truth_of
-from veracity.scoring.truth.facts.matching import key_of, usual_name
+from veracity.scoring.truth.facts.matching import key_of
 from veracity.settings import Settings
 from veracity.workers.jobs.reconcile import corpus_ballots
 

@@ -1,16 +1,15 @@
 """The vocabulary of health prose, and the role that each of its phrases plays."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import TypeVar
 
 from veracity.scoring.claims.names import name_key
+from veracity.scoring.claims.synonyms import synonyms
+from veracity.scoring.claims.word_lists import DATA, read_lists, word_lists
 
-DATA = Path(__file__).with_name("data")
 LEARNED_FILE = DATA / "learned.toml"
 
 TAGS = {
@@ -65,19 +64,6 @@ EVERYDAY_WEIGHT = 0.25
 _Word = TypeVar("_Word", bound=str | bytes)
 _MOST_REMEMBERED = 100_000
 _LONGEST_REMEMBERED = 40
-_VITAMINS = (
-    "a",
-    "b",
-    "c",
-    "d",
-    "d2",
-    "d3",
-    "e",
-    "k",
-    "k1",
-    "k2",
-    *(f"b{gap}{n}" for n in range(1, 18) for gap in ("", " ")),
-)
 _NOUNS = "TCMGhk"
 _DRUG_ENDING = re.compile(
     r"[a-z]{2}(?:mab|nib|vir|cillin|mycin|cycline|floxacin|azole|statin|sartan|pril|olol|dipine|triptan|oxetine|pram"
@@ -124,45 +110,30 @@ class Lexicon:
     """All the names of one thing, by the `name_key` of each."""
 
 
-def _read(name: str) -> dict[str, str]:
-    return tomllib.loads((DATA / name).read_text(encoding="utf-8"))
-
-
-@cache
-def _written_lists() -> dict[str, list[str]]:
-    lists = _read("cues.toml") | _read("names.toml")
-    return {
-        name: [" ".join(WORD.findall(entry)) for entry in listing.split(",") if entry.strip()]
-        for name, listing in lists.items()
-    }
-
-
 @cache
 def written_lexicon() -> dict[str, str]:
     """The tag of each phrase in the written lists, and of its other forms."""
     inflected, listed = {}, {mark: mark for mark in ",:?()"}
     for name, tag in TAGS.items():
-        for phrase in _written_lists()[name]:
+        for phrase in (" ".join(WORD.findall(entry)) for entry in word_lists()[name]):
             listed[phrase] = tag
             if tag in _NOUNS:
                 inflected[_with_s(phrase)] = tag
             elif name.endswith("_verb"):
                 verb, space, rest = phrase.partition(" ")
                 inflected |= {form + space + rest: tag for form in _verb_forms(verb)}
-    lettered = {f"vitamin {letter}": "T" for letter in _VITAMINS} | {f"hepatitis {letter}": "C" for letter in "abcde"}
-    return inflected | listed | lettered
+    return inflected | listed
 
 
 @cache
 def lexicon() -> Lexicon:
-    lists, written = _written_lists(), written_lexicon()
-    learned = _read(LEARNED_FILE.name)
+    lists, written = word_lists(), written_lexicon()
+    learned = read_lists("learned")
     tags = {word: tag for name, tag in _LEARNED_TAGS.items() for word in learned[name].split()} | written
     longer = [phrase.split() for phrase in tags if " " in phrase]
     everyday = {form for word in lists["everyday"] for form in (word, _with_s(word))}
     names = [phrase for phrase, tag in written.items() if tag in "TCMG"] + lists["medical"]
     health_words = {name.encode(): EVERYDAY_WEIGHT if name in everyday else 1.0 for name in names if " " not in name}
-    groups = [tuple(map(name_key, line.split(","))) for line in _read("names.toml")["synonyms"].strip().splitlines()]
     return Lexicon(
         tags=tags,
         guesses=Remembered(tags, guess_tag),
@@ -171,7 +142,7 @@ def lexicon() -> Lexicon:
         health_words=health_words,
         symptoms=frozenset(lists["symptom"]),
         vague=frozenset(map(name_key, lists["vague"])),
-        synonyms={name: group for group in groups for name in group},
+        synonyms=synonyms(),
     )
 
 
@@ -193,7 +164,7 @@ def guess_tag(word: str) -> str:
 
 def is_drug(word: str) -> bool:
     """Whether this is the generic name of one drug."""
-    return word in _written_lists()["drug"] or (word.islower() and _DRUG_ENDING.search(word) is not None)
+    return word in word_lists()["drug"] or (word.islower() and _DRUG_ENDING.search(word) is not None)
 
 
 def _with_s(word: str) -> str:

@@ -8,6 +8,7 @@ from veracity.scoring.claims.names import name_key
 from veracity.scoring.claims.prose.lexicon import lexicon
 from veracity.scoring.claims.prose.page_text import Reading
 from veracity.scoring.claims.prose.sentences import tag_phrases
+from veracity.scoring.claims.synonyms import usual_name
 from veracity.scoring.text.tokens import fold
 
 _CONTENDERS = 5
@@ -16,8 +17,7 @@ _CONTENDERS = 5
 @lru_cache(maxsize=20_000)
 def name_words(name: str) -> frozenset[str]:
     """The same for a name's plural and its listed synonyms."""
-    key = name_key(name)
-    return frozenset(lexicon().synonyms.get(key, (key,))[0].split())
+    return frozenset(usual_name(name_key(name)).split())
 
 
 def are_alike(one: str, other: str) -> bool:

@@ -14,12 +14,13 @@ from heapq import nlargest
 from itertools import islice
 
 from veracity.corpus.records import Claim
-from veracity.scoring.claims.prose.lexicon import DATA, lexicon, written_lexicon
+from veracity.scoring.claims.prose.lexicon import lexicon, written_lexicon
 from veracity.scoring.claims.prose.links import link_features
 from veracity.scoring.claims.prose.page_text import Reading
 from veracity.scoring.claims.prose.sentences import Sentence
 from veracity.scoring.claims.prose.stance import Stance, denies_a_link, denies_only_a_cure, is_rebuttal, stance_of
 from veracity.scoring.claims.prose.topics import Topics, are_alike, is_vague, name_words
+from veracity.scoring.claims.word_lists import DATA
 
 WEIGHTS_FILE = DATA / "weights.json"
 MOST_SENTENCES = 12

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from veracity.corpus.records import Claim, is_reliable
 from veracity.scoring.claims.names import name_key
-from veracity.scoring.claims.prose.lexicon import lexicon
+from veracity.scoring.claims.synonyms import usual_name
 
 ALIAS, TREATMENT = "alias", "treatment"
 HEALTH_KINDS = frozenset({TREATMENT, "quantity", "drug", "condition"})
@@ -75,11 +75,6 @@ def learn_meanings(statements: Sequence[Statement], known: Meanings | None = Non
 
 def key_of(name: str) -> str:
     return (name_key(name) or name)[:MAX_KEY]
-
-
-def usual_name(key: str) -> str:
-    """The first of a health term's shipped synonyms, such as `influenza` for `flu`."""
-    return lexicon().synonyms.get(key, (key,))[0]
 
 
 class Matcher:

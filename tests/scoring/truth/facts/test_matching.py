@@ -81,9 +81,9 @@ def test_no_definition_joins_what_a_number_or_a_word_tells_apart(one, other):
 @pytest.mark.parametrize(
     ("short", "long"),
     [
-        ("DBT", "dialectical behaviour therapy"),
-        ("B12", "vitamin B12"),
-        ("cobalamin", "vitamin B12"),
+        ("IPT", "interpersonal therapy"),
+        ("K2", "vitamin K2"),
+        ("menaquinone", "vitamin K2"),
         ("T2D", "type 2 diabetes"),
     ],
 )
