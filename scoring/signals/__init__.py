@@ -9,6 +9,7 @@ from veracity.scoring.signals import authors, dates
 from veracity.scoring.signals.cues import Cues, find_cues, quote
 from veracity.scoring.signals.readability import Readability, readability
 from veracity.scoring.text.tokens import Tokens, matches_at
+from veracity.scoring.values.digits import MONEY_MULTIPLE
 
 __all__ = ["Benchmark", "Check", "Readability", "Signals", "State", "read_signals"]
 
@@ -20,7 +21,7 @@ _SOURCES_HEADING = re.compile(
 )
 _AFFILIATE_PARAMETER = re.compile(r"[?&](?:aff(?:iliate)?(?:_?id)?=|tag=[\w-]{1,60}-2\d\b|irclickid=|hop=)")
 _CURRENCY_SIGNS = "$£€"
-_PRICE = re.compile(rf"[{_CURRENCY_SIGNS}] ?\d[\d,]{{0,9}}+(?:\.\d\d)?+(?!\.\d| ?(?:[mb]illion|trillion|bn|[mMBkK]\b))")
+_PRICE = re.compile(rf"[{_CURRENCY_SIGNS}] ?\d[\d,]{{0,9}}+(?:\.\d\d)?+(?!\.\d|{MONEY_MULTIPLE})")
 _CAPITAL_WORD = re.compile(r"\b[A-Z]{2,}+\b")
 
 

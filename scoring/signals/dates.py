@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 from veracity.scoring.parsing import ParsedPage
 from veracity.scoring.signals.cues import Cues, Finding
 from veracity.scoring.signals.markup import around_headline, described_works
+from veracity.scoring.values.dates import DATE, read_date
 
 YEARS = range(1900, 2100)
 _PLACEHOLDERS = ("1900-01-01", "1969-12-31", "1970-01-01")
@@ -57,25 +58,13 @@ REVIEWED_META = [
     "revised",
 ]
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = (
-    r"(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|"
-    r"oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
-)
-_ORDINAL = r"(?:st|nd|rd|th)?"
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_DATE = re.compile(
-    r"\b(?:(?P<iso>\d{4}[-/.]\d\d?[-/.]\d\d?)|(?P<numbers>\d\d?[-/.]\d\d?[-/.]\d{4})|"
-    rf"(?:(?P<before>\d\d?){_ORDINAL}[\s.-]{{0,3}}(?:of )?)?{_MONTH}[\s-]{{0,3}}"
-    rf"(?:(?P<after>\d\d?){_ORDINAL}\b)?[\s,-]{{0,4}}(?P<year>\d{{4}}))(?!\d)",
-    re.IGNORECASE | re.ASCII,
-)
-_COMPACT = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)")
+_COMPACT = re.compile(r"^(?:D:)?(\d{4})(\d\d)(\d\d)")
 _IN_PATH = re.compile(r"/(\d{4})[/-](\d\d)[/-](\d\d)\b")
 _SENTENCE_GOES_ON = re.compile(r"[a-z]{3}\. |©|opyright")
 
 
-def read_date(text: str) -> str | None:
+def iso_date(text: str) -> str | None:
     """The first date in a short text, as YYYY-MM-DD or YYYY-MM. An ambiguous one, such as 03/04/2020, is None."""
     match = _first_date(text)
     return _iso(match) if match else None
@@ -100,7 +89,7 @@ def _published(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
     works, _ = described_works(page)
     yield from _stated(works, ("datePublished", "dateCreated"))
     yield from _stated([page.meta], PUBLISHED_META)
-    if (match := _IN_PATH.search(page.url or "")) and (day := _calendar_day(*map(int, match.groups()))):
+    if (match := _IN_PATH.search(page.url or "")) and (day := iso_date("-".join(match.groups()))):
         yield Finding(day, f"The address has {match[0]}")
     yield from _labelled(cues, "published")
     # On a product's page, a date with no label is that of a delivery or of a customer's review.
@@ -124,8 +113,7 @@ def _stated(items: Iterable[Mapping[str, Any]], keys: Sequence[str]) -> Iterator
         for key in keys:
             if key in item and isinstance(value := item[key], str):
                 value = value.strip()[:60]
-                compact = _COMPACT.match(value)
-                if day := _calendar_day(*map(int, compact.groups())) if compact else read_date(value):
+                if day := iso_date(_COMPACT.sub(r"\1-\2-\3 ", value)):
                     yield Finding(day, f"{key}: {value}")
 
 
@@ -168,37 +156,22 @@ def _near_headline(page: ParsedPage) -> Iterator[Finding]:
 
 def _shown(text: str) -> Iterator[Finding]:
     text = " ".join(text[:200].split())
-    if day := read_date(text):
+    if day := iso_date(text):
         yield Finding(day, text)
 
 
 def _first_date(text: str) -> re.Match[str] | None:
     """The full pattern is slow, so it is tried only beside a year."""
     for year in _YEAR.finditer(text):
-        if match := _DATE.search(text, max(0, year.start() - 24), year.end() + 7):
-            return match
+        for match in DATE.finditer(text, max(0, year.start() - 24), year.end() + 14):
+            if match.start() <= year.start() < match.end():
+                return match
     return None
 
 
 def _iso(match: re.Match[str]) -> str | None:
-    if match["iso"]:
-        return _calendar_day(*map(int, re.split(r"\D", match["iso"])))
-    if match["numbers"]:
-        first, second, year = map(int, re.split(r"\D", match["numbers"]))
-        readings = {_calendar_day(year, second, first)}
-        if "." not in match["numbers"]:
-            readings.add(_calendar_day(year, first, second))
-        readings.discard(None)
-        return readings.pop() if len(readings) == 1 else None
-    year, month = int(match["year"]), _MONTHS.index(match["name"][:3].lower()) + 1
-    if day := match["after"] or match["before"]:
-        return _calendar_day(year, month, int(day))
-    return f"{year}-{month:02}" if year in YEARS else None
-
-
-def _calendar_day(year: int, month: int, day: int) -> str | None:
-    try:
-        text = date(year, month, day).isoformat()
-    except ValueError:
+    found = read_date(match[0])
+    if not found or found.year not in YEARS or (found.swappable and "." not in match[0]):
         return None
-    return text if year in YEARS and text not in _PLACEHOLDERS else None
+    text = "-".join(f"{part:02}" for part in found[:3] if part)
+    return None if text in _PLACEHOLDERS else text

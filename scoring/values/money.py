@@ -1,12 +1,12 @@
-"""Prices as shops write them, read into `119.01 EUR`."""
+"""Currencies, and prices as shops write them, read into `119.01 EUR`."""
 
 import re
-from decimal import Decimal
 
 import numpy as np
 
 from veracity.corpus.urls import host_of
 from veracity.scoring.text.tokens import Tokens, matches_at
+from veracity.scoring.values.digits import MONEY_MULTIPLE, SPACED_NUMBER, meanings, multiple_of
 
 _CODES = (
     "AED ARS AUD BGN BRL BYN CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HRK HUF IDR ILS INR JPY KRW MXN MYR NGN NOK "
@@ -20,36 +20,45 @@ _SIGNS = (
     | {"₽": "RUB", "руб": "RUB", "RUR": "RUB", "₴": "UAH", "грн": "UAH", "zł": "PLN", "Kč": "CZK", "Ft": "HUF"}
     | {"lei": "RON", "Lei": "RON", "лв": "BGN", "kn": "HRK", "Kn": "HRK", "₺": "TRY", "TL": "TRY", "₪": "ILS"}
     | {"₫": "VND", "฿": "THB", "₱": "PHP", "Rp": "IDR", "RM": "MYR", "kr": ""}
+    | {"dollar": "USD", "dollars": "USD", "euro": "EUR", "euros": "EUR", "Euro": "EUR"}
 )
+_DOLLARS = {code[:2].lower(): code for code in ("ARS", "AUD", "CAD", "CLP", "HKD", "MXN", "NZD", "SGD", "TWD")}
 # What a shared sign means under a country's domain.
 _LOCAL = {
-    "$": {"ar": "ARS", "au": "AUD", "ca": "CAD", "cl": "CLP", "hk": "HKD", "mx": "MXN", "nz": "NZD"}
-    | {"sg": "SGD", "tw": "TWD"},
+    **dict.fromkeys(("$", "dollar", "dollars"), _DOLLARS),
     "¥": {"cn": "CNY"},
     "￥": {"cn": "CNY"},
     "元": {"tw": "TWD", "hk": "HKD"},
     "руб": {"by": "BYN"},
     "kr": {"dk": "DKK", "is": "ISK", "no": "NOK", "se": "SEK"},
 }
+CURRENCIES = {sign.lower(): code for sign, code in _SIGNS.items() if code and sign.lower() not in ("ft", "kn")}
+"""By their signs in lower case, less those that outside a shop mean feet and knots."""
 _WITHOUT_CENTS = frozenset({"CLP", "ISK", "JPY", "KRW", "VND"})
 
-_SIGN = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
-_AMOUNT = r"(?<![\d.,])(?:\d{1,3}(?:[.,'’ ]\d{2,3}(?=[.,]\d{3}))?(?:[.,'’ ]\d{3}){1,3}|\d{1,12})(?:[.,]\d\d?)?(?!\d)"
-AMOUNT = re.compile(_AMOUNT)
+SIGN = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
+_NUMBER = rf"(?<![\d,])(?<![^A-Za-z]\.)(?!\d{{13}}){SPACED_NUMBER}(?:(?<=\d{{3}})[.,]\d\d)?(?!\d)"
+_AMOUNT = re.compile(
+    rf"(?P<number>{_NUMBER})(?:(?P<multiple>{MONEY_MULTIPLE})"
+    rf"|(?= ?(?:[-–]|to) ?(?:{SIGN})?(?P<end>{_NUMBER})(?P<shared>{MONEY_MULTIPLE})))?"
+)
+_THEN_SIGN = rf"(?:[.,][-–]|{MONEY_MULTIPLE}\.?(?: d[e'’])?)?\s{{0,3}}+(?P<after>{SIGN})(?![A-Za-z])"
 # The look-ahead spares most characters the long list of signs.
 MONEY = re.compile(
     rf"(?=[\d{''.join(sorted({sign[0] for sign in _SIGNS}))}])"
-    rf"(?:(?<![A-Za-z])({_SIGN}) ?({_AMOUNT})|({_AMOUNT})(?:[.,][-–])? ?({_SIGN})(?![A-Za-z]))"
+    rf"(?:(?<![A-Za-z])(?P<before>{SIGN}) ?{_NUMBER}{MONEY_MULTIPLE}?|{_NUMBER}{_THEN_SIGN})"
 )
-_SIGN_AFTER = re.compile(rf"[0-9](?:[.,][-–])?\s{{0,3}}+(?:{_SIGN})(?![A-Za-z])")
-_SIGN_BEFORE_REVERSED = re.compile(rf"[0-9]\s{{0,3}}+(?:{'|'.join(re.escape(s[::-1]) for s in _SIGNS)})(?![A-Za-z])")
+_SIGN_AFTER = re.compile(f"[0-9]{_THEN_SIGN}")
+_SIGN_BEFORE_REVERSED = re.compile(rf"[0-9]\.?\s{{0,3}}+(?:{'|'.join(re.escape(s[::-1]) for s in _SIGNS)})(?![A-Za-z])")
 _MACHINE_AMOUNT = re.compile(r"\d{1,12}(?:\.(?:\d{1,2}|\d{4,20}|\d\d0(?<!000)))?")
 
 
 def written_price(text: str, url: str | None) -> str | None:
     """The first amount that has a currency beside it."""
-    match = MONEY.search(text)
-    return _price(_amount(match[2] or match[3]), _currency(match[1] or match[4], url)) if match else None
+    if not (match := MONEY.search(text)):
+        return None
+    start = match.end("before") if match["before"] else match.start()
+    return _first_price(text[start:], _currency(match["before"] or match["after"], url))
 
 
 def has_price(tokens: Tokens) -> bool:
@@ -70,23 +79,27 @@ def declared_price(amount: str, currency: str, url: str | None) -> str | None:
     code = _currency(currency, url) or _currency(currency.upper(), url)
     code = code or (currency.upper() if re.fullmatch("[A-Za-z]{3}", currency) else "")
     if _MACHINE_AMOUNT.fullmatch(amount) and not (code in _WITHOUT_CENTS and amount[-4:-3] == "."):
-        return _price(Decimal(amount), code)
+        return _price(float(amount), code)
     if not code and (written := written_price(amount, url)):
         return written
-    match = AMOUNT.search(amount)
-    return _price(_amount(match[0]), code) if match else None
+    return _first_price(amount, code)
 
 
-def _amount(text: str) -> Decimal:
-    cents = re.search(r"[.,](\d\d?)$", text)
-    whole = re.sub(r"\D", "", text[: cents.start()] if cents else text)
-    return Decimal(f"{whole}.{cents[1] if cents else 0}")
+def _first_price(text: str, currency: str) -> str | None:
+    if not (match := _AMOUNT.search(text)):
+        return None
+    amounts, multiple = meanings(match["number"]), match["multiple"]
+    if match["end"] and amounts[0] < meanings(match["end"])[0]:  # "$1.5 to $2 million"
+        multiple = match["shared"]
+    size = multiple_of(multiple or "", currency)
+    # No price has three decimals, so "1.299" groups thousands.
+    return _price(amounts[0] * size if size else max(amounts), currency)
 
 
 def _currency(sign: str, url: str | None) -> str:
     return _LOCAL.get(sign, {}).get(host_of(url or "").rpartition(".")[2]) or _SIGNS.get(sign, "")
 
 
-def _price(amount: Decimal, currency: str) -> str | None:
+def _price(amount: float, currency: str) -> str | None:
     """Shops write zero for a price that they do not give."""
-    return f"{amount:.{0 if currency in _WITHOUT_CENTS else 2}f} {currency}".strip() if amount else None
+    return f"{amount:.{0 if currency in _WITHOUT_CENTS else 2}f} {currency}".strip() if round(amount, 2) else None

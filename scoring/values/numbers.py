@@ -6,38 +6,22 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from veracity.scoring.values.digits import SPACED_NUMBER, meanings, multiple_of
 from veracity.scoring.values.kinds import Reading, commonest
+from veracity.scoring.values.money import CURRENCIES, SIGN
 
-_CURRENCIES = {
-    **dict.fromkeys(("$", "us$", "dollar", "dollars"), "USD"),
-    **dict.fromkeys(("€", "euro", "euros"), "EUR"),
-    "£": "GBP",
-    "¥": "JPY",
-    "₹": "INR",
-    "₩": "KRW",
-    "₽": "RUB",
-    "zł": "PLN",
-    "c$": "CAD",
-    "ca$": "CAD",
-    "a$": "AUD",
-    "au$": "AUD",
-    "nz$": "NZD",
-    "r$": "BRL",
-    **{code.lower(): code for code in ("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "INR")},
-}
-_MULTIPLES = {"thousand": 1e3, "million": 1e6, "mil": 1e6, "mn": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
-_LETTER_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}
-_MONEY_MULTIPLES = {"m": 1e6, "b": 1e9}
 # Pint would read these as farads, coulombs, nothing at all, and so on.
 _UNIT_SPELLINGS = {"F": "degF", "C": "degC", "°": "degree", '"': "inch", "'": "foot", "mcg": "microgram"}
+_SYMBOLS = "".join(sorted({sign[-1] for sign in CURRENCIES if not sign[-1].isalpha()}))
 _QUANTITY = re.compile(
-    r"(?P<sign>[-+]?)(?P<before>[A-Za-z]{0,2}[$€£¥₹₩₽]|[A-Z]{3}(?= )|USD|EUR|GBP)? ?(?P<inner_sign>-?)"
-    r"(?P<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+)(?P<exponent>[eE][-+]?\d{1,3})?"
-    r"(?: (?P<over>\d)/(?P<under>[1-9]\d?))?\.? ?(?P<after>(?:[^\W\d]|[%°$€£¥₹₩₽\"'])(?:[^\W\d]|[ /°$€.]){0,24}[23]?)?"
+    rf"(?P<sign>[-+]?)(?P<before>{SIGN}|[A-Za-z]{{1,2}}\$|[A-Z]{{3}}(?= ))? ?(?P<inner_sign>-?)"
+    rf"(?P<digits>{SPACED_NUMBER})(?P<exponent>[eE][-+]?\d{{1,3}})?(?: (?P<over>\d)/(?P<under>[1-9]\d?))?\.? ?"
+    rf"(?P<after>(?!\.)(?:[^\W\d]|[%°\"'{_SYMBOLS}])(?:[^\W\d]|[ /°{_SYMBOLS}]){{0,24}}[23]?)?"
 )
 _FEET_AND_INCHES = re.compile(r"(\d{1,3}) ?(?:'|ft\.?|feet) ?(\d{1,2}(?:\.\d+)?) ?(?:\"|''|in\.?|inches)?")
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|[1-9]\d{0,2}(?:\.\d{3})+")
 _PLAIN = re.compile(r"-?\d{1,15}(?:\.(?:\d{1,2}|\d{4,20}))?")
+_TOO_LONG = re.compile(r"(?:[ ']?\d){16,}")
+"""For a float to tell from its neighbours."""
 _LONGEST = 80
 
 
@@ -57,39 +41,21 @@ def read_quantity(text: str) -> Quantity | None:
         return None
     if height := _FEET_AND_INCHES.fullmatch(text):
         return Quantity(int(height[1]) * 12 + float(height[2]), "inch")
-    if not (match := _QUANTITY.fullmatch(text)) or not (amounts := _amounts(match["digits"])):
+    match = _QUANTITY.fullmatch(text)
+    if not match or _TOO_LONG.fullmatch(match["digits"].strip("0")):
         return None
     multiple, unit = _multiple_and_unit(match["before"] or "", (match["after"] or "").rstrip(". "))
     factor = float(f"1{match['exponent'] or ''}") * multiple * (-1 if "-" in match.group("sign", "inner_sign") else 1)
     fraction = int(match["over"]) / int(match["under"]) if match["over"] else 0
-    amount, *other = ((amount + fraction) * factor for amount in amounts)
+    amount, *other = ((amount + fraction) * factor for amount in meanings(match["digits"]))
     return Quantity(amount, unit, *other) if math.isfinite(amount) else None
-
-
-def _amounts(digits: str) -> list[float]:
-    """What the digits may mean, the likeliest first."""
-    digits = digits.replace(" ", "").replace("'", "")
-    marks = re.sub(r"\d", "", digits)
-    whole = re.sub(r"\D", "", digits)
-    if len(whole.strip("0")) > 15 and not marks:  # too long for a float to keep apart
-        return []
-    if len(marks) <= 1:
-        decimal = float(digits.replace(",", "."))
-        if not _GROUPED.fullmatch(digits):
-            return [decimal]
-        return [float(whole), decimal] if marks == "," else [decimal, float(whole)]
-    if _GROUPED.fullmatch(digits):
-        return [float(whole)]
-    head, _, tail = digits.rpartition(marks[-1])
-    return [float(f"{head.replace(marks[0], '')}.{tail}")] if marks[-1] not in head and _GROUPED.fullmatch(head) else []
 
 
 def _multiple_and_unit(before: str, after: str) -> tuple[float, str]:
     first, _, rest = after.partition(" ")
-    money = bool(before) or rest.lower() in _CURRENCIES
-    multiple = _MULTIPLES.get(first.lower()) or _LETTER_MULTIPLES.get(first) or (money and _MONEY_MULTIPLES.get(first))
+    multiple = multiple_of(first, CURRENCIES.get(before.lower() or rest.lower(), before or None))
     unit = (rest if multiple else after) or before
-    return multiple or 1, _CURRENCIES.get(unit.lower(), unit)
+    return multiple or 1, CURRENCIES.get(unit.lower(), unit)
 
 
 @cache
@@ -102,7 +68,7 @@ def _registry() -> Any:
 @lru_cache(maxsize=4096)
 def _base_unit(unit: str) -> tuple[str, float, float]:
     """The axis that a unit measures on, with the factor and offset that lead there."""
-    if not unit or unit in _CURRENCIES.values():
+    if not unit or unit in CURRENCIES.values():
         return unit, 1, 0
     spelling = _UNIT_SPELLINGS.get(unit.replace("° ", "").lstrip("°") or unit, unit)
     spelling = re.sub(r"(?<=[a-z])([23])$", r"**\1", spelling)

@@ -1,18 +1,21 @@
 """Reads the dates and site names that people type."""
 
 import re
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, timezone
 from typing import Any
 
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.urls import host_of, site_of, typed_url
+from veracity.scoring.values.dates import MONTH, Moment, read_date
+from veracity.scoring.values.times import take_moment
 
 _AGO = re.compile(r"(\d{1,4}) ?(hour|day|week|month|year|h|d|w|y)s?(?: ago)?")
 _UNITS = {"h": "hours", "d": "days", "w": "weeks", "m": "months", "y": "years"}
 _DAYS_AGO = {"today": 0, "yesterday": 1}
-_PARTS = ("year", "month", "day", "hour", "minute", "second")
-# They differ in every part, so a part that was not typed shows. Both are leap years, in months of 31 days.
-_FILLERS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, 1, 1, 1, tzinfo=UTC))
+_COMPACT = re.compile(r"^(\d{4})(\d\d)(\d\d)(?!\d)")
+_YEAR_FIRST = re.compile(rf"\d{{4}}([-/ ](?:\d\d?|{MONTH}))?", re.ASCII)
+_FILLER = re.compile(r"(?:[\s,;.]|\b(?:at|on|mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b)*")
+_LONGEST, _LAST_YEAR = 60, 9000
 
 
 def typed_period(given: str | date, now: datetime | None = None) -> tuple[datetime, datetime]:
@@ -33,29 +36,24 @@ def typed_period(given: str | date, now: datetime | None = None) -> tuple[dateti
 
 
 def _calendar_date(text: str) -> tuple[datetime, str]:
-    from dateutil.parser import parse
-
-    def read(filler: datetime, dayfirst: bool = False) -> datetime:
-        return parse(text, default=filler, dayfirst=dayfirst, tzinfos=_known_zone)
-
-    try:
-        start, other = map(read, _FILLERS)
-        turned = start if re.match(r"\d{4}", text) else read(_FILLERS[0], dayfirst=True)
-        start.timestamp()
-    except (ValueError, OverflowError):
-        raise VeracityError(f"{text[:60]!r} is not a date; write one as 2026-03-01, March 2026 or 7 days ago") from None
-    typed = [part for part in _PARTS if getattr(start, part) == getattr(other, part)]
-    if f"{start.year:04}" not in text or typed != list(_PARTS[: len(typed)]) or not typed or start.year > 9000:
-        raise VeracityError(f"{text[:60]!r} is not a whole date; write it with its year in full, as in 2026-03-01")
-    if turned != start:
-        raise VeracityError(f"{text!r} could be {turned:%Y-%m-%d} or {start:%Y-%m-%d}; write the one that you mean")
-    return start, typed[-1]
-
-
-def _known_zone(name: str | None, offset: int | None) -> Any:
-    if name and offset is None:
-        raise ValueError(name)  # CST, for one, names three zones
-    return UTC if offset is None else offset
+    """The start of what is named, and its finest part."""
+    moment, clock, rest = take_moment(_COMPACT.sub(r"\1-\2-\3", text.lower()[:_LONGEST]))
+    if short := _YEAR_FIRST.fullmatch(text.lower()):
+        moment, rest = read_date(short[0]) if short[1] else Moment(int(text)), ""
+    # The name of a zone is left over, and so refused: CST, for one, names three.
+    if not moment or len(text) > _LONGEST or not _FILLER.fullmatch(rest):
+        raise VeracityError(f"{text[:_LONGEST]!r} is not a date; write one as 2026-03-01, March 2026 or 7 days ago")
+    year, month, day, seconds, offset, swappable = moment
+    if not year or year > _LAST_YEAR or f"{year:04}" not in text or (clock and not day):
+        raise VeracityError(f"{text!r} is not a whole date; write it with its year in full, as in 2026-03-01")
+    if swappable:
+        either = " or ".join(f"{year}-{one:02}-{other:02}" for one, other in ((day, month), (month, day)))
+        raise VeracityError(f"{text!r} could be {either}; write the one that you mean")
+    start = datetime(year, month or 1, day or 1, tzinfo=timezone(timedelta(seconds=offset or 0)))
+    if not clock:
+        return start, "day" if day else "month" if month else "year"
+    finest = next(part for part in ("second", "minute", "hour") if clock[part])
+    return start + timedelta(seconds=(seconds or 0) + float(clock["fraction"] or 0)), finest
 
 
 def typed_site(text: str) -> str:

@@ -5,18 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from veracity.scoring.claims.subjects import ValueType
+from veracity.scoring.values.dates import DATE, read_date
+from veracity.scoring.values.identifiers import isbn13
 from veracity.scoring.values.money import written_price
 
 MAX_VALUE = 300
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_YEAR = r"(?:1[4-9]|20)\d\d"
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
-_DATE = re.compile(
-    rf"\b(?:{_YEAR}-\d\d(?:-\d\d)?(?!\d)|(?:{_DAY} {_MONTH}|{_MONTH}(?: {_DAY})?),? {_YEAR}\b"
-    rf"|\d\d?[/.-](?:\d\d?[/.-])?{_YEAR}\b|{_YEAR}\b)",
-    re.IGNORECASE,
-)
+_YEAR = re.compile(r"\b(?:1[4-9]|20)\d\d\b")
 _ISBN = re.compile(r"(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dXx](?!\d)", re.ASCII)
 _GTIN = re.compile(r"\b(?:\d{12,14}|\d{8})\b", re.ASCII)
 _QUANTITY = re.compile(r"(?:[^\W\d]+\.? ){0,2}[~≈<>≤≥(-]? ?\d")
@@ -74,7 +69,8 @@ def _people(text: str) -> str | None:
 
 
 def _date(text: str) -> str | None:
-    return max(_DATE.findall(text), key=len, default=None)
+    dates = [written for written in DATE.findall(text) if re.search(r"\d{4}", written) and read_date(written)]
+    return max(dates or _YEAR.findall(text), key=len, default=None)
 
 
 def _quantity(text: str) -> str | None:
@@ -88,8 +84,6 @@ def _code(text: str) -> str | None:
 
 def _isbn(text: str) -> str | None:
     """Always the 13-digit form, so that both forms name one book. A row of one digit is a placeholder."""
-    from veracity.scoring.truth import isbn13  # Slow to import, and few pages need it.
-
     return next(filter(None, (isbn13(code) for code in _ISBN.findall(text) if len(set(code) - {"-"}) > 1)), None)
 
 

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 from veracity.scoring.claims.markup.fields import MAX_VALUE, Field, read_field, squeeze
 from veracity.scoring.claims.markup.outline import Outline, ancestors, hints, is_within
 from veracity.scoring.claims.subjects import Attribute, label_key
+from veracity.scoring.values.digits import MULTIPLE_WORD
 from veracity.scoring.values.money import MONEY, written_price
 
 REACH = 14
@@ -29,6 +30,7 @@ _NOT_THE_PRICE = re.compile(
 )
 _PRICE = re.compile(r"pri[cxsz]|prei[sz]|prezz|pre[cç]|cen[ay]|cijena|цена|價|价", re.IGNORECASE)
 _RANGE = re.compile(r"\d ?(?:to|-|–) ?[^\w\s]\d|\brange\b", re.IGNORECASE)
+_MULTIPLE = re.compile(f"{MULTIPLE_WORD}[.,]?")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -70,7 +72,7 @@ def shown_price(outline: Outline, sells: bool) -> Field | None:
         text = outline.texts[position]
         if len(text) > 60 or not any(map(str.isdigit, text)):
             continue
-        cell = _price_cell(outline, position)
+        cell = _with_multiple(outline, position, _price_cell(outline, position))
         price = written_price(cell, outline.page.url)
         if price is None or outline.is_beside_the_point(position):
             continue
@@ -99,11 +101,20 @@ def _price_cell(outline: Outline, position: int) -> str:
         joined = re.sub(r"(?<=\d) ?[.,]? (?=\d\d(?!\d))", ".", " ".join(pieces)).replace(" .", ".").replace(" ,", ",")
         if (
             len(pieces) < 8
-            and len(found := MONEY.findall(joined)) == 1
-            and re.sub(r"\D", "", text) in re.sub(r"\D", "", "".join(found[0]))
+            and len(found := list(MONEY.finditer(joined))) == 1
+            and re.sub(r"\D", "", text) in re.sub(r"\D", "", found[0][0])
         ):
             return joined if len(joined) <= 60 else text
     return text
+
+
+def _with_multiple(outline: Outline, position: int, cell: str) -> str:
+    """The "million" of a price may stand outside its element."""
+    following = next((outline.texts[at][:MAX_VALUE] for at in outline.after(position, 1)), "")
+    words = following.split()
+    # With a capital and more words, it begins a name, such as "Million Dollar Baby".
+    is_multiple = words and _MULTIPLE.fullmatch(words[0]) and (words[0].islower() or len(words) == 1)
+    return f"{cell} {words[0]}" if is_multiple and cell[-1].isdigit() else cell
 
 
 def _pieces(box: LexborNode) -> Iterator[str]:

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
+from veracity.scoring.values.digits import NUMBER, meanings, multiple_of
+
 # A unit's spellings, what it measures, and its size in that measure.
 _UNITS = {
     "mg/dL": (r"mg ?/ ?dl|milligrams per deciliter", "mg/dL", 1),
@@ -27,12 +29,12 @@ _UNITS = {
 }
 _SPELT = dict(enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)) | {14: "fourteen"}
 _SPELT_VALUES = {word: value for value, word in _SPELT.items()}
-_NUMBER = rf"(?:\d{{1,3}}(?:,\d{{3}})+|\d{{1,7}}(?:\.\d{{1,4}})?|{'|'.join(_SPELT_VALUES)})"
+_NUMBER = rf"(?:{NUMBER}|{'|'.join(_SPELT_VALUES)})"
 _ANY_UNIT = "|".join(spellings for spellings, _, _ in _UNITS.values())
 AMOUNT = re.compile(
     rf"(?<![\w.,/–-])(?<!\d )(?:(?:(?<=between )(?P<start>{_NUMBER}) ?(?P<start_unit>{_ANY_UNIT})? and "
     rf"|(?P<low>{_NUMBER}) ?(?P<low_unit>{_ANY_UNIT})?(?: ?[-–—] ?| to | or )))?"
-    rf"(?P<high>{_NUMBER}) ?(?P<unit>{_ANY_UNIT})\b",
+    rf"(?P<high>{_NUMBER})(?: (?P<multiple>million|thousand))? ?(?P<unit>{_ANY_UNIT})\b",
     re.IGNORECASE,
 )
 
@@ -47,9 +49,11 @@ class Amount:
     def read(cls, found: re.Match[str]) -> Self:
         """From a match of `AMOUNT`. A range in two units is given in the first."""
         unit = _unit(found["start_unit"] or found["low_unit"] or found["unit"])
-        high = _number(found["high"]) * _UNITS[_unit(found["unit"])][2] / _UNITS[unit][2]
-        low = found["start"] or found["low"]
-        return cls(_number(low) if low else high, high, unit)
+        size, high = multiple_of(found["multiple"] or "") or 1, _number(found["high"])
+        low = _number(found["start"] or found["low"] or found["high"])
+        top = high * size * (_UNITS[_unit(found["unit"])][2] / _UNITS[unit][2])
+        # "1 to 2 million" names the multiple once.
+        return cls(low * size if low <= high and not (found["start_unit"] or found["low_unit"]) else low, top, unit)
 
     @property
     def measure(self) -> str:
@@ -74,4 +78,4 @@ def _unit(written: str) -> str:
 
 
 def _number(written: str) -> float:
-    return _SPELT_VALUES.get(written.casefold()) or float(written.replace(",", ""))
+    return _SPELT_VALUES.get(written.casefold()) or meanings(written)[0]

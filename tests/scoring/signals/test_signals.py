@@ -3,7 +3,7 @@ import pytest
 
 from tests.scoring.parsing.samples import ARTICLE, PROSE, page_of, text_page
 from veracity.scoring.signals import read_signals
-from veracity.scoring.signals.dates import read_date
+from veracity.scoring.signals.dates import iso_date
 from veracity.scoring.signals.readability import readability, syllables
 
 
@@ -34,7 +34,7 @@ def signals_of(markup, **options):
     ],
 )
 def test_date_spellings(text, day):
-    assert read_date(text) == day
+    assert iso_date(text) == day
 
 
 @pytest.mark.parametrize(
