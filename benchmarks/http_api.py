@@ -17,9 +17,9 @@ import orjson
 
 from benchmarks.loopback import Copies, Template, listening, serving
 from veracity.io.documents import from_row
-from veracity.operations.score import score_inputs
 from veracity.settings import Settings
-from veracity.workers.model_choice import current_assessor
+from veracity.workers.assessing.model_choice import choose_assessor, load_assessor
+from veracity.workers.assessing.steps import to_show
 
 Ask = Callable[..., Any]
 
@@ -63,11 +63,11 @@ def milliseconds(work: Callable[..., object], *arguments: object) -> float:
 
 
 def time_scoring(rows: list[dict[str, str]], home: Path) -> None:
-    assessor = current_assessor(Settings(home=home))
+    assessor = load_assessor(choose_assessor(Settings(home=home)))
     pages = [(row, orjson.dumps(row)) for row in rows]
 
     def score(row: dict[str, str]) -> None:
-        score_inputs(assessor, [from_row(row)])
+        list(to_show(assessor, [from_row(row).entry]))
 
     templates = [Template.of(row["url"], row["html"]) for row in rows]
     with listening(50) as (sockets, origins):

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections import defaultdict
+from dataclasses import replace
 
-from veracity.corpus.archive.entries import Captured, Dropped, Unchanged
-from veracity.corpus.archive.segment_reader import decode
+from veracity.corpus.archive.entries import Dropped, Response, Unchanged
 from veracity.corpus.urls import origin_of
 from veracity.crawler.client import Client
 from veracity.crawler.fetcher import Fetcher
@@ -22,7 +22,7 @@ class LoneFetcher:
         self._slots = asyncio.Semaphore(options.connections)
         self._busy: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def fetch(self, url: str) -> Captured | Dropped:
+    async def fetch(self, url: str) -> Response | Dropped:
         task = Task(url)
         while True:
             host = self._busy[origin_of(task.url).partition("://")[2]]
@@ -39,4 +39,5 @@ class LoneFetcher:
             task = step.outcome
             await asyncio.sleep(step.wait)
         assert not isinstance(step.outcome, Unchanged)
-        return step.outcome if isinstance(step.outcome, Dropped) else decode(step.outcome, self._policy.rules.max_bytes)
+        limit = self._policy.rules.max_bytes
+        return step.outcome if isinstance(step.outcome, Dropped) else replace(step.outcome, limit=limit)

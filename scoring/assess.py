@@ -34,6 +34,8 @@ class Assessor:
         """One result for each document. A document that cannot be read, for whatever cause, fails alone."""
         try:
             return list(self._assess(documents))
+        except MemoryError:
+            raise
         except Exception as error:
             if len(documents) == 1:
                 if not isinstance(error, Unreadable):

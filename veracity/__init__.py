@@ -23,7 +23,7 @@ __all__ = [
 
 # Every command imports this package, so each name is loaded when it is first used.
 _MODULES = {
-    **dict.fromkeys(("CorpusReader", "open_corpus"), "library.reading"),
+    **dict.fromkeys(("CorpusReader", "open_corpus"), "library.corpus_reader"),
     **dict.fromkeys(("score", "score_html", "score_many", "score_text"), "library.scoring"),
     "find_truth": "operations.truth",
 }

@@ -59,6 +59,7 @@ class _Surroundings:
 
 def run_crawler(runtime: Runtime, heartbeat: Heartbeat) -> None:
     options = runtime.settings.fetch
+    heartbeat.start()
 
     def start_afresh() -> None:
         """Its hosts are no longer its own. Its successor reads robots.txt anew, and so restores each Crawl-delay."""

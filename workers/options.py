@@ -28,7 +28,10 @@ class WorkerOptions(Options):
     crawlers: int = Field(default=1, ge=1, le=64, description="Crawler processes.")
     backlog: int = Field(default=20, ge=1, description="Bulk crawling pauses while this many segments wait.")
     min_free_mb: int = Field(default=200, ge=0, description="Crawling pauses while the home's disk has less free.")
-    page_timeout: float = Field(default=20.0, gt=0, description="Seconds that a worker may spend on one page.")
+    page_timeout: float = Field(default=20.0, gt=0, le=86_400, description="Seconds that reading one page may take.")
+    page_memory_mb: int = Field(
+        default=1536, ge=64, le=2**30, description="Memory that reading one page may take, on Linux."
+    )
     reconcile_every: float = Field(default=300.0, gt=0, description="Seconds between runs of the periodic job.")
 
     @property

@@ -9,6 +9,7 @@ import pytest
 
 from tests.web import Reply, Web, in_turn, page, redirect
 from veracity.corpus.archive.entries import Captured, Drop, Response, Unchanged
+from veracity.corpus.archive.segment_reader import decode
 from veracity.corpus.pages.versions import Version
 from veracity.crawler.alone import LoneFetcher
 from veracity.crawler.client import Client, service_session
@@ -27,7 +28,8 @@ def rules(**changes):
 
 async def fetch_all(urls, options, crawl_rules):
     async with Client(options) as client:
-        return await asyncio.gather(*map(LoneFetcher(client, options, LinkPolicy(crawl_rules)).fetch, urls))
+        fetched = await asyncio.gather(*map(LoneFetcher(client, options, LinkPolicy(crawl_rules)).fetch, urls))
+        return list(map(decode, fetched))
 
 
 def fetch(web, url=A, **changes):

@@ -26,7 +26,7 @@ from veracity.operations.upkeep.rescore import rescore
 from veracity.scoring.models import load_model
 from veracity.scoring.models.martin.choices import Algorithm, Grouping, Task
 from veracity.settings import load_settings
-from veracity.workers.model_choice import current_assessor
+from veracity.workers.assessing.model_choice import choose_assessor, load_assessor
 
 SOBER = (
     "The research on loans shows modest results.|The author gives the abstract of each survey.|Rates differ by bank."
@@ -58,7 +58,7 @@ def test_train_rescore_pin_and_roll_back(own, algorithm):
     material = Material(raters=["ann"], own_space=algorithm is Algorithm.VOTE)
     model = train(settings, corpus, material, Reporter(), algorithm)
     assert model["side_kappa"] > 0.9
-    assert current_assessor(settings).model.id == model["id"]
+    assert load_assessor(choose_assessor(settings)).model.id == model["id"]
 
     def stored():
         kept = select(pages.c.gone_at, pages.c.checked_at, pages.c.revisit_after, pages.c.payload_digest)
@@ -77,9 +77,9 @@ def test_train_rescore_pin_and_roll_back(own, algorithm):
     assert all(row["verdict"] == row["label_verdict"] for row in feature_rows(corpus, PageFilter()))
 
     models.pin(settings, corpus, "shipped")
-    assert current_assessor(settings).model.id == load_model().id
+    assert load_assessor(choose_assessor(settings)).model.id == load_model().id
     models.roll_back(corpus)
-    assert current_assessor(settings).model.id == model["id"]
+    assert load_assessor(choose_assessor(settings)).model.id == model["id"]
     models.roll_back(corpus)
     with pytest.raises(VeracityError, match="no earlier one"):
         models.roll_back(corpus)
@@ -113,5 +113,5 @@ def test_clusters_and_arff(own, tmp_path):
 
 
 def test_finding_the_model_makes_no_corpus(tmp_path):
-    assert current_assessor(load_settings(tmp_path / "none")).model.id == load_model().id
+    assert load_assessor(choose_assessor(load_settings(tmp_path / "none"))).model.id == load_model().id
     assert not (tmp_path / "none").exists()

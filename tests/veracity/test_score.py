@@ -4,16 +4,13 @@ import json
 import os
 import re
 import signal
-import time
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-import veracity
 from tests.web import LEAFLET, page
 from veracity.io.columns import SCORE_COLUMNS
-from veracity.scoring.assess import Assessor
 
 
 def lines(rows):
@@ -60,22 +57,6 @@ def test_nothing_readable_is_one_line(command):
     assert "no such file" in command.error("score", "missing.html")
     assert "404" in command.error("score", "http://a.example/missing")
     assert command("score", "-", "-f", "jsonl", stdin="{}\n{}\n", status=1).stdout == ""
-
-
-def test_a_page_that_crashes_or_hangs_its_process_fails_alone(monkeypatch):
-    assess = Assessor.assess
-
-    def fragile(self, documents):
-        bodies = [document.body for document in documents]
-        if b"crash" in bodies:
-            os.kill(os.getpid(), signal.SIGKILL)
-        time.sleep(60 * (b"hang" in bodies))
-        return assess(self, documents)
-
-    monkeypatch.setattr(Assessor, "assess", fragile)
-    rows = [{"text": {2: "crash", 17: "hang"}.get(n, LEAFLET)} for n in range(20)]
-    results = list(veracity.score_many(rows, workers={"page_timeout": 2}))
-    assert [(n, row["text"]) for n, row in enumerate(results) if "error" in row] == [(2, "crash"), (17, "hang")]
 
 
 @pytest.mark.parametrize("interrupted", [True, False])

@@ -8,7 +8,7 @@ from veracity.operations.learning import labels
 from veracity.operations.learning import model_versions as models
 from veracity.scoring.models import load_model, save_model
 from veracity.settings import load_settings
-from veracity.workers.model_choice import current_assessor
+from veracity.workers.assessing.model_choice import choose_assessor, load_assessor
 
 
 def test_another_home_follows_the_active_model(stores, tmp_path):
@@ -17,14 +17,14 @@ def test_another_home_follows_the_active_model(stores, tmp_path):
     here, there = (load_settings(tmp_path / name, database=database, archive=archive) for name in ("here", "there"))
     shipped, file = load_model(), tmp_path / "own.npz"
     own = save_model(replace(shipped.learner, subject=None), file)
-    assert current_assessor(there).model.id == shipped.id
+    assert load_assessor(choose_assessor(there)).model.id == shipped.id
     with Corpus.open(here) as corpus:
         models.pin(here, corpus, str(file))
         file.unlink()
-        assert current_assessor(there).model.id == own.id != shipped.id
+        assert load_assessor(choose_assessor(there)).model.id == own.id != shipped.id
         assert [row["state"] for row in models.list_models(corpus)] == [None, "pinned"]
         models.roll_back(corpus)
-        assert current_assessor(there).model.id == shipped.id
+        assert load_assessor(choose_assessor(there)).model.id == shipped.id
 
         labels.add_label(corpus, "a.example", "Ann", "reliable")
         labels.add_label(corpus, "a.example", "ann", page_type="faq")

@@ -45,11 +45,11 @@ def test_a_waiting_command_rides_out_an_outage_but_not_for_ever(runtime, monkeyp
         path.rename(aside)
         path.mkdir()
 
-    monkeypatch.setattr(session, "_OUTAGE_POLL_SECONDS", 0.01)
+    monkeypatch.setattr("veracity.workers.services.runtime._FIRST_PAUSE", 0.01)
     path, aside, attended = runtime.corpus.home / "corpus.sqlite", runtime.corpus.home / "aside", Attended()
     take_away()
     Session(runtime, attended, attended).wait_for_facts()
-    assert [warning.startswith("waiting for the database") for warning in attended.warnings] == [True]
+    assert [warning.startswith("will try again: database") for warning in attended.warnings] == [True]
 
     monkeypatch.setattr(session, "LONGEST_OUTAGE", 0.05)
     take_away()

@@ -36,6 +36,7 @@ def score(
     from veracity.operations.score import read_targets, score_stream, some_readable, sources_of
     from veracity.terminal.counting import Counter
     from veracity.terminal.score_output import write_scores
+    from veracity.workers.assessing.pool import Pool
 
     to = Destination.of(form, output)
     settings = current_settings(crawl={"delay": delay, "allow_private": allow_private}, workers={"count": workers})
@@ -49,8 +50,10 @@ def score(
             failures += "error" in page
             yield page
 
-    with Counter("Scoring", to) as counter:
-        pages = counter.over(score_stream(settings, read_targets(settings, sources), content=content))
+    with Pool(may_fork=True) as pool, Counter("Scoring", to) as counter:
+        if any(isinstance(source, str) for source in sources):
+            pool.start()  # before the fetcher's thread
+        pages = counter.over(score_stream(pool, settings, read_targets(settings, sources), content=content))
         write_scores(noting_failures(some_readable(pages)), sources, to)
     if failures:
         tell(f"warning: {failures:,} of {counter.count:,} inputs could not be read; each result says why")

@@ -42,12 +42,6 @@ class Input:
     echoed: Mapping[str, Any] = field(default_factory=dict)
     """Its row's `url`, and `title` if it has one, as they were written."""
 
-    @property
-    def size(self) -> int:
-        if isinstance(self.entry, Dropped):
-            return 0
-        return len(self.entry.body if isinstance(self.entry, Response) else self.entry.document.body)
-
 
 def list_files(paths: Sequence[Path]) -> list[Path]:
     """The files to read, with folders opened. Raises before any is read if a path will not do."""

@@ -1,7 +1,10 @@
 """Judging pages from Python. Nothing is stored."""
 
+import atexit
 import os
+import threading
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import groupby, islice
 from typing import Any
 
@@ -10,8 +13,14 @@ from veracity.corpus.page_fields import Page
 from veracity.io.documents import Input, from_row, read_row
 from veracity.operations.score import read_targets, score_stream, some_readable, sources_of
 from veracity.settings import Settings, load_settings
+from veracity.workers.assessing.pool import Pool
 
 Target = str | os.PathLike[str]
+
+_pool = Pool()
+atexit.register(_pool.close)
+# Each call that is under way has a process, and a program may have hundreds of threads.
+_turns = cache(lambda _process: threading.Semaphore(os.cpu_count() or 1))
 
 
 def score_text(text: str, *, url: str | None = None, title: str | None = None, **settings: Any) -> Page:
@@ -39,7 +48,7 @@ def score_many(inputs: Target | Iterable[Target | Mapping[str, Any]], **settings
         raise VeracityError('give the rows of the frame, as in `frame.to_dict("records")`')
     loaded = load_settings(**settings)
     given = [inputs] if isinstance(inputs, str | os.PathLike | Mapping) else inputs
-    return score_stream(loaded, _read(loaded, given), content=True)
+    return score_stream(_pool, loaded, _read(loaded, given), content=True)
 
 
 def _read(settings: Settings, given: Iterable[Any]) -> Iterator[Input]:
@@ -54,4 +63,6 @@ def _only(settings: Settings, inputs: Iterable[Input]) -> Page:
     first = list(islice(inputs, 2))
     if len(first) > 1:
         raise VeracityError("there are several documents here; use `score_many`")
-    return next(some_readable(score_stream(settings, first)))
+    with _turns(os.getpid()):
+        (page,) = some_readable(score_stream(_pool, settings, first))
+    return page

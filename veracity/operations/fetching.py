@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 from anyio.from_thread import start_blocking_portal
 
-from veracity.corpus.archive.entries import Captured, Dropped
+from veracity.corpus.archive.entries import Dropped, Response
 from veracity.crawler.alone import LoneFetcher
 from veracity.crawler.client import Client
 from veracity.crawler.links import LinkPolicy
@@ -18,7 +18,7 @@ from veracity.settings import Settings
 _LIMITS = {"retries": 1, "patience": 5.0}
 
 
-def fetch_in_order(settings: Settings, urls: Iterable[str]) -> Iterator[Captured | Dropped]:
+def fetch_in_order(settings: Settings, urls: Iterable[str]) -> Iterator[Response | Dropped]:
     """Several hosts at once, each under its robots.txt and delay."""
     limits = {name: limit for name, limit in _LIMITS.items() if name not in settings.crawl.model_fields_set}
 
@@ -27,7 +27,7 @@ def fetch_in_order(settings: Settings, urls: Iterable[str]) -> Iterator[Captured
         async with Client(settings.fetch) as client:
             yield LoneFetcher(client, settings.fetch, LinkPolicy(CrawlRules.of(settings.crawl, **limits)))
 
-    pending: deque[Future[Captured | Dropped]] = deque()
+    pending: deque[Future[Response | Dropped]] = deque()
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(connected()) as fetcher:
         try:
             for url in urls:

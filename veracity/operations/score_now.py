@@ -1,13 +1,15 @@
 """Scores one page at a time for a server, off its event loop and with no queue in between."""
 
 import asyncio
+import threading
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import Self
 
-from veracity.corpus.archive.entries import Captured, Drop, Dropped
+from veracity.corpus.archive.entries import Dropped, Response
 from veracity.corpus.model_store import last_choice
 from veracity.corpus.page_fields import Page
 from veracity.corpus.upkeep.blocks import Blocklist
@@ -18,44 +20,54 @@ from veracity.crawler.options import CrawlRules
 from veracity.io.documents import Input
 from veracity.operations.gathering.items import Item
 from veracity.operations.gathering.jobs import QueueFull
-from veracity.operations.score import score_inputs
-from veracity.workers.model_choice import SHIPPED, current_assessor
-from veracity.workers.preload import warm_up
+from veracity.operations.score import result_of
+from veracity.workers.assessing.model_choice import SHIPPED, choose_assessor
+from veracity.workers.assessing.pool import Pool
+from veracity.workers.assessing.steps import to_show
+from veracity.workers.options import WorkerOptions
 from veracity.workers.schedule.intake import short_waits
 from veracity.workers.services.runtime import Runtime
 
 MAX_WAITING = 256
 
 
+def pages_at_once(options: WorkerOptions) -> int:
+    """Two or more, so that one slow page holds up no other caller."""
+    return max(options.processes, 2)
+
+
 class Scorer:
     """Use as an asynchronous context manager."""
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, pool: Pool) -> None:
         self._runtime, self._settings = runtime, runtime.settings
         self._client = Client(runtime.settings.fetch)
         self._rules = CrawlRules.of(self._settings.crawl, **short_waits(self._settings.crawl))
         self._fetcher: tuple[Blocklist, LoneFetcher] | None = None
-        # More threads would only share the interpreter, and the PDF library allows just one.
-        self._thread = ThreadPoolExecutor(1, "score")
+        self._pool = pool
+        self._threads = ThreadPoolExecutor(pages_at_once(self._settings.workers), "score")
         self._waiting: Counter[str] = Counter()
 
     async def __aenter__(self) -> Self:
-        warm_up(current_assessor(self._settings))
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._thread.shutdown(wait=False, cancel_futures=True)
+        self._threads.shutdown(cancel_futures=True)
+        self._pool.close()
         await self._client.__aexit__()
 
     async def score(self, item: Item) -> Page:
-        """A page that could not be read has an `error`, as with the command, and a `code` that names its kind."""
+        """A page that could not be read has an `error`, and a `code` for its kind. Cancelling this stops the work."""
         if (given := item.supplied()) is None:
             with self._in_line("fetched"):
                 given = Input(await self._fetch(item.address()))
-        with self._in_line("scored"):
-            page = await asyncio.get_running_loop().run_in_executor(self._thread, self._judge, given)
-        if page.get("error"):
-            page["code"] = given.entry.reason if isinstance(given.entry, Dropped) else Drop.UNREADABLE
+        left = threading.Event()
+        try:
+            with self._in_line("scored"):
+                result = await asyncio.get_running_loop().run_in_executor(self._threads, self._judge, given, left)
+        finally:
+            left.set()
+        page = result_of(given, result) | ({"code": result.reason} if isinstance(result, Dropped) else {})
         return page if item.id is None else page | {"id": item.id}
 
     @contextmanager
@@ -69,13 +81,19 @@ class Scorer:
         finally:
             self._waiting[step] -= 1
 
-    def _judge(self, given: Input) -> Page:
-        # Through the open connection: left to find the model itself, `current_assessor` would open another.
+    def _judge(self, given: Input, left: threading.Event) -> Page | Dropped:
+        def attend() -> None:
+            if left.is_set():
+                raise CancelledError
+
+        # Through the open connection: left to find the model itself, `choose_assessor` would open another.
         with self._runtime.corpus.database.read() as connection:
             model = self._settings.scoring.model or last_choice(connection).model_id or SHIPPED
-        return score_inputs(current_assessor(self._settings, model), [given])[0]
+        choice, limits = choose_assessor(self._settings, model), self._settings.workers
+        ((_, result),) = self._pool.assess(choice, limits, to_show, [given], attrgetter("entry"), attend=attend)
+        return result
 
-    async def _fetch(self, url: str) -> Captured | Dropped:
+    async def _fetch(self, url: str) -> Response | Dropped:
         blocklist = await asyncio.to_thread(self._blocklist)
         if self._fetcher is None or self._fetcher[0] != blocklist:
             policy = LinkPolicy(self._rules, blocklist=blocklist)

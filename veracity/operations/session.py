@@ -8,7 +8,6 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from veracity.corpus.database import DatabaseUnavailable
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.facts import generations
 from veracity.corpus.jobs import crawls, segments
@@ -17,14 +16,13 @@ from veracity.settings import Settings
 from veracity.workers.schedule import intake as requests
 from veracity.workers.schedule.intake import Progress
 from veracity.workers.services.launcher import LogLine, Services
-from veracity.workers.services.runtime import UNAVAILABLE, Runtime
+from veracity.workers.services.runtime import UNAVAILABLE, Runtime, patiently
 
 T = TypeVar("T")
 
 LONGEST_OUTAGE = 600.0
 """Seconds that a waiting command gives a database that is away."""
 _POLL_SECONDS = 0.1
-_OUTAGE_POLL_SECONDS = 1.0
 
 
 class Reporter:
@@ -133,19 +131,7 @@ class Session:
         self._patiently(write)
 
     def _patiently(self, work: Callable[[], T]) -> T:
-        """Keep the services up, and do repeatable work once the database answers."""
-        give_up_at = None
-        while True:
-            self.services.keep_up()
-            try:
-                return work()
-            except DatabaseUnavailable as error:
-                if give_up_at is None:
-                    give_up_at = time.monotonic() + LONGEST_OUTAGE
-                    self.reporter.warn(f"waiting for the {error}")
-                elif time.monotonic() > give_up_at:
-                    raise
-            time.sleep(_OUTAGE_POLL_SECONDS)
+        return patiently(work, self.services.keep_up, self.reporter.warn, LONGEST_OUTAGE)
 
 
 @contextmanager

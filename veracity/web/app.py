@@ -13,10 +13,11 @@ from veracity.web import api, pages
 from veracity.web.errors import handle_errors
 from veracity.web.guards import PROBES, Guards, require_token_beyond_loopback
 from veracity.web.metrics import CorpusMetrics, RequestTimer
+from veracity.workers.assessing.pool import Pool
 from veracity.workers.services.runtime import Runtime
 
 
-def create_app(settings: Settings) -> FastAPI:
+def create_app(settings: Settings, pool: Pool | None = None) -> FastAPI:
     """The corpus is opened when the application starts. Jobs need the services too, which `serve` runs."""
     require_token_beyond_loopback(settings.web)
 
@@ -24,7 +25,7 @@ def create_app(settings: Settings) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with Runtime.open(settings) as app.state.runtime:
             app.state.metrics.register(corpus_metrics := CorpusMetrics(app.state.runtime))
-            async with Scorer(app.state.runtime) as app.state.scorer:
+            async with Scorer(app.state.runtime, pool or Pool()) as app.state.scorer:
                 yield
             app.state.metrics.unregister(corpus_metrics)
 

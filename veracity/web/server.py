@@ -11,9 +11,11 @@ from contextlib import contextmanager
 import uvicorn
 
 from veracity.corpus.errors import VeracityError
+from veracity.operations.score_now import pages_at_once
 from veracity.settings import Settings
 from veracity.web.app import create_app
-from veracity.workers.model_choice import current_assessor
+from veracity.workers.assessing.model_choice import choose_assessor, load_assessor
+from veracity.workers.assessing.pool import Pool
 
 _SECONDS_FOR_LAST_REQUESTS = 3
 
@@ -22,8 +24,9 @@ class WebServer:
     def __init__(self, settings: Settings) -> None:
         """Takes the port. Connections wait until the server is `running`."""
         self._settings = settings
+        self._pool = Pool(may_fork=True)
         config = uvicorn.Config(
-            create_app(settings),
+            create_app(settings, self._pool),
             log_config=None,
             access_log=False,
             server_header=False,
@@ -39,7 +42,8 @@ class WebServer:
     @contextmanager
     def running(self) -> Iterator[None]:
         # Loaded here, a bad model is one clear line and not a failed start-up.
-        current_assessor(self._settings)
+        load_assessor(choose_assessor(self._settings))
+        self._pool.start(pages_at_once(self._settings.workers))
         logging.getLogger("uvicorn").setLevel(logging.WARNING)
         self._thread.start()
         try:
@@ -50,6 +54,7 @@ class WebServer:
         finally:
             self._server.should_exit = True
             self._thread.join()
+            self._pool.close()
 
     def check(self) -> None:
         if not self._thread.is_alive():

@@ -3,44 +3,25 @@
 import logging
 import time
 from collections import Counter
-from collections.abc import Sequence
-from contextvars import ContextVar
-from dataclasses import dataclass
 
 from veracity.corpus.archive.entries import Dropped, Unchanged
 from veracity.corpus.archive.segment_reader import NewerArchive
-from veracity.corpus.errors import Unreadable, describe
+from veracity.corpus.errors import describe
 from veracity.corpus.facts import generations
 from veracity.corpus.jobs import crawls, items, segments
 from veracity.corpus.jobs.segments import Segment, SegmentState
 from veracity.corpus.packing import pack, unpack
 from veracity.corpus.pages.storing import store_outcomes, store_replies, stored_links
-from veracity.corpus.records import Assessment, Document
 from veracity.corpus.upkeep.deleting import deletions
 from veracity.corpus.urls import url_id
-from veracity.workers.isolation import assess_apart
+from veracity.workers.jobs.context import MAX_ATTEMPTS, JobContext, context
 from veracity.workers.jobs.periodic import write_generation
-from veracity.workers.jobs.policies import Policies
-from veracity.workers.jobs.segment_work import Assess, SegmentWork, work_through
-from veracity.workers.model_choice import current_assessor
-from veracity.workers.preload import warm_up
-from veracity.workers.services.heartbeat import Heartbeat
+from veracity.workers.jobs.segment_work import SegmentWork, work_through
 from veracity.workers.services.runtime import Runtime, patiently
 
-MAX_ATTEMPTS = 8
 _LONGEST_PERIODIC_JOB = 12 * 3600.0
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class JobContext:
-    runtime: Runtime
-    heartbeat: Heartbeat
-    policies: Policies
-
-
-context: ContextVar[JobContext] = ContextVar("context")
 
 
 def store_segment(name: str) -> None:
@@ -81,30 +62,13 @@ def _store(job: JobContext, segment: Segment) -> None:
     except FileNotFoundError:
         data = b""
     try:
-        work = work_through(segment.name, data, job.policies.of(segment.crawl_id), assess_for(job, segment.attempts))
+        work = work_through(job, segment.name, data, job.policies.of(segment.crawl_id))
     except NewerArchive as error:
         _fail(job.runtime, segment, describe(error))
         return
     job.heartbeat.expect_progress()
     if not _commit(job.runtime, segment, work, deleted):
         _store(job, segment)
-
-
-def assess_for(job: JobContext, attempts: int) -> Assess:
-    assessor = current_assessor(job.runtime.settings)
-    timeout = job.runtime.settings.workers.page_timeout
-
-    def together(documents: Sequence[Document]) -> Sequence[Assessment | Unreadable]:
-        job.heartbeat.expect_progress(timeout)
-        return assessor.assess(documents)
-
-    def apart(documents: Sequence[Document]) -> Sequence[Assessment | Unreadable]:
-        job.heartbeat.expect_progress(3 * timeout * len(documents))
-        warm_up(assessor)  # or else each page's process would
-        return [assess_apart(assessor, document, timeout) for document in documents]
-
-    # A second attempt means that a worker died on this segment, perhaps of one of its pages.
-    return apart if attempts else together
 
 
 def _commit(runtime: Runtime, segment: Segment, work: SegmentWork, deleted: int) -> bool:

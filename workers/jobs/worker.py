@@ -10,7 +10,9 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from veracity.corpus.errors import describe
-from veracity.workers.jobs import segments as jobs
+from veracity.workers.assessing.pool import Pool
+from veracity.workers.jobs import parcels, segments  # noqa: F401 (loaded before the fork, for all workers)
+from veracity.workers.jobs.context import JobContext, context
 from veracity.workers.jobs.policies import Policies
 from veracity.workers.services.heartbeat import Heartbeat
 from veracity.workers.services.runtime import Runtime
@@ -21,6 +23,8 @@ _JOBS_PER_PROCESS = 500
 _WORKER_TTL = 17
 # One native call over all of a large corpus's claims can keep the heartbeat's thread waiting.
 _RECONCILER_FROZEN_AFTER = 120.0
+# The crawler and the web server answer to clocks; workers only need whatever time is left.
+_NICENESS = 5
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +33,7 @@ class _Worker(SimpleWorker):
     max_connection_wait_time = 2.0
 
     def execute_job(self, job: Job, queue: Queue) -> None:
-        heartbeat = jobs.context.get().heartbeat
+        heartbeat = context.get().heartbeat
         heartbeat.working_on(job.id)
         try:
             super().execute_job(job, queue)
@@ -40,7 +44,7 @@ class _Worker(SimpleWorker):
         log.error("job failed: %s", describe(failure[1]), exc_info=failure, extra={"job": job.id})
 
     def check_for_suspension(self, burst: bool) -> None:
-        jobs.context.get().heartbeat.expect_progress(float("inf"))
+        context.get().heartbeat.expect_progress(float("inf"))
 
     def subscribe(self) -> None:
         """We send workers no commands, and RQ's listener can hold up an exit for a minute."""
@@ -53,18 +57,21 @@ class _Worker(SimpleWorker):
 
 
 def run_worker(runtime: Runtime, heartbeat: Heartbeat) -> None:
-    _work(runtime, heartbeat, [runtime.queues.urgent, runtime.queues.bulk], _JOBS_PER_PROCESS)
+    os.nice(_NICENESS)
+    with Pool(may_fork=True) as pool:
+        pool.start()
+        _work(runtime, heartbeat, pool, [runtime.queues.urgent, runtime.queues.bulk], _JOBS_PER_PROCESS)
 
 
 def run_reconciler(runtime: Runtime, heartbeat: Heartbeat) -> None:
     heartbeat.frozen_after = _RECONCILER_FROZEN_AFTER
-    _work(runtime, heartbeat, [runtime.queues.periodic], 1)
+    os.nice(_NICENESS)
+    _work(runtime, heartbeat, Pool(), [runtime.queues.periodic], 1)
 
 
-def _work(runtime: Runtime, heartbeat: Heartbeat, queues: list[Queue], max_jobs: int) -> None:
-    # The crawler and the web server answer to clocks; workers only need whatever time is left.
-    os.nice(5)
-    jobs.context.set(jobs.JobContext(runtime, heartbeat, Policies(runtime.corpus.database)))
+def _work(runtime: Runtime, heartbeat: Heartbeat, pool: Pool, queues: list[Queue], max_jobs: int) -> None:
+    heartbeat.start()
+    context.set(JobContext(runtime, heartbeat, Policies(runtime.corpus.database), pool))
     worker = _Worker(
         queues, heartbeat.name, connection=runtime.redis, serializer=JSONSerializer, worker_ttl=_WORKER_TTL
     )

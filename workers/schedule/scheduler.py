@@ -49,6 +49,7 @@ def _apply_retention(runtime: Runtime) -> None:
 
 
 def run_scheduler(runtime: Runtime, heartbeat: Heartbeat) -> None:
+    heartbeat.start()
     stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
     duties = _duties(runtime)

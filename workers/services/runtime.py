@@ -1,6 +1,7 @@
 """One process's connections to the parts that all processes share."""
 
 import logging
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,7 +30,8 @@ UNAVAILABLE = (DatabaseUnavailable, StorageUnavailable, RedisError)
 """Errors that say nothing about the work itself."""
 
 _SOCKET_TIMEOUT = 30.0
-_LONGEST_PAUSE = 5.0
+_FIRST_PAUSE = 0.25
+_LONGEST_PAUSE = 2.0
 
 log = logging.getLogger(__name__)
 
@@ -75,14 +77,23 @@ class Runtime:
         self.corpus.database.close()
 
 
-def patiently(work: Callable[[], T], still_alive: Callable[[], None]) -> T:
-    """Do repeatable work, waiting out a database, archive or Redis that is away."""
-    pause = 0.25
+def patiently(
+    work: Callable[[], T],
+    still_alive: Callable[[], None],
+    warn: Callable[[str], None] = log.warning,
+    longest: float = math.inf,
+) -> T:
+    """Do repeatable work, waiting up to `longest` seconds for a database, archive or Redis that is away."""
+    pause, give_up_at = _FIRST_PAUSE, None
     while True:
         still_alive()
         try:
             return work()
         except UNAVAILABLE as error:
-            log.warning("will try again: %s", describe(error))
+            if give_up_at is None:
+                give_up_at = time.monotonic() + longest
+                warn(f"will try again: {describe(error)}")
+            elif time.monotonic() > give_up_at:
+                raise
         time.sleep(pause)
         pause = min(pause * 2, _LONGEST_PAUSE)

@@ -29,6 +29,7 @@ from redis import TimeoutError as RedisTimeout
 from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.home import Corpus
 from veracity.crawler.keys import Keys
+from veracity.workers.assessing.model_choice import choose_assessor, load_assessor
 from veracity.workers.options import Role, ServiceSettings
 from veracity.workers.processes import collect_seldom, die_with_parent, show_as
 from veracity.workers.services import locks, logs, valkey
@@ -36,6 +37,7 @@ from veracity.workers.services.heartbeat import SLOW_STEP_SECONDS, Heartbeat
 from veracity.workers.services.runtime import UNAVAILABLE, Runtime, connect
 
 Main = Callable[[Runtime, Heartbeat], None]
+"""It starts the heartbeat's thread itself, so that it can fork first."""
 
 _MAINS = {
     Role.CRAWLER: "veracity.workers.crawling:run_crawler",
@@ -77,7 +79,7 @@ class Supervisor:
         for role in roles:
             resolve_name(_MAINS[role])
         if Role.WORKER in roles:
-            resolve_name("veracity.workers.model_choice:current_assessor")(settings)
+            load_assessor(choose_assessor(settings))
         # Collections in a child would touch, and so copy, every page that it shares with us.
         gc.freeze()
 
@@ -194,10 +196,8 @@ def _run_child(child: _Child, name: str, settings: ServiceSettings, supervisor: 
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     try:
         with Runtime.open(settings) as runtime:
-            heartbeat = Heartbeat(runtime.redis, runtime.keys, name, child.role, child.deadline)
-            heartbeat.start()
             main: Main = resolve_name(_MAINS[child.role])
-            main(runtime, heartbeat)
+            main(runtime, Heartbeat(runtime.redis, runtime.keys, name, child.role, child.deadline))
     except Exception as error:
         log.error("%s stopped: %s", child.role, describe(error), exc_info=not isinstance(error, UNAVAILABLE))
         os._exit(1)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-if "veracity.workers.services.supervisor" in sys.orig_argv:
+if {"serve", "veracity.workers.services.supervisor", "veracity.workers.assessing.process"} & set(sys.orig_argv):
     from veracity.corpus.errors import Unreadable
     from veracity.corpus.records import Assessment, Document
     from veracity.scoring.assess import Assessor

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from veracity.corpus.media import MAX_DOCUMENT_BYTES
 from veracity.corpus.records import Document, InlinkList, SearchHit
 
 
@@ -61,6 +62,18 @@ class Response:
     headers: Sequence[tuple[bytes, bytes]]
     body: bytes
     digest: str
+    limit: int = MAX_DOCUMENT_BYTES
+    """The most bytes that the body may be decoded to."""
+
+
+@dataclass(frozen=True, slots=True)
+class Encoded:
+    """A response as the archive holds it: `body` is the whole HTTP message."""
+
+    visit: Visit
+    body: bytes
+    digest: str
+    limit: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,3 +116,9 @@ class LookedUp:
 
 
 Entry = Captured | Unchanged | Dropped | Searched | LookedUp
+Given = Captured | Response | Dropped
+"""A page on its way to be assessed, or the reason why it will not be."""
+
+
+def size_of(entry: Given | Encoded) -> int:
+    return 0 if isinstance(entry, Dropped) else len(entry.document.body if isinstance(entry, Captured) else entry.body)

@@ -12,7 +12,9 @@ from veracity.corpus.archive.entries import (
     Captured,
     Drop,
     Dropped,
+    Encoded,
     Entry,
+    Given,
     LookedUp,
     Response,
     Searched,
@@ -46,8 +48,12 @@ def records(stream: BinaryIO) -> Iterator[WarcRecord]:
         raise DamagedArchive(f"the WARC data is damaged ({describe(error)})") from error
 
 
-def read_segment(data: bytes, limit: int = MAX_DOCUMENT_BYTES) -> Iterator[Entry]:
-    """A segment's entries in order, one at a time. A body is decoded up to `limit` bytes."""
+def read_segment(data: bytes) -> Iterator[Entry]:
+    """A segment's entries in order, one at a time."""
+    return (decode(entry) if isinstance(entry, Encoded) else entry for entry in read_undecoded(data))
+
+
+def read_undecoded(data: bytes, limit: int = MAX_DOCUMENT_BYTES) -> Iterator[Entry | Encoded]:
     for record in records(BytesIO(data)):
         if record.record_type != WarcRecordType.warcinfo:
             yield _entry(record, limit)
@@ -71,9 +77,11 @@ def block_of(record: WarcRecord) -> bytes:
     return block
 
 
-def decode(response: Response, limit: int = MAX_DOCUMENT_BYTES) -> Captured | Dropped:
-    """The document that a worker would read from this response once it is archived."""
-    return _from_http(http_block(response), response.visit, response.digest, limit)
+def decode(entry: Given | Encoded) -> Captured | Dropped:
+    if isinstance(entry, Captured | Dropped):
+        return entry
+    block = http_block(entry) if isinstance(entry, Response) else entry.body
+    return _from_http(block, entry.visit, entry.digest, entry.limit)
 
 
 def parse_http(block: bytes, undo: Literal["none", "transfer", "all"]) -> WarcRecord:
@@ -116,7 +124,7 @@ def _http_headers(record: WarcRecord) -> dict[str, str]:
     return headers
 
 
-def _entry(record: WarcRecord, limit: int) -> Entry:
+def _entry(record: WarcRecord, limit: int) -> Entry | Encoded:
     headers = record.headers
     url = headers.get("WARC-Target-URI") or ""
     visit = Visit(
@@ -130,7 +138,7 @@ def _entry(record: WarcRecord, limit: int) -> Entry:
     # Reading the block first tells a damaged file from a body that its server encoded badly.
     block, digest = block_of(record), headers.get("WARC-Payload-Digest") or ""
     if record.record_type == WarcRecordType.response:
-        return _from_http(block, visit, digest, MAX_DOCUMENT_BYTES if visit.is_sitemap else limit)
+        return Encoded(visit, block, digest, MAX_DOCUMENT_BYTES if visit.is_sitemap else limit)
     if record.record_type == WarcRecordType.resource:
         document = Document(url, block, headers.get("Content-Type") or "", headers.get("Veracity-Title"))
         return Captured(visit, document, digest)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from veracity.corpus.archive.entries import Captured, Dropped, Response, Unchanged
+from veracity.corpus.archive.entries import Captured, Dropped, Given, Response, Unchanged, size_of
 from veracity.corpus.database import Database
 from veracity.corpus.media import MAX_DOCUMENT_BYTES
 from veracity.corpus.pages.versions import Version, versions_of
@@ -15,8 +15,6 @@ from veracity.operations.session import Outcome, Reporter, Session, open_session
 from veracity.scoring.groups import in_groups
 from veracity.settings import Settings
 from veracity.workers.schedule import intake as requests
-
-Given = Captured | Response | Dropped
 
 INGEST = "ingest"
 INGEST_RULES = CrawlRules(depth=0, delay=0, max_bytes=MAX_DOCUMENT_BYTES)
@@ -55,7 +53,7 @@ def _watched(session: Session, crawl_id: str, entries: Iterable[Given]) -> Itera
 def _news(database: Database, entries: Iterable[Given]) -> Iterator[Given | Unchanged]:
     """A document that the corpus already holds is noted as unchanged, not archived again."""
     given: set[int] = set()
-    for group in in_groups(entries, _size):
+    for group in in_groups(entries, size_of):
         with database.read() as connection:
             stored = versions_of(connection, (entry.visit.url for entry in group))
         for entry in group:
@@ -74,7 +72,3 @@ def _is_stored(entry: Captured | Response, version: Version) -> bool:
     if isinstance(entry, Response):
         return entry.visit.time == version.fetched_at  # another capture has other headers
     return entry.document.title in (None, version.title)
-
-
-def _size(entry: Given) -> int:
-    return 0 if isinstance(entry, Dropped) else len(entry.body if isinstance(entry, Response) else entry.document.body)

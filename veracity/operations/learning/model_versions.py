@@ -8,7 +8,7 @@ from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import Corpus
 from veracity.scoring.models import load_model
 from veracity.settings import Settings
-from veracity.workers.model_choice import SHIPPED, find_model
+from veracity.workers.assessing.model_choice import SHIPPED, find_model
 
 
 def list_models(corpus: Corpus) -> list[dict[str, Any]]:

@@ -1,16 +1,20 @@
 """Brings stored verdicts up to the model in force."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
+from veracity.corpus.archive.entries import Dropped
 from veracity.corpus.home import Corpus
 from veracity.corpus.pages.listing import PageFilter
-from veracity.corpus.pages.model_inputs import read_archived, segments_of, store_rescored
+from veracity.corpus.pages.model_inputs import Archived, read_archived, segments_of, store_rescored
+from veracity.corpus.pages.storing import Scored
 from veracity.operations.session import Reporter
 from veracity.settings import Settings
+from veracity.workers.assessing.model_choice import choose_assessor, load_assessor
+from veracity.workers.assessing.pool import Pool
+from veracity.workers.assessing.steps import InContext, to_store
 from veracity.workers.jobs.periodic import write_generation
-from veracity.workers.jobs.rescoring import judge_again
-from veracity.workers.model_choice import current_assessor
 
 
 def rescore(
@@ -23,26 +27,36 @@ def rescore(
     outdated: bool = False,
 ) -> Iterator[dict[str, Any]]:
     """A row for each page, with its old and new result. A segment is one transaction, and facts come last."""
-    assessor = current_assessor(settings, model)
+    choice, limits = choose_assessor(settings, model), settings.workers
+    model_id = load_assessor(choice).model.id
     with corpus.database.read() as connection:
-        segments = segments_of(connection, PageFilter(), assessor.model.id if outdated else None)
+        segments = segments_of(connection, PageFilter(), model_id if outdated else None)
     reporter.stage("Rescoring")
     done, total = 0, sum(map(len, segments.values()))
-    for segment, ids in segments.items():
-        results = []
-        rows = []
-        for old, scored in judge_again(assessor, read_archived(corpus, segment, ids, reporter.warn), reporter.warn):
-            results.append(scored)
-            row: dict[str, Any] = {"url": scored.visit.url, "model": assessor.model.id}
-            for name in ("verdict", "reliability", "type"):
-                row |= {f"old_{name}": getattr(old, name), name: getattr(scored.assessment.judgement, name)}
-            rows.append(row)
-        if results and not dry_run:
-            with corpus.database.write() as connection:
-                store_rescored(connection, results)
-        yield from rows
-        done += len(ids)
-        reporter.progress(done, total)
+    stored = (page for name, ids in segments.items() for page in read_archived(corpus, name, ids, reporter.warn))
+    with Pool(may_fork=True) as pool:
+        judged = pool.assess(choice, limits, to_store, stored, _in_context, processes=limits.processes)
+        for segment, pages in groupby(judged, lambda pair: pair[0].segment):
+            results, rows = [], []
+            for old, new in pages:
+                if isinstance(new, Dropped):
+                    reporter.warn(f"{new.visit.url} keeps its verdict: {new.detail}")
+                    continue
+                results.append(Scored(new.visit, new.assessment, segment, old.position, new.digest))
+                row: dict[str, Any] = {"url": new.visit.url, "model": model_id}
+                for name in ("verdict", "reliability", "type"):
+                    row |= {f"old_{name}": getattr(old, name), name: getattr(new.assessment.judgement, name)}
+                rows.append(row)
+            if results and not dry_run:
+                with corpus.database.write() as connection:
+                    store_rescored(connection, results)
+            yield from rows
+            done += len(segments[segment])
+            reporter.progress(done, total)
     if not dry_run:
         reporter.stage("Reconciling")
         write_generation(corpus.database)
+
+
+def _in_context(page: Archived) -> InContext:
+    return InContext(page.entry.visit, page.entry.document, page.entry.digest, page.context)

@@ -1,5 +1,7 @@
 """Answers that need no job."""
 
+import asyncio
+
 from fastapi import APIRouter, Request
 
 from veracity.operations import verify as verifying
@@ -15,7 +17,14 @@ router = APIRouter(tags=["Scoring"])
 async def score(body: PageBody, request: Request) -> Json:
     """Judge one page at once, and store nothing."""
     scorer: Scorer = request.app.state.scorer
-    page = await scorer.score(body.item())
+    # The body has been read, so the next message can only say that the caller has left.
+    scoring, leaving = asyncio.create_task(scorer.score(body.item())), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([scoring, leaving], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        leaving.cancel()
+        is_unwanted = scoring.cancel()
+    page = {"error": "the caller has left"} if is_unwanted else scoring.result()
     return Json(page, 422 if "error" in page else 200)
 
 

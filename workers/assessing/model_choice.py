@@ -1,0 +1,83 @@
+"""Which model judges pages. Choosing one imports no scoring, which only the process that loads it needs."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.model_lookup import active_model_id, model_content
+from veracity.corpus.options import CorpusSettings
+from veracity.corpus.records import Document
+from veracity.scoring.options import ScoringOptions
+from veracity.workers.options import ServiceSettings
+
+if TYPE_CHECKING:
+    from veracity.scoring.assess import Assessor
+    from veracity.scoring.models.judging import LoadedModel
+
+SHIPPED = "shipped"
+
+_SAMPLE = b"<title>Colds</title><p>Rest helps a cold, and most people get better. <a href='/more'>More</a>"
+
+
+@dataclass(frozen=True, slots=True)
+class AssessorChoice:
+    """All that a process needs to load an assessor, without the database."""
+
+    name: str
+    written_at: int | None
+    content: bytes | None = field(repr=False)
+    options: ScoringOptions
+
+
+def choose_assessor(settings: ServiceSettings, model: str | None = None) -> AssessorChoice:
+    """Cheap enough to call for every job or request, so that a change of model takes effect at once."""
+    name = model or settings.scoring.model or active_model_id(settings) or SHIPPED
+    written_at = None
+    if name != SHIPPED and (file := Path(name).expanduser()).is_file():
+        name, written_at = str(file.absolute()), file.stat().st_mtime_ns
+    where = CorpusSettings(home=settings.home, database=settings.database)
+    return _choice(name, written_at, where, settings.scoring)
+
+
+@lru_cache(maxsize=2)
+def load_assessor(choice: AssessorChoice) -> "Assessor":
+    from veracity.scoring.assess import Assessor
+
+    assessor = Assessor.load(_load_model(choice.name, choice.content), choice.options)
+    # The first page costs as much as many, so it is paid for before any fork and outside a page's limits.
+    assessor.assess([Document("http://sample.example/", _SAMPLE)])
+    return assessor
+
+
+def find_model(settings: CorpusSettings, name: str) -> "LoadedModel":
+    """`name` is `shipped`, an id or a file."""
+    return _load_model(name, _stored(settings, name))
+
+
+@lru_cache(maxsize=2)
+def _choice(name: str, written_at: int | None, where: CorpusSettings, options: ScoringOptions) -> AssessorChoice:
+    return AssessorChoice(name, written_at, _stored(where, name), options)
+
+
+def _stored(settings: CorpusSettings, name: str) -> bytes | None:
+    return None if name == SHIPPED else model_content(settings, name)
+
+
+def _load_model(name: str, content: bytes | None) -> "LoadedModel":
+    from veracity.scoring.models import load_model
+
+    if name == SHIPPED:
+        return load_model()
+    if content:
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "stored-model")
+            path.write_bytes(content)
+            return load_model(path)
+    if (file := Path(name).expanduser()).exists():
+        return load_model(file)
+    if (shipped := load_model()).id == name:
+        return shipped
+    raise VeracityError(f"there is no model file or id {name!r}; `veracity models list` shows the ids")
