@@ -1,6 +1,6 @@
 """Measure how reconciling, refreshing and reading facts grow with a synthetic corpus.
 
-python -m benchmarks.claims_reconcile [PAGES ...]
+python -m benchmarks.claims.reconcile [PAGES ...]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Measure claims from markup: prices, labelled values, stray claims and CPU time.
 
-python -m benchmarks.claims DATA [--misses]
+python -m benchmarks.claims.markup DATA [--misses]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Measure claims from health prose, and rebuild the word lists and weights that find them.
 
-python -m benchmarks.treatments DATA [--words] [--weights]
+python -m benchmarks.claims.treatments DATA [--words] [--weights]
 """
 
 import argparse
@@ -18,7 +18,7 @@ from zlib import crc32
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.claims import parsed
+from benchmarks.claims.markup import parsed
 from benchmarks.reference import read_jsonl
 from veracity.scoring.claims.prose import prose_claims
 from veracity.scoring.claims.prose.lexicon import LEARNED_FILE, guess_tag, written_lexicon
@@ -76,7 +76,7 @@ def learn_words(data: Path) -> None:
                 counts[kind][word] += 1
                 counts["reference"][word] += name == "medquad" and kind == "ordinary"
     taken: set[str] = set()
-    parts = ["# Made by `python -m benchmarks.treatments DATA --words`.\n"]
+    parts = ["# Made by `python -m benchmarks.claims.treatments DATA --words`.\n"]
     for kind, (fewest, share) in BARS.items():
         words = {w for w, n in counts[kind].items() if n >= fewest and n >= share * (counts["ordinary"][w] + 4)} - taken
         if kind == "ordinary":

@@ -1,0 +1,1 @@
+"""Measures of claims, and the rebuilding of what finds them."""
