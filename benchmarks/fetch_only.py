@@ -7,11 +7,11 @@ import sys
 import time
 from pathlib import Path
 
-from veracity.corpus.jobs import segments
+from veracity.corpus.ledgers import segments
 from veracity.crawler.options import CrawlRules
 from veracity.settings import load_settings
 from veracity.workers.options import Role
-from veracity.workers.schedule import intake as requests
+from veracity.workers.schedule import intake
 from veracity.workers.services.launcher import Services
 from veracity.workers.services.runtime import Runtime
 
@@ -20,8 +20,8 @@ def main(seed_file: str) -> None:
     seeds = Path(seed_file).read_text().split()
     settings = load_settings(workers={"backlog": len(seeds)})
     with Runtime.open(settings) as runtime, Services(settings, roles=[Role.CRAWLER, Role.SCHEDULER]) as services:
-        crawl_id, _ = requests.accept(runtime, "crawl", "benchmark", CrawlRules.of(settings.crawl, depth=0), seeds)
-        requests.start(runtime, crawl_id)
+        crawl_id, _ = intake.accept(runtime, "crawl", "benchmark", CrawlRules.of(settings.crawl, depth=0), seeds)
+        intake.start(runtime, crawl_id)
         archived = 0
         while archived < len(seeds):
             time.sleep(0.1)

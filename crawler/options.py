@@ -1,4 +1,4 @@
-"""How to crawl. [crawl] travels with each request; [fetch] belongs to the crawler process."""
+"""How to crawl. [crawl] travels with each crawl; [fetch] belongs to the crawler process."""
 
 from enum import StrEnum
 from typing import Self

@@ -18,8 +18,8 @@ from veracity.crawler.sitemaps import MAX_SITEMAP_BYTES, MAX_SITEMAP_URLS
 from veracity.io.rows import tables
 from veracity.scoring.parsing import limits
 from veracity.scoring.verify.statements import LONGEST_STATEMENT
+from veracity.settings import WebOptions
 from veracity.web.api.bodies import MAX_ITEMS
-from veracity.web.options import WebOptions
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
 

@@ -14,8 +14,9 @@ import typer
 from typer.core import TyperGroup
 
 from veracity import commands
-from veracity.commands.common import location, tell
+from veracity.commands.common import location
 from veracity.corpus.errors import VeracityError
+from veracity.terminal.messages import tell
 from veracity.workers.processes import collect_seldom
 
 _INTERRUPTED = 130

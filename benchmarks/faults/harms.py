@@ -14,8 +14,8 @@ from redis import RedisError
 
 from benchmarks.faults.rig import Process, Rig
 from benchmarks.faults.traffic import Traffic
-from veracity.corpus.jobs import segments
-from veracity.corpus.jobs.segments import Segment, SegmentState
+from veracity.corpus.ledgers import segments
+from veracity.corpus.ledgers.segments import Segment, SegmentState
 from veracity.workers.options import Role
 from veracity.workers.services.heartbeat import living
 

@@ -15,7 +15,7 @@ from typing import Any
 
 from tests.web import Reply, Web, page, redirect
 from veracity.corpus.archive.entries import Drop
-from veracity.corpus.jobs.crawls import STORED
+from veracity.corpus.ledgers.crawls import STORED
 from veracity.corpus.urls import host_of
 
 DELAY = 0.25

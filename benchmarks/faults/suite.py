@@ -13,7 +13,7 @@ from benchmarks.faults.harms import Harms, NoChance
 from benchmarks.faults.known_web import KnownWeb
 from benchmarks.faults.rig import Rig, command_on
 from benchmarks.faults.traffic import Traffic
-from veracity.corpus.jobs import crawls, segments
+from veracity.corpus.ledgers import crawls, segments
 
 _START_SECONDS = 90.0
 _RESUMING_SECONDS = 10.0

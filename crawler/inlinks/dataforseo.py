@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from veracity.corpus.records import InlinkList
 from veracity.corpus.urls import normalise
 from veracity.crawler.inlinks.options import InlinkOptions
-from veracity.crawler.service import Busy, Service, ServiceError, Unavailable, parse_json
+from veracity.crawler.provider_client import Busy, Service, ServiceError, Unavailable, parse_json
 
 REQUESTS_A_MINUTE = 2000
 LARGEST_PAGE = 1000

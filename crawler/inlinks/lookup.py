@@ -11,7 +11,7 @@ from veracity.corpus.records import InlinkList
 from veracity.crawler.inlinks.dataforseo import DataForSEO
 from veracity.crawler.inlinks.options import InlinkOptions, ProviderName
 from veracity.crawler.inlinks.wikipedia import Wikipedia
-from veracity.crawler.service import Tally
+from veracity.crawler.provider_client import Tally
 
 
 class InlinkProvider(Protocol):

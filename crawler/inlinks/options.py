@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from veracity.corpus.options import Options
-from veracity.crawler.service_options import NAME_LIST, Address, Key
+from veracity.crawler.provider_options import NAME_LIST, Address, Key
 
 ProviderName = Literal["wikipedia", "dataforseo"]
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from veracity.corpus.records import InlinkList
 from veracity.corpus.urls import host_of, normalise, origin_of
 from veracity.crawler.inlinks.options import InlinkOptions
-from veracity.crawler.service import Busy, Service, ServiceError, parse_json
+from veracity.crawler.provider_client import Busy, Service, ServiceError, parse_json
 
 MOST_PAGES = 4
 """A path matches as a prefix, so a large site's home page brings up every link to that site."""

@@ -8,9 +8,9 @@ from aiohttp import ClientSession
 from pydantic import BaseModel
 
 from veracity.crawler.client import retry_after
+from veracity.crawler.provider_client import Service, ServiceError, parse_json
 from veracity.crawler.search.engine import Listing, Pages
 from veracity.crawler.search.options import SearchOptions
-from veracity.crawler.service import Service, ServiceError, parse_json
 
 LARGEST_PAGE = 20
 MOST_PAGES = 10

@@ -6,9 +6,9 @@ from itertools import count
 from aiohttp import ClientSession
 from pydantic import BaseModel
 
+from veracity.crawler.provider_client import Service, parse_json
 from veracity.crawler.search.engine import Listing, Pages
 from veracity.crawler.search.options import SearchOptions
-from veracity.crawler.service import Service, parse_json
 
 SHARED_KEY = "public"
 LARGEST_PAGE = 100

@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 from aiohttp import ClientSession
 
 from veracity.corpus.urls import host_of, normalise
+from veracity.crawler.provider_client import Service, parse_xml
 from veracity.crawler.search.engine import Listing, Pages
 from veracity.crawler.search.options import SearchOptions
-from veracity.crawler.service import Service, parse_xml
 
 REQUESTS_A_MINUTE = 85
 TOPICS_A_PAGE = 5

@@ -10,13 +10,13 @@ from aiohttp import ClientSession
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.records import SearchHit
 from veracity.corpus.urls import has_valid_host, normalise
+from veracity.crawler.provider_client import Tally, one_line
 from veracity.crawler.search.brave import Brave
 from veracity.crawler.search.engine import Engine
 from veracity.crawler.search.marginalia import Marginalia
 from veracity.crawler.search.medlineplus import MedlinePlus
 from veracity.crawler.search.options import EngineName, SearchOptions
 from veracity.crawler.search.searxng import SearXNG
-from veracity.crawler.service import Tally, one_line
 
 ENGINES: Mapping[EngineName, Callable[[SearchOptions, ClientSession], Engine]] = {
     "medlineplus": MedlinePlus,

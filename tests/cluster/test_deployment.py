@@ -17,8 +17,8 @@ from tests.command import Command, eventually
 from tests.servers import free_ports, program
 from tests.web import Reply, page
 from veracity.corpus.errors import VeracityError
+from veracity.settings import WebOptions
 from veracity.web.guards import require_token_beyond_loopback
-from veracity.web.options import WebOptions
 
 CONFIG = ROOT / "config"
 

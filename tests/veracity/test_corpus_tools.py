@@ -22,7 +22,7 @@ from veracity.corpus.archive.entries import Drop
 from veracity.corpus.archive.segment_reader import read_segment
 from veracity.corpus.archive.segment_writer import SegmentWriter
 from veracity.corpus.home import Corpus
-from veracity.corpus.jobs.segments import seal
+from veracity.corpus.ledgers.segments import seal
 from veracity.corpus.schema.crawls import segments
 from veracity.corpus.schema.pages import pages
 from veracity.corpus.upkeep import deleting

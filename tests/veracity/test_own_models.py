@@ -13,8 +13,7 @@ from veracity.corpus.home import Corpus
 from veracity.corpus.pages.labels import labels_of
 from veracity.corpus.pages.listing import PageFilter
 from veracity.corpus.schema.pages import history, pages
-from veracity.operations.learning import labels
-from veracity.operations.learning import model_versions as models
+from veracity.operations.learning import labels, model_versions
 from veracity.operations.learning.agreement import agreement
 from veracity.operations.learning.cluster import Method, cluster
 from veracity.operations.learning.evaluate import Plan, evaluate
@@ -76,13 +75,13 @@ def test_train_rescore_pin_and_roll_back(own, algorithm):
     assert stored() == (schedule, versions + 60)
     assert all(row["verdict"] == row["label_verdict"] for row in feature_rows(corpus, PageFilter()))
 
-    models.pin(settings, corpus, "shipped")
+    model_versions.pin(settings, corpus, "shipped")
     assert load_assessor(choose_assessor(settings)).model.id == load_model().id
-    models.roll_back(corpus)
+    model_versions.roll_back(corpus)
     assert load_assessor(choose_assessor(settings)).model.id == model["id"]
-    models.roll_back(corpus)
+    model_versions.roll_back(corpus)
     with pytest.raises(VeracityError, match="no earlier one"):
-        models.roll_back(corpus)
+        model_versions.roll_back(corpus)
 
 
 def test_across_collections(own):

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from veracity.corpus.home import Corpus
 from veracity.corpus.pages.labels import labels_of
-from veracity.operations.learning import labels
-from veracity.operations.learning import model_versions as models
+from veracity.operations.learning import labels, model_versions
 from veracity.scoring.models import load_model, save_model
 from veracity.settings import load_settings
 from veracity.workers.assessing.model_choice import choose_assessor, load_assessor
@@ -19,11 +18,11 @@ def test_another_home_follows_the_active_model(stores, tmp_path):
     own = save_model(replace(shipped.learner, subject=None), file)
     assert load_assessor(choose_assessor(there)).model.id == shipped.id
     with Corpus.open(here) as corpus:
-        models.pin(here, corpus, str(file))
+        model_versions.pin(here, corpus, str(file))
         file.unlink()
         assert load_assessor(choose_assessor(there)).model.id == own.id != shipped.id
-        assert [row["state"] for row in models.list_models(corpus)] == [None, "pinned"]
-        models.roll_back(corpus)
+        assert [row["state"] for row in model_versions.list_models(corpus)] == [None, "pinned"]
+        model_versions.roll_back(corpus)
         assert load_assessor(choose_assessor(there)).model.id == shipped.id
 
         labels.add_label(corpus, "a.example", "Ann", "reliable")

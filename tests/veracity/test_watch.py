@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from veracity.corpus.errors import VeracityError
-from veracity.corpus.jobs import crawls, watches
-from veracity.corpus.jobs.crawls import CrawlState
+from veracity.corpus.ledgers import crawls, watches
+from veracity.corpus.ledgers.crawls import CrawlState
 from veracity.crawler.options import CrawlOptions
 from veracity.operations.gathering import watch
 from veracity.settings import load_settings

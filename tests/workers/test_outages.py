@@ -1,15 +1,25 @@
 """Faults that the random suite is unlikely to hit, or that need a setting of their own."""
 
+import json
 import sqlite3
+import subprocess
+import time
 from contextlib import closing
 
 import pytest
 from redis import Redis
 
-from tests.web import Reply, page
+from tests.command import eventually
+from tests.web import LEAFLET, Reply, page
+from veracity.corpus.archive.entries import Captured, Visit
 from veracity.corpus.database import DatabaseUnavailable
+from veracity.corpus.records import Document
+from veracity.crawler.options import CrawlRules
 from veracity.operations import session
+from veracity.operations.gathering.items import Item, submit_items
+from veracity.operations.gathering.submitting import get_report
 from veracity.operations.session import Reporter, Session
+from veracity.workers.schedule import intake
 from veracity.workers.services.supervisor import Supervisor
 from veracity.workers.services.valkey import socket_path
 
@@ -89,3 +99,27 @@ def test_retry_follows_the_links_of_a_segment_that_was_set_aside(command, web):
     command("retry")
     assert web.fetched() == [A, A + "middle", A + "beyond"]
     assert len(command.rows("export", "pages")) == 3
+
+
+def test_work_that_an_earlier_release_left_in_redis_is_still_done(command, runtime, redis_url):
+    """Its jobs name functions that have since moved. They fail, and the sweep queues the same work anew."""
+    crawl_id, _ = intake.accept(runtime, "ingest", "left", CrawlRules(depth=0))
+    visit = Visit(A, A, 0, time.time())
+    intake.add_entries(runtime, crawl_id, [Captured(visit, Document(A, LEAFLET.encode()), "digest")], urgent=False)
+    intake.start(runtime, crawl_id)
+    item_id = submit_items(runtime, [Item("a", text=LEAFLET)])
+    runtime.queues.add_periodic()
+    for queue in (runtime.queues.urgent, runtime.queues.bulk, runtime.queues.periodic):
+        (job,) = queue.jobs
+        job.func_name = job.func_name.removeprefix("veracity.") + "_of_old"
+        job.save()
+
+    command.env["VERACITY_REDIS_URL"] = redis_url
+    row = json.dumps({"url": A + "new", "text": LEAFLET})
+    with command.start("serve", "--only", "worker,reconciler,scheduler", stderr=subprocess.DEVNULL) as daemon:
+        try:
+            eventually(lambda: intake.progress_of(runtime, crawl_id).stored == 1)
+            eventually(lambda: get_report(runtime, item_id)["scored"] == 1)
+            command("ingest", "-", stdin=row)  # which waits for the periodic job
+        finally:
+            daemon.terminate()

@@ -9,12 +9,12 @@ import pytest
 from veracity.corpus.archive.entries import Drop, Dropped, Visit
 from veracity.corpus.archive.segment_writer import SegmentWriter
 from veracity.corpus.facts import generations
-from veracity.corpus.jobs import crawls
+from veracity.corpus.ledgers import crawls
 from veracity.crawler.loop import Intake
 from veracity.crawler.options import CrawlRules
 from veracity.workers.crawling import _Surroundings
 from veracity.workers.queues import PERIODIC_JOB
-from veracity.workers.schedule import intake as requests
+from veracity.workers.schedule import intake
 from veracity.workers.schedule.runs import Runs
 from veracity.workers.schedule.scheduler import _leads
 from veracity.workers.schedule.sweep import PERIODIC_TRIES, Sweep
@@ -24,8 +24,8 @@ URL = "http://a.example/"
 
 
 def begin(runtime, url=URL, **rules):
-    crawl_id, _ = requests.accept(runtime, "crawl", url, CrawlRules(**rules), [url])
-    requests.start(runtime, crawl_id)
+    crawl_id, _ = intake.accept(runtime, "crawl", url, CrawlRules(**rules), [url])
+    intake.start(runtime, crawl_id)
     return crawl_id
 
 
@@ -116,11 +116,11 @@ def test_a_scheduler_that_leads_again_does_not_go_by_an_earlier_wipe(runtime, cl
 
 
 def test_a_crawl_does_not_end_while_a_segment_of_it_waits(runtime):
-    runs, (crawl_id, _) = Runs(runtime), requests.accept(runtime, "crawl", "", CrawlRules())
-    requests.add_entries(runtime, crawl_id, [Dropped(Visit(URL, URL, 0, 0.0), Drop.GONE, "")], urgent=False)
-    requests.start(runtime, crawl_id)
-    empty = requests.accept(runtime, "crawl", "empty", CrawlRules())[0]
-    requests.start(runtime, empty)
+    runs, (crawl_id, _) = Runs(runtime), intake.accept(runtime, "crawl", "", CrawlRules())
+    intake.add_entries(runtime, crawl_id, [Dropped(Visit(URL, URL, 0, 0.0), Drop.GONE, "")], urgent=False)
+    intake.start(runtime, crawl_id)
+    empty = intake.accept(runtime, "crawl", "empty", CrawlRules())[0]
+    intake.start(runtime, empty)
     runs.tend()
     runs.tend()
     with runtime.corpus.database.read() as connection:
@@ -174,11 +174,11 @@ def test_a_frozen_process_misses_its_deadline_however_long_its_step(runtime):
     assert deadline.value <= time.monotonic() + heartbeat.frozen_after < float("inf")
 
 
-@pytest.mark.parametrize(("waiting", "intake"), [(1, Intake.ALL), (2, Intake.URGENT)])
-def test_bulk_crawling_pauses_while_the_workers_lag(runtime, alive, waiting, intake):
+@pytest.mark.parametrize(("waiting", "allowed"), [(1, Intake.ALL), (2, Intake.URGENT)])
+def test_bulk_crawling_pauses_while_the_workers_lag(runtime, alive, waiting, allowed):
     for _ in range(waiting):
         submit(runtime)
-    assert _Surroundings(runtime, alive("crawler")).intake() is intake
+    assert _Surroundings(runtime, alive("crawler")).intake() is allowed
 
 
 def test_all_crawling_pauses_while_the_disk_is_low(runtime, alive, caplog):

@@ -2,7 +2,8 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import current_settings, tell
+from veracity.commands.common import current_settings
+from veracity.terminal.messages import tell
 
 app = typer.Typer()
 
@@ -10,7 +11,7 @@ app = typer.Typer()
 @app.command()
 def cancel(job: Annotated[str, typer.Argument(metavar="JOB", help="An id that `status` shows.")]) -> None:
     """End a running or paused job for good. The pages that it stored stay."""
-    from veracity.operations.gathering.jobs import cancel
+    from veracity.operations.gathering.submitting import cancel
     from veracity.workers.services.runtime import Runtime
 
     with Runtime.open(current_settings()) as runtime:

@@ -1,12 +1,11 @@
-"""What the commands share: the options that locate a corpus, and messages on standard error."""
+"""What the commands share: the options that locate a corpus."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from veracity.io.output import Format, printable
+from veracity.io.output import Format
 
 if TYPE_CHECKING:
     from veracity.settings import Settings
@@ -32,8 +31,3 @@ def current_settings(**sections: dict[str, Any]) -> "Settings":
 
     given = {name: {k: v for k, v in flags.items() if v is not None} for name, flags in sections.items()}
     return load_settings(location.get("home"), location.get("config"), **given)
-
-
-def tell(message: str) -> None:
-    """Say something to the person at the terminal, apart from the results."""
-    print(printable(message), file=sys.stderr)

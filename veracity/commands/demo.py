@@ -3,10 +3,11 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import FormatOption, tell
+from veracity.commands.common import FormatOption
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format
 from veracity.io.page_rows import write_fact_table, write_pages, write_search
+from veracity.terminal.messages import tell
 
 app = typer.Typer()
 
@@ -23,14 +24,14 @@ def demo(
 
     It uses a home of its own, which is then removed. As CSV or JSONL it lists the pages.
     """
-    from veracity.operations.gathering.demo import demo_settings, run_demo, serve_demo
+    from veracity.operations.gathering.demo import demo_settings, run_demo
     from veracity.terminal.progress import progress_bar
 
     if port is not None and not serve:
         raise VeracityError("--port goes with --serve")
     tell("Searching and crawling a fictional web on this machine. Nothing is sent outside it.")
     if serve:
-        serve_demo(port or 0, progress_bar, _show)
+        _serve(port or 0)
         return
     with demo_settings() as (settings, web), progress_bar(resumes=False) as reporter:
         shown = run_demo(settings, web, reporter)
@@ -39,6 +40,18 @@ def demo(
         write_fact_table("Where the bookshops disagree", shown.disputed_books)
     else:
         write_pages(shown.pages, form)
+
+
+def _serve(port: int) -> None:
+    from veracity.daemon import serve
+    from veracity.operations.gathering.demo import demo_settings, run_demo
+    from veracity.operations.session import Reporter, open_session
+    from veracity.terminal.progress import progress_bar
+
+    with demo_settings(port) as (settings, web), open_session(settings, Reporter(), fetching=True):
+        with progress_bar() as reporter:
+            search_id = run_demo(settings, web, reporter).search.id
+        serve(settings, on_listening=lambda address: _show(f"{address}/searches/{search_id}"))
 
 
 def _show(address: str) -> None:

@@ -4,8 +4,9 @@ from typing import Annotated, Any
 
 import typer
 
-from veracity.commands.common import current_settings, tell
+from veracity.commands.common import current_settings
 from veracity.corpus.errors import VeracityError
+from veracity.terminal.messages import tell
 
 app = typer.Typer()
 
@@ -83,7 +84,7 @@ def export(
     from veracity.io.destination import Destination, FileFormat
     from veracity.io.filters import outcomes_of, page_filter, values_of
     from veracity.operations import export as operation
-    from veracity.terminal.counting import Counter
+    from veracity.terminal.counter import Counter
 
     for name, suited in _ONLY_FOR.items():
         if context.params[name] not in (None, (), []) and what not in suited:

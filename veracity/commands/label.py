@@ -3,9 +3,10 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import FormatOption, current_settings, tell
+from veracity.commands.common import FormatOption, current_settings
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format, write_rows
+from veracity.terminal.messages import tell
 
 app = typer.Typer()
 

@@ -3,8 +3,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from veracity.commands.common import FormatOption, current_settings, tell
+from veracity.commands.common import FormatOption, current_settings
 from veracity.io.output import Format, write_rows
+from veracity.terminal.messages import tell
 
 if TYPE_CHECKING:
     from veracity.corpus.home import Corpus

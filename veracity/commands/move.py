@@ -3,7 +3,8 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import current_settings, tell
+from veracity.commands.common import current_settings
+from veracity.terminal.messages import tell
 
 app = typer.Typer()
 

@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from veracity.commands.common import AllowPrivateOption, DelayOption, current_settings, tell
+from veracity.commands.common import AllowPrivateOption, DelayOption, current_settings
+from veracity.terminal.messages import tell
 
 app = typer.Typer()
 
@@ -34,7 +35,7 @@ def score(
     """
     from veracity.io.destination import Destination, FileFormat
     from veracity.operations.score import read_targets, score_stream, some_readable, sources_of
-    from veracity.terminal.counting import Counter
+    from veracity.terminal.counter import Counter
     from veracity.terminal.score_output import write_scores
     from veracity.workers.assessing.pool import Pool
 

@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings, tell
+from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format
 from veracity.io.page_rows import write_search
+from veracity.terminal.messages import tell
 
 app = typer.Typer()
 

@@ -27,7 +27,7 @@ def serve(
     """
     # A signal that comes before the daemon has its own handlers is a clean stop too.
     with suppress(KeyboardInterrupt):
-        from veracity.operations.serve import ROLES, serve
+        from veracity.daemon import ROLES, serve
 
         crawl = {"delay": delay, "allow_private": allow_private}
         serve(current_settings(web={"host": host, "port": port}, crawl=crawl), only or ROLES)

@@ -3,9 +3,10 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import FormatOption, current_settings, tell
+from veracity.commands.common import FormatOption, current_settings
 from veracity.io.output import Format, write_rows
 from veracity.scoring.models.martin.choices import Algorithm, FeatureSet
+from veracity.terminal.messages import tell
 
 app = typer.Typer()
 

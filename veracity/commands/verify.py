@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings, tell
+from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format, printable, write_rows
+from veracity.terminal.messages import tell
 
 if TYPE_CHECKING:
     from veracity.scoring.verify.results import Verification

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, select
 
 from veracity.corpus.database import add_rows, advance
-from veracity.corpus.pages.listing import moment
+from veracity.corpus.page_fields import moment
 from veracity.corpus.schema.models import model_choices, models
 from veracity.corpus.schema.pages import pages
 

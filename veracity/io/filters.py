@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from veracity.corpus.archive.entries import Drop
 from veracity.corpus.errors import VeracityError
-from veracity.corpus.jobs.crawls import STORED
+from veracity.corpus.ledgers.crawls import STORED
 from veracity.corpus.pages.listing import PageFilter
 from veracity.corpus.records import PageType, Verdict
 from veracity.io.typed import typed_period, typed_site

@@ -10,10 +10,10 @@ from sqlalchemy import Connection
 
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.facts import generations
-from veracity.corpus.jobs import crawls, segments
-from veracity.corpus.jobs.crawls import CrawlState
+from veracity.corpus.ledgers import crawls, segments
+from veracity.corpus.ledgers.crawls import CrawlState
 from veracity.settings import Settings
-from veracity.workers.schedule import intake as requests
+from veracity.workers.schedule import intake
 from veracity.workers.schedule.intake import Progress
 from veracity.workers.services.launcher import LogLine, Services
 from veracity.workers.services.runtime import UNAVAILABLE, Runtime, patiently
@@ -56,7 +56,7 @@ class Session:
 
     @contextmanager
     def attending(self, crawl_id: str) -> Iterator[None]:
-        """If the block is interrupted, the crawl pauses until the same request is made again."""
+        """If the block is interrupted, the crawl pauses until it is asked for again."""
         try:
             yield
         except BaseException:
@@ -65,7 +65,7 @@ class Session:
             raise
 
     def look_in(self, crawl_id: str) -> Progress:
-        progress = self._patiently(lambda: requests.progress_of(self.runtime, crawl_id))
+        progress = self._patiently(lambda: intake.progress_of(self.runtime, crawl_id))
         done = progress.stored + progress.dropped
         self.reporter.progress(done, done + progress.waiting)
         return progress
@@ -77,7 +77,7 @@ class Session:
             if progress.crawl.state is CrawlState.CANCELLED:
                 raise VeracityError("the job was cancelled")
             if progress.crawl.state is CrawlState.PAUSED:
-                # Someone who made the same request has left.
+                # Someone who asked for the same crawl has left.
                 self._write(lambda connection: crawls.start(connection, crawl_id))
             if progress.stored + progress.dropped > settled:
                 settled, idle = progress.stored + progress.dropped, 0.0

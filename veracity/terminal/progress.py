@@ -9,10 +9,10 @@ from dataclasses import asdict
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from veracity.commands.common import tell
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format, write_rows
 from veracity.operations.session import Outcome, Reporter
+from veracity.terminal.messages import tell
 
 _LINE_EVERY_SECONDS = 15.0
 
@@ -54,7 +54,7 @@ def progress_bar(*, resumes: bool = True) -> Iterator[Reporter]:
 
 
 def show_outcomes(outcomes: Sequence[Outcome], form: Format) -> None:
-    """Raises if no page was stored, since the request then did nothing that was wanted."""
+    """Raises if no page was stored, since the crawl then did nothing that was wanted."""
     stored, *dropped = outcomes
     if not stored.urls:
         cause = next((f"{drop.example}: {drop.detail}" for drop in dropped if drop.detail), "there were no documents")

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from prometheus_client import CollectorRegistry
 
-from veracity.operations.score_now import Scorer
+from veracity.operations.scorer import Scorer
 from veracity.settings import Settings
 from veracity.web import api, pages
 from veracity.web.errors import handle_errors

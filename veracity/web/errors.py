@@ -9,8 +9,8 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from veracity.corpus.errors import VeracityError, describe
-from veracity.operations.gathering.jobs import QueueFull, SearchFailed
-from veracity.workers.schedule.conclusion import NoSuchJob
+from veracity.operations.gathering.submitting import QueueFull, SearchFailed
+from veracity.workers.schedule.conclusion import NoSuchCrawl
 from veracity.workers.services.runtime import UNAVAILABLE
 
 ErrorPage = Callable[[Request, int, str], Response]
@@ -28,7 +28,7 @@ _CODES = {
     502: "search_failed",
     503: "unavailable",
 }
-_STATUSES = ((UNAVAILABLE, 503), (QueueFull, 429), (NoSuchJob, 404), (SearchFailed, 502), (VeracityError, 422))
+_STATUSES = ((UNAVAILABLE, 503), (QueueFull, 429), (NoSuchCrawl, 404), (SearchFailed, 502), (VeracityError, 422))
 _FOR_PROGRAMS = ("api", "metrics", "openapi.json")
 _RETRY_SECONDS = "5"
 _LONGEST_MESSAGE = 500

@@ -11,8 +11,8 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from veracity.corpus.errors import VeracityError
+from veracity.settings import WebOptions, is_loopback
 from veracity.web.errors import error_response
-from veracity.web.options import WebOptions, is_loopback
 
 PROBES = ("/api/health", "/api/ready")
 """These need no token, and say nothing of the corpus."""

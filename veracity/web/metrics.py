@@ -9,7 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from veracity.corpus.jobs import items, webhooks
+from veracity.corpus.submitted import items, webhooks
 from veracity.operations.upkeep.status import status
 from veracity.workers.options import Role
 from veracity.workers.services.runtime import UNAVAILABLE, Runtime

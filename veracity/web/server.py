@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import uvicorn
 
 from veracity.corpus.errors import VeracityError
-from veracity.operations.score_now import pages_at_once
+from veracity.operations.scorer import pages_at_once
 from veracity.settings import Settings
 from veracity.web.app import create_app
 from veracity.workers.assessing.model_choice import choose_assessor, load_assessor

@@ -2,9 +2,9 @@
 
 from veracity.corpus.archive.entries import Captured, Drop, Dropped
 from veracity.corpus.archive.segment_reader import read_segment
-from veracity.corpus.jobs import items
-from veracity.corpus.jobs.items import Failure, Parcel
 from veracity.corpus.page_fields import Page
+from veracity.corpus.submitted import items
+from veracity.corpus.submitted.items import Failure, Parcel
 from veracity.workers.assessing.steps import to_show
 from veracity.workers.jobs.context import MAX_ATTEMPTS, JobContext, context
 from veracity.workers.services.runtime import patiently

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from veracity.corpus.database import Database
-from veracity.corpus.jobs import crawls
+from veracity.corpus.ledgers import crawls
 from veracity.corpus.upkeep.blocks import Blocklist
 from veracity.crawler.links import LinkPolicy
 from veracity.crawler.options import CrawlRules

@@ -8,10 +8,11 @@ from veracity.corpus.archive.entries import Dropped, Unchanged
 from veracity.corpus.archive.segment_reader import NewerArchive
 from veracity.corpus.errors import describe
 from veracity.corpus.facts import generations
-from veracity.corpus.jobs import crawls, items, segments
-from veracity.corpus.jobs.segments import Segment, SegmentState
+from veracity.corpus.ledgers import crawls, segments
+from veracity.corpus.ledgers.segments import Segment, SegmentState
 from veracity.corpus.packing import pack, unpack
 from veracity.corpus.pages.storing import store_outcomes, store_replies, stored_links
+from veracity.corpus.submitted import items
 from veracity.corpus.upkeep.deleting import deletions
 from veracity.corpus.urls import url_id
 from veracity.workers.jobs.context import MAX_ATTEMPTS, JobContext, context

@@ -1,4 +1,4 @@
-"""How a job stands, and the last steps of a submitted one, which a command would take for its own."""
+"""How a crawl stands, and the last steps of a submitted one, which a command would take for its own."""
 
 import logging
 import time
@@ -8,15 +8,17 @@ from sqlalchemy import Connection
 
 from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.facts import generations
-from veracity.corpus.jobs import crawls, items, segments, submissions, webhooks
-from veracity.corpus.jobs.crawls import Crawl, CrawlState
-from veracity.corpus.jobs.items import Failure
-from veracity.corpus.jobs.submissions import SCORE, Submission
+from veracity.corpus.ledgers import crawls, segments
+from veracity.corpus.ledgers.crawls import Crawl, CrawlState
 from veracity.corpus.page_fields import moment
+from veracity.corpus.submitted import items, submissions, webhooks
+from veracity.corpus.submitted.items import Failure
+from veracity.corpus.submitted.submissions import SCORE, Submission
 from veracity.workers.schedule.intake import urls_waiting
 from veracity.workers.services.runtime import UNAVAILABLE, Runtime
 
-Job = dict[str, Any]
+CrawlReport = dict[str, Any]
+"""A crawl as users are shown it, under the name of a job."""
 
 _DAY = 86_400
 _NOT_REACHED = Failure("not_fetched", "the job ended before the URL was fetched; see the services' log")
@@ -24,30 +26,30 @@ _NOT_REACHED = Failure("not_fetched", "the job ended before the URL was fetched;
 log = logging.getLogger(__name__)
 
 
-class NoSuchJob(VeracityError):
+class NoSuchCrawl(VeracityError):
     pass
 
 
-def crawl_of(connection: Connection, job_id: str) -> Crawl:
-    crawl = crawls.find(connection, job_id) if job_id.isalnum() else None
+def crawl_of(connection: Connection, crawl_id: str) -> Crawl:
+    crawl = crawls.find(connection, crawl_id) if crawl_id.isalnum() else None
     if crawl is None:
-        raise NoSuchJob(f"there is no job {job_id[:40]!r}")
+        raise NoSuchCrawl(f"there is no job {crawl_id[:40]!r}")
     return crawl
 
 
-def job_of(runtime: Runtime, connection: Connection, job_id: str) -> Job:
-    """A job is `done` only when its results, and the facts that they touch, can all be read."""
-    crawl, submission = crawl_of(connection, job_id), submissions.find(connection, job_id)
+def report_of(runtime: Runtime, connection: Connection, crawl_id: str) -> CrawlReport:
+    """A crawl is `done` only when its results, and the facts that they touch, can all be read."""
+    crawl, submission = crawl_of(connection, crawl_id), submissions.find(connection, crawl_id)
     if crawl.kind == SCORE:
         if submission is None:
-            raise NoSuchJob(f"job {job_id} and its results have expired")
-        outcomes, waiting = items.tally(connection, job_id)
+            raise NoSuchCrawl(f"job {crawl_id} and its results have expired")
+        outcomes, waiting = items.tally(connection, crawl_id)
     else:
-        outcomes, waiting = crawls.tally(connection, "urls", job_id), urls_waiting(runtime, connection, crawl)
+        outcomes, waiting = crawls.tally(connection, "urls", crawl_id), urls_waiting(runtime, connection, crawl)
     finished_at = submission.concluded_at if submission and crawl.state is CrawlState.DONE else crawl.finished_at
     scored = outcomes.pop(crawls.STORED, 0)
     return {
-        "id": job_id,
+        "id": crawl_id,
         "kind": crawl.kind,
         "label": crawl.label,
         "state": CrawlState.RUNNING if crawl.state is CrawlState.DONE and finished_at is None else crawl.state,
@@ -58,7 +60,7 @@ def job_of(runtime: Runtime, connection: Connection, job_id: str) -> Job:
         "waiting": waiting,
         "failures": dict(outcomes.most_common()),
         "problems": submission.problems if submission else [],
-        "webhooks": webhooks.of_job(connection, job_id),
+        "webhooks": webhooks.of_crawl(connection, crawl_id),
     }
 
 
@@ -75,7 +77,7 @@ def conclude_ended(runtime: Runtime) -> None:
         except UNAVAILABLE:
             raise
         except Exception as error:
-            # Its pages are stored, and it must not keep the jobs behind it from ending.
+            # Its pages are stored, and it must not keep the crawls behind it from ending.
             problems = [f"its facts were not reconciled: {describe(error)}"]
             log.exception(problems[0], extra={"crawl": submission.crawl_id})
         with database.write() as connection:
@@ -92,19 +94,19 @@ def forget_old(runtime: Runtime) -> None:
 
 
 def _is_complete(runtime: Runtime, submission: Submission) -> bool:
-    """Whether the job's pages are stored and reconciled. If need be, this sets the reconciling going."""
-    database, job_id = runtime.corpus.database, submission.crawl_id
+    """Whether the crawl's pages are stored and reconciled. If need be, this sets the reconciling going."""
+    database, crawl_id = runtime.corpus.database, submission.crawl_id
     with database.read() as connection:
-        crawl = crawl_of(connection, job_id)
+        crawl = crawl_of(connection, crawl_id)
         if crawl.kind == SCORE or crawl.state is CrawlState.CANCELLED:
             return True
-        if segments.entries_waiting(connection, job_id):
+        if segments.entries_waiting(connection, crawl_id):
             return False
         if submission.awaited_revision is not None:
             state = generations.freshness(connection)
             # The second case is a periodic job that failed, which the log reports.
             return state.covered >= submission.awaited_revision or state.wanted < submission.awaited_revision
-        page_ids = submissions.pages_of(connection, job_id) if crawl.kind == "search" else None
+        page_ids = submissions.pages_of(connection, crawl_id) if crawl.kind == "search" else None
     if page_ids is not None:
         # Imported late, so that a scheduler that never sees a search never loads the truth engine.
         from veracity.workers.jobs.reconcile import refresh_facts
@@ -113,5 +115,5 @@ def _is_complete(runtime: Runtime, submission: Submission) -> bool:
         return True
     revision = generations.ask_for_fresh(database)
     with database.write() as connection:
-        submissions.await_revision(connection, job_id, revision)
+        submissions.await_revision(connection, crawl_id, revision)
     return False

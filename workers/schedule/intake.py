@@ -1,4 +1,4 @@
-"""Hands work to the services. A request is accepted once the database has it, whether or not they are running."""
+"""Hands work to the services. A crawl is accepted once the database has it, whether or not they are running."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -11,8 +11,8 @@ from sqlalchemy import Connection
 from veracity.corpus.archive.entries import Entry, Response, Searched
 from veracity.corpus.archive.segment_writer import SegmentWriter
 from veracity.corpus.errors import VeracityError
-from veracity.corpus.jobs import crawls, segments
-from veracity.corpus.jobs.crawls import Crawl, CrawlState
+from veracity.corpus.ledgers import crawls, segments
+from veracity.corpus.ledgers.crawls import Crawl, CrawlState
 from veracity.corpus.records import SearchHit
 from veracity.crawler.options import CrawlOptions, CrawlRules
 from veracity.workers.services.runtime import Runtime
@@ -39,7 +39,7 @@ class Progress:
 
 
 def accept(runtime: Runtime, kind: str, label: str, rules: CrawlRules, seeds: Sequence[str] = ()) -> tuple[str, bool]:
-    """Record a request, to be begun by `start`. Returns its id, and whether it resumes an unfinished one."""
+    """Record a crawl, to be begun by `start`. Returns its id, and whether it resumes an unfinished one."""
     with runtime.corpus.database.write() as connection:
         return crawls.accept(connection, kind, label, rules.model_dump(mode="json"), list(dict.fromkeys(seeds)))
 

@@ -5,10 +5,11 @@ import time
 from typing import Any
 
 from veracity.corpus.archive.entries import Drop
-from veracity.corpus.jobs import crawls, items, segments
-from veracity.corpus.jobs.crawls import Crawl, CrawlState
-from veracity.corpus.jobs.segments import SegmentState
+from veracity.corpus.ledgers import crawls, segments
+from veracity.corpus.ledgers.crawls import Crawl, CrawlState
+from veracity.corpus.ledgers.segments import SegmentState
 from veracity.corpus.packing import unpack
+from veracity.corpus.submitted import items
 from veracity.crawler.frontier import RunState
 from veracity.crawler.links import is_sitemap
 from veracity.crawler.options import CrawlRules

@@ -11,8 +11,8 @@ from typing import Any
 
 from veracity.corpus.errors import describe
 from veracity.corpus.upkeep.retention import expire
-from veracity.workers.schedule.duties import start_standing_work
 from veracity.workers.schedule.runs import Runs
+from veracity.workers.schedule.slow_duties import start_slow_duties
 from veracity.workers.schedule.sweep import Sweep
 from veracity.workers.services.heartbeat import Heartbeat
 from veracity.workers.services.machines import SIGN_SECONDS, give_sign
@@ -53,7 +53,7 @@ def run_scheduler(runtime: Runtime, heartbeat: Heartbeat) -> None:
     stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
     duties = _duties(runtime)
-    start_standing_work(runtime)
+    start_slow_duties(runtime)
     while not stop.is_set():
         heartbeat.expect_progress()
         due = [duty for duty in duties if duty.due <= time.monotonic()]

@@ -4,7 +4,8 @@ import logging
 import time
 
 from veracity.corpus.facts import generations
-from veracity.corpus.jobs import items, segments
+from veracity.corpus.ledgers import segments
+from veracity.corpus.submitted import items
 from veracity.workers.queues import PERIODIC_JOB
 from veracity.workers.services.heartbeat import living
 from veracity.workers.services.runtime import Runtime

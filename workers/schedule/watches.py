@@ -4,12 +4,12 @@ import asyncio
 import logging
 
 from veracity.corpus.errors import VeracityError, describe
-from veracity.corpus.jobs import crawls, watches
-from veracity.corpus.jobs.crawls import CrawlState
-from veracity.corpus.jobs.watches import Watch
+from veracity.corpus.ledgers import crawls, watches
+from veracity.corpus.ledgers.crawls import CrawlState
+from veracity.corpus.ledgers.watches import Watch
 from veracity.crawler.options import CrawlRules
 from veracity.crawler.search import SearchOutcome
-from veracity.workers.schedule import intake as requests
+from veracity.workers.schedule import intake
 from veracity.workers.schedule.lookups import find_hits
 from veracity.workers.services.runtime import Runtime
 
@@ -31,7 +31,7 @@ def claim_due(runtime: Runtime, limit: int) -> list[Watch]:
             if claimed and watch.kind == "search":
                 searches.append(claimed)
             elif claimed:
-                label = requests.label_of(watch.targets)
+                label = intake.label_of(watch.targets)
                 crawl_id, _ = crawls.accept(connection, "crawl", label, watch.rules, watch.targets)
                 watches.start(connection, claimed, crawl_id)
                 log.info("watch %s started", watch.id, extra={"crawl": crawl_id})
@@ -55,7 +55,7 @@ def _postpone(runtime: Runtime, watch: Watch, problem: str) -> None:
 
 def _start(runtime: Runtime, watch: Watch, found: SearchOutcome) -> None:
     rules = CrawlRules(**watch.rules)
-    crawl_id = requests.accept_search(runtime, found.hits, rules, urgent=False, queries=watch.targets)
+    crawl_id = intake.accept_search(runtime, found.hits, rules, urgent=False, queries=watch.targets)
     with runtime.corpus.database.write() as connection:
         if watches.start(connection, watch, crawl_id, "; ".join(found.problems) or None):
             log.info("watch %s started", watch.id, extra={"crawl": crawl_id})

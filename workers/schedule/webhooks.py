@@ -10,13 +10,14 @@ from base64 import b64decode, b64encode
 import orjson
 
 from veracity.corpus.errors import VeracityError
-from veracity.corpus.jobs import crawls, webhooks
-from veracity.corpus.jobs.webhooks import Delivery, Webhook
+from veracity.corpus.ledgers import crawls
+from veracity.corpus.submitted import webhooks
+from veracity.corpus.submitted.webhooks import Delivery, Webhook
 from veracity.corpus.urls import host_of, typed_url
 from veracity.crawler.addresses import PrivateAddress, is_plainly_private
 from veracity.crawler.client import Client, Failure, retry_after
 from veracity.crawler.options import CrawlOptions
-from veracity.workers.schedule.conclusion import job_of
+from veracity.workers.schedule.conclusion import report_of
 from veracity.workers.services.runtime import Runtime
 
 _TIMEOUT = 15.0
@@ -75,10 +76,10 @@ async def deliver(runtime: Runtime, client: Client, delivery: Delivery) -> None:
 
 def _message(runtime: Runtime, delivery: Delivery) -> tuple[bytes, CrawlOptions]:
     with runtime.corpus.database.read() as connection:
-        job = job_of(runtime, connection, delivery.crawl_id)
+        report = report_of(runtime, connection, delivery.crawl_id)
         allow_private = crawls.rules_of(connection, delivery.crawl_id)["allow_private"]
-    del job["webhooks"]
-    message = {"type": f"job.{job['state']}", "timestamp": job["finished_at"], "data": job}
+    del report["webhooks"]
+    message = {"type": f"job.{report['state']}", "timestamp": report["finished_at"], "data": report}
     return orjson.dumps(message, option=orjson.OPT_UTC_Z), CrawlOptions(allow_private=allow_private, timeout=_TIMEOUT)
 
 

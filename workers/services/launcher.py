@@ -114,8 +114,8 @@ class Services:
             )
         assert self._supervisor.stdin
         with suppress(BrokenPipeError), self._supervisor.stdin as pipe:
-            request = {"settings": settings, "roles": self._roles, "taking_over": taking_over}
-            pipe.write(orjson.dumps(request, default=_reveal))
+            orders = {"settings": settings, "roles": self._roles, "taking_over": taking_over}
+            pipe.write(orjson.dumps(orders, default=_reveal))
         return True
 
     def _digests(self) -> dict[str, str]:

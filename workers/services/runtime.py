@@ -17,7 +17,7 @@ from veracity.corpus.archive.storage import StorageUnavailable
 from veracity.corpus.database import DatabaseUnavailable
 from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.home import Corpus
-from veracity.corpus.jobs import segments
+from veracity.corpus.ledgers import segments
 from veracity.crawler.frontier import Frontier
 from veracity.crawler.keys import Keys
 from veracity.workers.options import ServiceSettings

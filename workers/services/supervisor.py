@@ -206,16 +206,16 @@ def _run_child(child: _Child, name: str, settings: ServiceSettings, supervisor: 
 
 
 def main() -> None:
-    request = orjson.loads(sys.stdin.buffer.read())
-    settings = ServiceSettings(**request["settings"])
+    orders = orjson.loads(sys.stdin.buffer.read())
+    settings = ServiceSettings(**orders["settings"])
     logs.log_to_file(settings.home)
     show_as("supervisor")
     collect_seldom()
     try:
-        Supervisor(settings, [Role(role) for role in request["roles"]]).run()
+        Supervisor(settings, [Role(role) for role in orders["roles"]]).run()
     except Exception as error:
         cause = f"Redis cannot be reached: {error}" if isinstance(error, RedisError) else describe(error)
-        if request["taking_over"] and isinstance(error, UNAVAILABLE):
+        if orders["taking_over"] and isinstance(error, UNAVAILABLE):
             # These settings have worked, so this is an outage. Whoever waits will start another supervisor.
             log.warning("will try again: %s", cause)
             time.sleep(_RETRY_SECONDS)

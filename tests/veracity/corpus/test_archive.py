@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from warcio import ArchiveIterator, StatusAndHeaders, WARCWriter
 
-from veracity.corpus.archive import segment_writer as writing
+from veracity.corpus.archive import segment_writer
 from veracity.corpus.archive.entries import Captured, Drop, Dropped, LookedUp, Response, Searched, Unchanged, Visit
 from veracity.corpus.archive.importing import read_warc
 from veracity.corpus.archive.segment_reader import DamagedArchive, NewerArchive, decode, read_segment
@@ -71,7 +71,7 @@ def test_a_segment_cut_anywhere_gives_only_whole_entries():
 
 
 def test_a_newer_format_is_refused(monkeypatch):
-    monkeypatch.setattr(writing, "FORMAT", 99)
+    monkeypatch.setattr(segment_writer, "FORMAT", 99)
     with pytest.raises(NewerArchive):
         list(read_segment(segment(RESPONSE)))
 

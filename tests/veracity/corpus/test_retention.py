@@ -7,7 +7,7 @@ from sqlalchemy import update
 from tests.veracity.corpus.test_storing import A, B, C, pages_of, scored, store
 from veracity.corpus.archive.entries import Unchanged, Visit
 from veracity.corpus.archive.segment_writer import SegmentWriter
-from veracity.corpus.jobs import segments
+from veracity.corpus.ledgers import segments
 from veracity.corpus.options import ArchiveOptions
 from veracity.corpus.schema.crawls import segments as ledger
 from veracity.corpus.upkeep.audit import check

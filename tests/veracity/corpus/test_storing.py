@@ -5,7 +5,7 @@ from sqlalchemy import func, select
 
 from veracity.corpus.archive.entries import Drop, Dropped, LookedUp, Searched, Unchanged, Visit
 from veracity.corpus.facts import generations
-from veracity.corpus.jobs import crawls
+from veracity.corpus.ledgers import crawls
 from veracity.corpus.pages.graph import link_contexts
 from veracity.corpus.pages.listing import PageFilter, list_pages
 from veracity.corpus.pages.search_results import search_results

@@ -13,14 +13,15 @@ from tests.command import eventually
 from tests.web import LEAFLET, page
 from veracity.corpus.database import add_rows
 from veracity.corpus.errors import VeracityError
-from veracity.corpus.jobs import crawls, items, submissions, webhooks
-from veracity.corpus.jobs.webhooks import Webhook
+from veracity.corpus.ledgers import crawls
 from veracity.corpus.schema.pages import blocks
+from veracity.corpus.submitted import items, submissions, webhooks
+from veracity.corpus.submitted.webhooks import Webhook
 from veracity.crawler.client import Client
 from veracity.operations.gathering.items import Item, submit_items
 from veracity.settings import load_settings
 from veracity.web.app import create_app
-from veracity.workers.schedule import conclusion as submitted
+from veracity.workers.schedule import conclusion
 from veracity.workers.schedule.webhooks import claim_due, deliver
 
 TOKEN = "a token of good length"
@@ -156,7 +157,7 @@ def test_the_address_rules_cover_urls_and_webhooks(client, web):
     job_id = submit_items(runtime, [Item("b", text=LEAFLET)], Webhook(f"{web.address}/", b"key"))
     assert claim_due(runtime, 10) == []
     client.post(f"/api/jobs/{job_id}/cancel")
-    submitted.conclude_ended(runtime)
+    conclusion.conclude_ended(runtime)
     (delivery,) = claim_due(runtime, 10)
     with runtime.corpus.database.write() as connection:
         assert not webhooks.claim(connection, delivery, 1)
@@ -181,7 +182,7 @@ def test_a_blocked_site_is_not_fetched(tmp_path, web):
 
 
 def test_slow_fetches_fill_their_own_line_only(tmp_path, web, monkeypatch):
-    monkeypatch.setattr("veracity.operations.score_now.MAX_WAITING", 1)
+    monkeypatch.setattr("veracity.operations.scorer.MAX_WAITING", 1)
     released = threading.Event()
     web.pages[f"{web.address}/"] = lambda _: released.wait(60) and page()
     with serving(tmp_path, crawl={"allow_private": True, "delay": 0}) as client, ThreadPoolExecutor() as pool:
@@ -207,7 +208,7 @@ def test_a_full_queue_answers_429_but_takes_a_repeat(tmp_path):
         assert len(client.get("/api/jobs").json()["items"]) == 2
 
         client.post(f"/api/jobs/{job_id}/cancel")
-        submitted.conclude_ended(client.runtime)
+        conclusion.conclude_ended(client.runtime)
         assert submit("d", "e").status_code == 202
 
 
@@ -218,10 +219,10 @@ def test_a_url_that_a_crawl_never_reached_fails_and_old_results_are_forgotten(tm
         with database.write() as connection:
             crawls.finish(connection, job_id)
         assert client.get(f"/api/jobs/{job_id}").json()["state"] == "running"
-        submitted.conclude_ended(client.runtime)
+        conclusion.conclude_ended(client.runtime)
         with database.write() as connection:
             items.settle(connection, job_id, {0: items.Failure("late", "a second result")})
-        submitted.forget_old(client.runtime)
+        conclusion.forget_old(client.runtime)
         assert [one["code"] for one in client.get(f"/api/jobs/{job_id}/results").json()["items"]] == ["not_fetched"]
 
         with database.write() as connection:

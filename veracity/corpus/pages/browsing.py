@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, func, select
 
-from veracity.corpus.jobs.crawls import Crawl, find
+from veracity.corpus.ledgers.crawls import Crawl, find
 from veracity.corpus.page_fields import Page
 from veracity.corpus.pages.listing import PageFilter, list_pages
 from veracity.corpus.records import Verdict

@@ -73,9 +73,9 @@ def stream_facts(database: Database, where: FactFilter, stated_by: PageFilter) -
 
 
 def stream_urls(database: Database, where: PageFilter, outcomes: Sequence[str] = ()) -> Iterator[dict[str, Any]]:
-    """What became of each URL in each job, in the order that it happened.
+    """What became of each URL in each crawl, in the order that it happened.
 
-    Site, query, job and date are the URL's own. Any other condition is on its page, so it leaves out URLs without one.
+    Site, query, crawl and date are the URL's own. Any other condition is on its page, and drops URLs without one.
     """
     outcome = func.coalesce(visits.c.reason, "stored")
     query = select(visits, outcome.label("outcome"), pages.c.url.label("page_url"), crawls.c.kind)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, select, update
 
 from veracity.corpus.archive.entries import Drop, Dropped, LookedUp, Searched, Unchanged, Visit
 from veracity.corpus.database import add_rows, batches, put_rows
-from veracity.corpus.jobs.visits import mark_gone, record_visits
+from veracity.corpus.ledgers.visits import mark_gone, record_visits
 from veracity.corpus.packing import pack, unpack
 from veracity.corpus.pages.versions import FIRST_INTERVAL, Version, versions_of
 from veracity.corpus.records import Assessment

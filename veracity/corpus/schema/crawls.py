@@ -1,4 +1,4 @@
-"""Requests for work, their segments, and what became of each URL."""
+"""Crawls, their segments, and what became of each URL."""
 
 from sqlalchemy import (
     JSON,

@@ -1,4 +1,4 @@
-"""Work that the daemon sees through with no command waiting: submitted jobs, their items and webhooks, and watches."""
+"""Work that the daemon sees through with no command waiting: submitted crawls, items, webhooks and watches."""
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text
 
@@ -25,7 +25,7 @@ items = Table(
     Column("parcel", Text, index=True),  # set if its content was supplied
     Column("echoed", JSON, nullable=False),  # fields that its page shows as the caller wrote them
     Column("sequence", BigInteger, index=True),  # set with the result. It rises in commit order, so it is a cursor
-    Column("is_repeat", Boolean),  # an earlier job gave this item's result
+    Column("is_repeat", Boolean),  # an earlier crawl gave this item's result
     Column("code", Text),
     Column("error", Text),
     Column("page", JSON(none_as_null=True)),

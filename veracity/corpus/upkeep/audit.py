@@ -8,7 +8,7 @@ from sqlalchemy import exists, select
 from veracity.corpus.archive.entries import Captured
 from veracity.corpus.archive.segment_reader import DamagedArchive, read_segment
 from veracity.corpus.home import Corpus
-from veracity.corpus.jobs.segments import SegmentState
+from veracity.corpus.ledgers.segments import SegmentState
 from veracity.corpus.schema.crawls import segments
 from veracity.corpus.schema.pages import contents, pages
 

@@ -11,7 +11,7 @@ from veracity.corpus.archive.scrubbing import DELETED, Scrubbed, scrub
 from veracity.corpus.database import Database, advance, batches, counter
 from veracity.corpus.facts import generations
 from veracity.corpus.home import Corpus
-from veracity.corpus.jobs import crawls
+from veracity.corpus.ledgers import crawls
 from veracity.corpus.schema import all_tables
 from veracity.corpus.schema.crawls import hits, segments, visits
 from veracity.corpus.schema.graph import inlink_lists

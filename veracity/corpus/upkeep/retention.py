@@ -6,7 +6,7 @@ from sqlalchemy import Connection, case, func, select, update
 
 from veracity.corpus.facts import generations
 from veracity.corpus.home import Corpus
-from veracity.corpus.jobs.segments import SegmentState
+from veracity.corpus.ledgers.segments import SegmentState
 from veracity.corpus.options import ArchiveOptions
 from veracity.corpus.schema.crawls import segments
 from veracity.corpus.schema.labels import labels

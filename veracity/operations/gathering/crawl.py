@@ -7,7 +7,7 @@ from veracity.corpus.errors import VeracityError
 from veracity.crawler.options import CrawlRules
 from veracity.operations.session import Outcome, Reporter, open_session
 from veracity.settings import Settings
-from veracity.workers.schedule import intake as requests
+from veracity.workers.schedule import intake
 
 
 def crawl(settings: Settings, seeds: Sequence[str], reporter: Reporter, *, inlinks: bool = False) -> list[Outcome]:
@@ -16,10 +16,10 @@ def crawl(settings: Settings, seeds: Sequence[str], reporter: Reporter, *, inlin
         raise VeracityError("there are no URLs to crawl")
     with open_session(settings, reporter, fetching=True) as session:
         rules = CrawlRules.of(settings.crawl)
-        crawl_id, resumed = requests.accept(session.runtime, "crawl", requests.label_of(seeds), rules, seeds)
+        crawl_id, resumed = intake.accept(session.runtime, "crawl", intake.label_of(seeds), rules, seeds)
         reporter.stage("Resuming" if resumed else "Crawling")
         with session.attending(crawl_id):
-            requests.start(session.runtime, crawl_id)
+            intake.start(session.runtime, crawl_id)
             if inlinks:
                 from veracity.workers.schedule.lookups import add_inlinks
 

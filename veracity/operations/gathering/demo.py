@@ -1,7 +1,7 @@
 """The main job on the sample web, through the real crawler, queue, workers and model."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,10 +14,8 @@ from veracity.crawler.options import CrawlOptions, FetchOptions
 from veracity.demo import SampleWeb, sample_web
 from veracity.operations.gathering.crawl import crawl
 from veracity.operations.gathering.search import Search, search
-from veracity.operations.serve import serve
 from veracity.operations.session import Reporter, open_session
-from veracity.settings import Settings
-from veracity.web.options import WebOptions
+from veracity.settings import Settings, WebOptions
 from veracity.workers.options import WorkerOptions
 
 
@@ -54,13 +52,3 @@ def run_demo(settings: Settings, web: SampleWeb, reporter: Reporter) -> Demo:
             pages = list_pages(connection, PageFilter())
     pages.sort(key=lambda page: (page["reliability"] is None, -(page["reliability"] or 0), page["url"]))
     return Demo(found, pages, [fact for fact in books if fact["attribute"] != "price"])
-
-
-def serve_demo(
-    port: int, reporting: Callable[[], AbstractContextManager[Reporter]], show: Callable[[str], None]
-) -> None:
-    """Run the demo, give `show` the address of its search, and serve the pages until SIGTERM or Ctrl-C."""
-    with demo_settings(port) as (settings, web), open_session(settings, Reporter(), fetching=True):
-        with reporting() as reporter:
-            search_id = run_demo(settings, web, reporter).search.id
-        serve(settings, on_listening=lambda address: show(f"{address}/searches/{search_id}"))

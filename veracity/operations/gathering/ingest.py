@@ -14,7 +14,7 @@ from veracity.io.documents import list_files, read_file
 from veracity.operations.session import Outcome, Reporter, Session, open_session
 from veracity.scoring.groups import in_groups
 from veracity.settings import Settings
-from veracity.workers.schedule import intake as requests
+from veracity.workers.schedule import intake
 
 INGEST = "ingest"
 INGEST_RULES = CrawlRules(depth=0, delay=0, max_bytes=MAX_DOCUMENT_BYTES)
@@ -26,16 +26,16 @@ def ingest(settings: Settings, paths: Sequence[Path], reporter: Reporter) -> lis
     """Returns once the pages are scored and reconciled."""
     files = list_files(paths)
     with open_session(settings, reporter, fetching=False) as session:
-        label = requests.label_of([str(path.resolve()) for path in paths])
-        crawl_id, resumed = requests.accept(session.runtime, INGEST, label, INGEST_RULES)
+        label = intake.label_of([str(path.resolve()) for path in paths])
+        crawl_id, resumed = intake.accept(session.runtime, INGEST, label, INGEST_RULES)
         reporter.stage("Resuming" if resumed else "Ingesting")
         with session.attending(crawl_id):
             # What was archived before the interruption is stored first, and so is not archived again.
             while resumed and session.look_in(crawl_id).waiting:
                 time.sleep(_LOOK_IN_SECONDS)
             given = _watched(session, crawl_id, (item.entry for file in files for item in read_file(file)))
-            requests.add_entries(session.runtime, crawl_id, _news(session.runtime.corpus.database, given), urgent=False)
-            requests.start(session.runtime, crawl_id)
+            intake.add_entries(session.runtime, crawl_id, _news(session.runtime.corpus.database, given), urgent=False)
+            intake.start(session.runtime, crawl_id)
             session.wait_for_pages(crawl_id)
         session.wait_for_facts()
         return session.outcomes(crawl_id)

@@ -16,14 +16,15 @@ from redis import RedisError
 from veracity.corpus.archive.entries import Captured, Drop, Dropped, Response
 from veracity.corpus.archive.segment_writer import SEGMENT_ENTRIES, SegmentWriter
 from veracity.corpus.errors import VeracityError
-from veracity.corpus.jobs import crawls, items, submissions
-from veracity.corpus.jobs.items import Failure
-from veracity.corpus.jobs.submissions import SCORE
-from veracity.corpus.jobs.webhooks import Webhook
+from veracity.corpus.ledgers import crawls
+from veracity.corpus.submitted import items, submissions
+from veracity.corpus.submitted.items import Failure
+from veracity.corpus.submitted.submissions import SCORE
+from veracity.corpus.submitted.webhooks import Webhook
 from veracity.corpus.urls import typed_url, url_id
 from veracity.crawler.options import CrawlRules
 from veracity.io.documents import Input, from_row
-from veracity.operations.gathering.jobs import begin, queue_up, require_room
+from veracity.operations.gathering.submitting import begin, queue_up, require_room
 from veracity.workers.services.runtime import Runtime
 
 
@@ -83,7 +84,7 @@ class _Plan:
 
 
 def submit_items(runtime: Runtime, given: Sequence[Item], webhook: Webhook | None = None) -> str:
-    """Returns the job's id. The same items, in any order, give the same job again unless it was cancelled."""
+    """Returns the crawl's id. The same items, in any order, give the same crawl again unless it was cancelled."""
     distinct = _distinct(given)
     fingerprint = sha256("".join(sorted(distinct)).encode()).hexdigest()
     plan = _Plan()
@@ -95,22 +96,22 @@ def submit_items(runtime: Runtime, given: Sequence[Item], webhook: Webhook | Non
 
     with runtime.corpus.database.write() as connection:
         queue_up(connection)
-        if job_id := submissions.with_fingerprint(connection, fingerprint):
-            begin(connection, job_id, webhook)
-            return job_id
+        if crawl_id := submissions.with_fingerprint(connection, fingerprint):
+            begin(connection, crawl_id, webhook)
+            return crawl_id
         require_room(runtime, connection, len(distinct))
         label = f"items {fingerprint[:16]}"
-        job_id, _ = crawls.accept(connection, SCORE, label, rules.model_dump(), list(plan.seeds))
-        items.add(connection, job_id, plan.rows)
-        items.settle(connection, job_id, plan.failures)
+        crawl_id, _ = crawls.accept(connection, SCORE, label, rules.model_dump(), list(plan.seeds))
+        items.add(connection, crawl_id, plan.rows)
+        items.settle(connection, crawl_id, plan.failures)
         for parcel in plan.parcels:
-            items.add_parcel(connection, job_id, parcel, urgent)
-        begin(connection, job_id, webhook, fingerprint=fingerprint)
+            items.add_parcel(connection, crawl_id, parcel, urgent)
+        begin(connection, crawl_id, webhook, fingerprint=fingerprint)
     # If Redis is away or we die here, the sweep queues them.
     with suppress(RedisError):
         for parcel in plan.parcels:
             runtime.queues.add_parcel(parcel.name, urgent)
-    return job_id
+    return crawl_id
 
 
 def _distinct(given: Sequence[Item]) -> dict[str, Item]:

@@ -6,8 +6,8 @@ from typing import Any
 
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import Corpus
-from veracity.corpus.jobs import watches
-from veracity.corpus.jobs.watches import Watch
+from veracity.corpus.ledgers import watches
+from veracity.corpus.ledgers.watches import Watch
 from veracity.corpus.page_fields import moment
 from veracity.corpus.urls import typed_url
 from veracity.crawler.options import CrawlOptions, CrawlRules

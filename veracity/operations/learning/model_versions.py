@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from veracity.corpus import model_store as models
+from veracity.corpus import model_store
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import Corpus
 from veracity.scoring.models import load_model
@@ -15,8 +15,8 @@ def list_models(corpus: Corpus) -> list[dict[str, Any]]:
     """The shipped model, then the corpus's own from the oldest. `pages` counts the verdicts that are that model's."""
     shipped = load_model().id
     with corpus.database.read() as connection:
-        rows = [{"id": shipped, "algorithm": SHIPPED}, *models.list_models(connection)]
-        choice, judged = models.last_choice(connection), models.pages_by_model(connection)
+        rows = [{"id": shipped, "algorithm": SHIPPED}, *model_store.list_models(connection)]
+        choice, judged = model_store.last_choice(connection), model_store.pages_by_model(connection)
     state = {choice.model_id or shipped: "pinned" if choice.pinned else "active"}
     return [row | {"state": state.get(row["id"]), "pages": judged.get(row["id"], 0)} for row in rows]
 
@@ -27,16 +27,16 @@ def pin(settings: Settings, corpus: Corpus, name: str) -> None:
     is_shipped = model_id == load_model().id
     with corpus.database.write() as connection:
         if not is_shipped and file.is_file():
-            models.add_model(connection, model_id, file.read_bytes(), {"algorithm": f"from {file.name}"})
-        models.choose(connection, None if is_shipped else model_id, pinned=True)
+            model_store.add_model(connection, model_id, file.read_bytes(), {"algorithm": f"from {file.name}"})
+        model_store.choose(connection, None if is_shipped else model_id, pinned=True)
 
 
 def unpin(corpus: Corpus) -> None:
     with corpus.database.write() as connection:
-        models.choose(connection, models.lock_choice(connection).model_id, pinned=False)
+        model_store.choose(connection, model_store.lock_choice(connection).model_id, pinned=False)
 
 
 def roll_back(corpus: Corpus) -> None:
     with corpus.database.write() as connection:
-        if not models.roll_back(connection):
+        if not model_store.roll_back(connection):
             raise VeracityError("the shipped model is active, and there is no earlier one")

@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from veracity.corpus import model_store as models
+from veracity.corpus import model_store
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import Corpus
 from veracity.operations.learning.studies import Material, gather
@@ -48,10 +48,10 @@ def train(
         path = output or Path(folder, "model.npz")
         model_id, content = save_model(learner, path).id, path.read_bytes()
     with corpus.database.write() as connection:
-        models.add_model(connection, model_id, content, about)
-        if activate and not models.lock_choice(connection).pinned:
-            models.choose(connection, model_id, pinned=False)
-        active = models.last_choice(connection).model_id == model_id
+        model_store.add_model(connection, model_id, content, about)
+        if activate and not model_store.lock_choice(connection).pinned:
+            model_store.choose(connection, model_id, pinned=False)
+        active = model_store.last_choice(connection).model_id == model_id
     return {"id": model_id, **about, "active": active}
 
 

@@ -9,16 +9,16 @@ from typing import Any
 from veracity.corpus.archive.members import members
 from veracity.corpus.archive.segment_reader import DamagedArchive, check_format
 from veracity.corpus.home import Corpus
-from veracity.corpus.jobs import crawls, segments, visits
-from veracity.corpus.jobs.crawls import CrawlState
-from veracity.corpus.jobs.segments import SegmentState
+from veracity.corpus.ledgers import crawls, segments, visits
+from veracity.corpus.ledgers.crawls import CrawlState
+from veracity.corpus.ledgers.segments import SegmentState
 from veracity.corpus.pages.listing import moment
 from veracity.corpus.urls import WEB_SCHEMES
 from veracity.crawler.options import CrawlRules
 from veracity.operations.gathering.ingest import INGEST, INGEST_RULES
 from veracity.operations.session import Outcome, Reporter, open_session
 from veracity.settings import Settings
-from veracity.workers.schedule import intake as requests
+from veracity.workers.schedule import intake
 
 
 def failed_work(corpus: Corpus) -> Iterator[dict[str, Any]]:
@@ -46,9 +46,9 @@ def retry(settings: Settings, reporter: Reporter) -> tuple[int, list[Outcome]]:
             session.wait_for_pages(crawl_id)
         outcomes = []
         for rules, urls in again.items():
-            crawl_id, _ = requests.accept(session.runtime, "retry", requests.label_of(urls), rules, urls)
+            crawl_id, _ = intake.accept(session.runtime, "retry", intake.label_of(urls), rules, urls)
             with session.attending(crawl_id):
-                requests.start(session.runtime, crawl_id)
+                intake.start(session.runtime, crawl_id)
                 session.wait_for_pages(crawl_id)
             outcomes += session.outcomes(crawl_id)
         session.wait_for_facts()

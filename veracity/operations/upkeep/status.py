@@ -8,7 +8,7 @@ from redis import RedisError
 
 from veracity.corpus.facts import generations
 from veracity.corpus.facts.listing import count_facts
-from veracity.corpus.jobs import crawls, segments
+from veracity.corpus.ledgers import crawls, segments
 from veracity.corpus.pages.listing import count_by_verdict, moment
 from veracity.workers.schedule.intake import progress_of
 from veracity.workers.services.heartbeat import living

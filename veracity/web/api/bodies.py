@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
-from veracity.corpus.jobs.webhooks import Webhook
+from veracity.corpus.submitted.webhooks import Webhook
 from veracity.crawler.options import CrawlOptions, Scope
 from veracity.operations.gathering.items import Item
 from veracity.operations.gathering.search import DEFAULT_TOP

@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from veracity.corpus.jobs.crawls import CrawlState
+from veracity.corpus.ledgers.crawls import CrawlState
 from veracity.corpus.records import PageType, Reason, Verdict
 from veracity.io.output import to_json
 from veracity.scoring.signals import Signals

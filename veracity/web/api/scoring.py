@@ -5,7 +5,7 @@ import asyncio
 from fastapi import APIRouter, Request
 
 from veracity.operations import verify as verifying
-from veracity.operations.score_now import Scorer
+from veracity.operations.scorer import Scorer
 from veracity.web.api.bodies import PageBody, StatementBody
 from veracity.web.api.replies import Json, Page
 from veracity.web.dependencies import CurrentRuntime

@@ -5,7 +5,7 @@ import time
 from fastapi import APIRouter, Request, Response
 from redis import RedisError
 
-from veracity.corpus.jobs.crawls import STORED
+from veracity.corpus.ledgers.crawls import STORED
 from veracity.corpus.pages.browsing import entries_by_minute
 from veracity.operations.upkeep.status import status
 from veracity.web.dependencies import CurrentRuntime

@@ -10,15 +10,15 @@ from fastapi.responses import RedirectResponse
 
 from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.facts.listing import FactFilter, list_facts
-from veracity.corpus.jobs.crawls import CrawlState
+from veracity.corpus.ledgers.crawls import CrawlState
 from veracity.corpus.pages.browsing import recent_searches
 from veracity.corpus.pages.search_results import PENDING, Result, search_results
 from veracity.corpus.records import Verdict
-from veracity.operations.gathering.jobs import QueueFull, SearchFailed, start_search
+from veracity.operations.gathering.submitting import QueueFull, SearchFailed, start_search
 from veracity.web.dependencies import CurrentRuntime
 from veracity.web.pages.forms import Form, Text, TypeChoice, VerdictChoice
 from veracity.web.pages.rendering import render
-from veracity.workers.schedule.conclusion import job_of
+from veracity.workers.schedule.conclusion import report_of
 from veracity.workers.services.runtime import UNAVAILABLE, Runtime
 
 router = APIRouter()
@@ -69,7 +69,7 @@ def search_page(
     page_type: TypeChoice = None,
 ) -> Response:
     with runtime.corpus.database.read() as connection:
-        search = job_of(runtime, connection, search_id)
+        search = report_of(runtime, connection, search_id)
         if search["kind"] != "search":
             raise HTTPException(404, "that job is not a search")
         results = search_results(connection, search_id)

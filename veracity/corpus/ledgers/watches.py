@@ -11,8 +11,8 @@ from sqlalchemy import Connection, delete, select, update
 
 from veracity.corpus.database import put_rows
 from veracity.corpus.errors import VeracityError
-from veracity.corpus.jobs import crawls
-from veracity.corpus.jobs.crawls import CrawlState
+from veracity.corpus.ledgers import crawls
+from veracity.corpus.ledgers.crawls import CrawlState
 from veracity.corpus.schema import crawls as crawl_tables
 from veracity.corpus.schema.submissions import watches
 

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, selec
 
 from veracity.corpus.archive.segment_writer import SegmentWriter
 from veracity.corpus.database import BATCH, advance, batches
-from veracity.corpus.jobs.crawls import STORED
+from veracity.corpus.ledgers.crawls import STORED
 from veracity.corpus.page_fields import Page
 from veracity.corpus.pages.listing import PageFilter, list_pages
 from veracity.corpus.schema.crawls import visits
@@ -58,7 +58,7 @@ def waiting_parcels(connection: Connection, crawl_id: str | None = None) -> dict
 
 
 def take_parcel(connection: Connection, name: str) -> Parcel | None:
-    """Counts an attempt. Returns None if the parcel has been scored, or its job cancelled."""
+    """Counts an attempt. Returns None if the parcel has been scored, or its crawl cancelled."""
     counted = update(parcels).where(parcels.c.name == name).values(attempts=parcels.c.attempts + 1)
     row = connection.execute(counted.returning(parcels.c.crawl_id, parcels.c.attempts, parcels.c.content)).first()
     positions = connection.scalars(select(items.c.position).where(items.c.parcel == name).order_by("position")).all()
@@ -119,7 +119,7 @@ def count_waiting(connection: Connection) -> int:
 
 
 def tally(connection: Connection, crawl_id: str) -> tuple[Counter[str], int]:
-    """A job's results by outcome, as `crawls.tally` counts them, and how many items wait."""
+    """A crawl's results by outcome, as `crawls.tally` counts them, and how many items wait."""
     query = select(items.c.code, func.count(items.c.sequence), func.count()).where(items.c.crawl_id == crawl_id)
     rows = connection.execute(query.group_by(items.c.code)).all()
     outcomes = Counter({code or STORED: settled for code, settled, _ in rows})
@@ -127,7 +127,7 @@ def tally(connection: Connection, crawl_id: str) -> tuple[Counter[str], int]:
 
 
 def results(connection: Connection, crawl_id: str | None, after: int, limit: int) -> list[Result]:
-    """One job's results in the order that they came or, with no job, every job's without the repeats."""
+    """One crawl's results in the order that they came or, with no crawl, every crawl's without the repeats."""
     wanted: ColumnElement[bool] = items.c.crawl_id == crawl_id if crawl_id else items.c.is_repeat.is_(False)
     query = select(items).where(wanted, items.c.sequence > after).order_by(items.c.sequence).limit(limit)
     return [

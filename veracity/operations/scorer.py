@@ -13,13 +13,13 @@ from veracity.corpus.archive.entries import Dropped, Response
 from veracity.corpus.model_store import last_choice
 from veracity.corpus.page_fields import Page
 from veracity.corpus.upkeep.blocks import Blocklist
-from veracity.crawler.alone import LoneFetcher
 from veracity.crawler.client import Client
 from veracity.crawler.links import LinkPolicy
+from veracity.crawler.lone_fetcher import LoneFetcher
 from veracity.crawler.options import CrawlRules
 from veracity.io.documents import Input
 from veracity.operations.gathering.items import Item
-from veracity.operations.gathering.jobs import QueueFull
+from veracity.operations.gathering.submitting import QueueFull
 from veracity.operations.score import result_of
 from veracity.workers.assessing.model_choice import SHIPPED, choose_assessor
 from veracity.workers.assessing.pool import Pool

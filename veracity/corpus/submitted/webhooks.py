@@ -1,4 +1,4 @@
-"""The ledger of webhooks. One is due from the moment that its job is concluded."""
+"""The ledger of webhooks. One is due from the moment that its crawl is concluded."""
 
 import time
 from dataclasses import dataclass, field
@@ -58,7 +58,7 @@ def count_pending(connection: Connection) -> int:
     return connection.scalar(select(func.count()).where(webhooks.c.due_at >= 0)) or 0
 
 
-def of_job(connection: Connection, crawl_id: str) -> list[dict[str, Any]]:
+def of_crawl(connection: Connection, crawl_id: str) -> list[dict[str, Any]]:
     return [
         {
             "url": row.url,

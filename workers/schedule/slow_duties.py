@@ -1,4 +1,4 @@
-"""The scheduler's slow duties: watches, webhooks and the end of submitted jobs.
+"""The scheduler's slow duties: watches, webhooks and the end of submitted crawls.
 
 They have a thread of their own, so a slow engine or receiver holds up nothing else. They need no leader, since the
 database gives each piece of work to one scheduler. They rest unless a daemon runs: `ingest` must not reach the network.
@@ -14,9 +14,7 @@ from typing import TypeVar
 
 from veracity.corpus.errors import describe
 from veracity.crawler.client import Client
-from veracity.workers.schedule import conclusion as submitted
-from veracity.workers.schedule import watches as watching
-from veracity.workers.schedule import webhooks
+from veracity.workers.schedule import conclusion, watches, webhooks
 from veracity.workers.services import locks
 from veracity.workers.services.runtime import UNAVAILABLE, Runtime
 
@@ -29,11 +27,11 @@ _PAUSE_AFTER_ERROR = 2.0
 log = logging.getLogger(__name__)
 
 
-def start_standing_work(runtime: Runtime) -> None:
-    threading.Thread(target=lambda: asyncio.run(_stand(runtime)), daemon=True).start()
+def start_slow_duties(runtime: Runtime) -> None:
+    threading.Thread(target=lambda: asyncio.run(_perform(runtime)), daemon=True).start()
 
 
-async def _stand(runtime: Runtime) -> None:
+async def _perform(runtime: Runtime) -> None:
     async def repeat(duty: Callable[[], Awaitable[None]], every: float) -> None:
         while True:
             await _surviving(partial(while_serving, duty))
@@ -46,12 +44,12 @@ async def _stand(runtime: Runtime) -> None:
     # Each name look-up that hangs keeps a thread.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2 * _WEBHOOKS_AT_ONCE))
     async with Client(runtime.settings.fetch) as client:
-        deliver, search = partial(webhooks.deliver, runtime, client), partial(watching.run_search, runtime)
+        deliver, search = partial(webhooks.deliver, runtime, client), partial(watches.run_search, runtime)
         await asyncio.gather(
-            repeat(partial(asyncio.to_thread, submitted.conclude_ended, runtime), 0.1),
-            repeat(partial(asyncio.to_thread, submitted.forget_old, runtime), 600),
+            repeat(partial(asyncio.to_thread, conclusion.conclude_ended, runtime), 0.1),
+            repeat(partial(asyncio.to_thread, conclusion.forget_old, runtime), 600),
             repeat(_side_by_side(partial(webhooks.claim_due, runtime), deliver, _WEBHOOKS_AT_ONCE), 0.2),
-            repeat(_side_by_side(partial(watching.claim_due, runtime), search, _WATCHES_AT_ONCE), 0.5),
+            repeat(_side_by_side(partial(watches.claim_due, runtime), search, _WATCHES_AT_ONCE), 0.5),
         )
 
 

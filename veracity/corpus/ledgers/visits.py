@@ -8,7 +8,7 @@ from sqlalchemy import BindParameter, Connection, Row, bindparam, delete, exists
 
 from veracity.corpus.archive.entries import Drop, Visit
 from veracity.corpus.database import insert
-from veracity.corpus.jobs import crawls
+from veracity.corpus.ledgers import crawls
 from veracity.corpus.schema.crawls import visits
 from veracity.corpus.schema.pages import claims, pages
 from veracity.corpus.urls import url_id

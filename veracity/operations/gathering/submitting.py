@@ -1,4 +1,4 @@
-"""Work that is handed to the daemon and looked in on later. A job is accepted once the database has all of it."""
+"""Work that is handed to the daemon and looked in on later. A crawl is accepted once the database has all of it."""
 
 import asyncio
 import logging
@@ -12,17 +12,18 @@ from veracity.corpus.archive.entries import Searched
 from veracity.corpus.database import advance
 from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.facts import generations
-from veracity.corpus.jobs import crawls, items, submissions, webhooks
-from veracity.corpus.jobs.crawls import UNFINISHED, CrawlState
-from veracity.corpus.jobs.items import Failure, Result
-from veracity.corpus.jobs.submissions import SCORE
-from veracity.corpus.jobs.webhooks import Webhook
+from veracity.corpus.ledgers import crawls
+from veracity.corpus.ledgers.crawls import UNFINISHED, CrawlState
 from veracity.corpus.pages.storing import store_replies
+from veracity.corpus.submitted import items, submissions, webhooks
+from veracity.corpus.submitted.items import Failure, Result
+from veracity.corpus.submitted.submissions import SCORE
+from veracity.corpus.submitted.webhooks import Webhook
 from veracity.crawler.options import CrawlRules
 from veracity.crawler.search import SearchOutcome
 from veracity.operations.gathering.search import DEFAULT_TOP
-from veracity.workers.schedule import intake as requests
-from veracity.workers.schedule.conclusion import Job, job_of
+from veracity.workers.schedule import intake
+from veracity.workers.schedule.conclusion import CrawlReport, report_of
 from veracity.workers.schedule.lookups import add_inlinks, find_hits
 from veracity.workers.services.runtime import Runtime
 
@@ -55,7 +56,7 @@ async def start_search(
     inlinks: bool = True,
     webhook: Webhook | None = None,
 ) -> str:
-    """Returns the job's id once the engines have answered. Its pages and inlinks are fetched in the background."""
+    """Returns the crawl's id once the engines have answered. Its pages and inlinks are fetched in the background."""
     if not queries or not all(query.strip() for query in queries):
         raise VeracityError("the query is empty")
     await asyncio.to_thread(_look_for_room, runtime)
@@ -63,12 +64,12 @@ async def start_search(
         found = await find_hits(runtime.settings, queries, top)
     except VeracityError as error:
         raise SearchFailed(describe(error)) from error
-    job_id = await asyncio.to_thread(_accept_search, runtime, queries, found, webhook)
+    crawl_id = await asyncio.to_thread(_accept_search, runtime, queries, found, webhook)
     if inlinks and found.hits:
-        lookup = asyncio.create_task(_look_up(runtime, job_id, [hit.url for hit in found.hits]))
+        lookup = asyncio.create_task(_look_up(runtime, crawl_id, [hit.url for hit in found.hits]))
         _lookups.add(lookup)
         lookup.add_done_callback(_lookups.discard)
-    return job_id
+    return crawl_id
 
 
 def start_crawl(runtime: Runtime, seeds: Sequence[str], rules: CrawlRules, webhook: Webhook | None = None) -> str:
@@ -76,42 +77,42 @@ def start_crawl(runtime: Runtime, seeds: Sequence[str], rules: CrawlRules, webho
     seeds = list(dict.fromkeys(seeds))
     with runtime.corpus.database.write() as connection:
         queue_up(connection)
-        job_id, repeated = crawls.accept(connection, "crawl", requests.label_of(seeds), rules.model_dump(), seeds)
+        crawl_id, repeated = crawls.accept(connection, "crawl", intake.label_of(seeds), rules.model_dump(), seeds)
         if not repeated:
             require_room(runtime, connection)
-        begin(connection, job_id, webhook)
-    return job_id
+        begin(connection, crawl_id, webhook)
+    return crawl_id
 
 
-def get_job(runtime: Runtime, job_id: str) -> Job:
+def get_report(runtime: Runtime, crawl_id: str) -> CrawlReport:
     with runtime.corpus.database.read() as connection:
-        return job_of(runtime, connection, job_id)
+        return report_of(runtime, connection, crawl_id)
 
 
-def cancel(runtime: Runtime, job_id: str) -> Job:
-    """Results so far stay, and each item that has none fails as `cancelled`. A job that has ended is left as it is."""
+def cancel(runtime: Runtime, crawl_id: str) -> CrawlReport:
+    """Results so far stay, and each item that has none fails as `cancelled`. One that has ended is left as it is."""
     with runtime.corpus.database.write() as connection:
-        job_of(runtime, connection, job_id)
-        if crawls.finish(connection, job_id, CrawlState.CANCELLED):
-            items.fail_rest(connection, job_id, Failure("cancelled", "the job was cancelled"))
-    return get_job(runtime, job_id)
+        report_of(runtime, connection, crawl_id)
+        if crawls.finish(connection, crawl_id, CrawlState.CANCELLED):
+            items.fail_rest(connection, crawl_id, Failure("cancelled", "the job was cancelled"))
+    return get_report(runtime, crawl_id)
 
 
-def read_results(runtime: Runtime, job_id: str | None, after: int, limit: int) -> Results:
-    """Those of one job, or of every list of items. `next` can be asked with at any later time."""
+def read_results(runtime: Runtime, crawl_id: str | None, after: int, limit: int) -> Results:
+    """Those of one crawl, or of every list of items. `next` can be asked with at any later time."""
     with runtime.corpus.database.read() as connection:
-        job = None if job_id is None else job_of(runtime, connection, job_id)
-        if job and job["kind"] != SCORE:
-            found = items.visit_results(connection, job["id"], after, limit + 1)
+        report = None if crawl_id is None else report_of(runtime, connection, crawl_id)
+        if report and report["kind"] != SCORE:
+            found = items.visit_results(connection, report["id"], after, limit + 1)
         else:
-            found = items.results(connection, job_id, after, limit + 1)
-    has_ended = job is not None and job["state"] not in UNFINISHED and not job["waiting"]
+            found = items.results(connection, crawl_id, after, limit + 1)
+    has_ended = report is not None and report["state"] not in UNFINISHED and not report["waiting"]
     shown = found[:limit]
     return Results(shown, shown[-1]["cursor"] if shown else str(after), has_ended and len(found) <= limit)
 
 
 def queue_up(connection: Connection) -> None:
-    """Puts the transactions that accept jobs in one order, so that two copies of a request find each other."""
+    """Puts the transactions that accept crawls in one order, so that two copies of one find each other."""
     advance(connection, "submissions")
 
 
@@ -127,16 +128,16 @@ def require_room(runtime: Runtime, connection: Connection, new_items: int = 0) -
 
 def begin(
     connection: Connection,
-    job_id: str,
+    crawl_id: str,
     webhook: Webhook | None,
     problems: Sequence[str] = (),
     fingerprint: str | None = None,
 ) -> None:
-    """From the commit on, the daemon sees the job through. Doing this again changes nothing."""
-    submissions.add(connection, job_id, problems, fingerprint)
+    """From the commit on, the daemon sees the crawl through. Doing this again changes nothing."""
+    submissions.add(connection, crawl_id, problems, fingerprint)
     if webhook:
-        webhooks.add(connection, job_id, webhook)
-    crawls.start(connection, job_id)
+        webhooks.add(connection, crawl_id, webhook)
+    crawls.start(connection, crawl_id)
 
 
 def _look_for_room(runtime: Runtime) -> None:
@@ -145,22 +146,22 @@ def _look_for_room(runtime: Runtime) -> None:
 
 
 def _accept_search(runtime: Runtime, queries: Sequence[str], found: SearchOutcome, webhook: Webhook | None) -> str:
-    job_id = requests.accept_search(runtime, found.hits, runtime.settings.crawl, queries=queries)
+    crawl_id = intake.accept_search(runtime, found.hits, runtime.settings.crawl, queries=queries)
     with runtime.corpus.database.write() as connection:
         # A worker would store the hits soon, but the caller may list them before that.
         generations.record_change(connection)
-        store_replies(connection, job_id, [Searched(found.hits, time.time())])
-        begin(connection, job_id, webhook, found.problems)
-    return job_id
+        store_replies(connection, crawl_id, [Searched(found.hits, time.time())])
+        begin(connection, crawl_id, webhook, found.problems)
+    return crawl_id
 
 
-async def _look_up(runtime: Runtime, job_id: str, urls: Sequence[str]) -> None:
+async def _look_up(runtime: Runtime, crawl_id: str, urls: Sequence[str]) -> None:
     def note(problems: Sequence[str]) -> None:
         with runtime.corpus.database.write() as connection:
-            submissions.add_problems(connection, job_id, problems)
+            submissions.add_problems(connection, crawl_id, problems)
 
     try:
-        if problems := await add_inlinks(runtime, job_id, urls):
+        if problems := await add_inlinks(runtime, crawl_id, urls):
             await asyncio.to_thread(note, problems)
     except VeracityError as error:
-        log.warning("inlinks were not looked up: %s", error, extra={"crawl": job_id})
+        log.warning("inlinks were not looked up: %s", error, extra={"crawl": crawl_id})

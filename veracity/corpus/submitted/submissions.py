@@ -1,4 +1,4 @@
-"""Jobs that were handed to the daemon. Each is a crawl, and is concluded once nothing more will be added to it."""
+"""What the daemon adds to a crawl that no command waits for. It is concluded once nothing more will be added."""
 
 import time
 from collections.abc import Sequence
@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, delete, exists, func, select, tuple_, update
 
 from veracity.corpus.database import add_rows
-from veracity.corpus.jobs.crawls import UNFINISHED, CrawlState
+from veracity.corpus.ledgers.crawls import UNFINISHED, CrawlState
 from veracity.corpus.schema.crawls import crawls, visits
 from veracity.corpus.schema.submissions import items, submissions, webhooks
 
 SCORE = "score"
-"""The kind of a job that is a list of items."""
+"""The kind of a crawl that is a list of items."""
 
 _OPEN = submissions.c.concluded_at.is_(None)
 _WITH_CRAWL = submissions.join(crawls, crawls.c.id == submissions.c.crawl_id)
@@ -46,10 +46,10 @@ def find(connection: Connection, crawl_id: str) -> Submission | None:
 
 
 def with_fingerprint(connection: Connection, fingerprint: str) -> str | None:
-    """The job that has these very items, unless it was cancelled."""
+    """The crawl that has these very items, unless it was cancelled."""
     same = (submissions.c.fingerprint == fingerprint) & (crawls.c.state != CrawlState.CANCELLED)
-    job_id: str | None = connection.scalar(select(crawls.c.id).select_from(_WITH_CRAWL).where(same))
-    return job_id
+    crawl_id: str | None = connection.scalar(select(crawls.c.id).select_from(_WITH_CRAWL).where(same))
+    return crawl_id
 
 
 def count_open(connection: Connection) -> int:
@@ -77,8 +77,8 @@ def pages_of(connection: Connection, crawl_id: str) -> list[int]:
     return list(connection.scalars(query.distinct()))
 
 
-def newest_jobs(connection: Connection, states: Sequence[CrawlState], after: str | None, limit: int) -> list[str]:
-    """The ids of all jobs, the commands' too, starting after the job `after`."""
+def newest_crawls(connection: Connection, states: Sequence[CrawlState], after: str | None, limit: int) -> list[str]:
+    """The ids of all crawls, the commands' too, starting after the crawl `after`."""
     query = select(crawls.c.id).order_by(crawls.c.created_at.desc(), crawls.c.id.desc()).limit(limit)
     # A list of items is nothing once its results are forgotten.
     query = query.where((crawls.c.kind != SCORE) | exists().where(submissions.c.crawl_id == crawls.c.id))
@@ -89,7 +89,7 @@ def newest_jobs(connection: Connection, states: Sequence[CrawlState], after: str
 
 
 def forget_some(connection: Connection, before: float) -> bool:
-    """Delete the results and webhooks of a few jobs that were concluded by then. Returns whether there were any."""
+    """Delete the results and webhooks of a few crawls that were concluded by then. Returns whether there were any."""
     undelivered = select(webhooks.c.crawl_id).where(webhooks.c.due_at.is_not(None))
     query = select(submissions.c.crawl_id).where(submissions.c.concluded_at < before)
     old = connection.scalars(query.where(submissions.c.crawl_id.not_in(undelivered)).limit(_FORGOTTEN_AT_ONCE)).all()

@@ -1,4 +1,4 @@
-"""Requests for work. Every search, crawl, ingest and submission is a crawl: some seeds, and rules for the rest."""
+"""Every search, `crawl`, ingest and list of items is a crawl: some seeds, and rules for the rest. Users say "job"."""
 
 import secrets
 import time
@@ -47,7 +47,7 @@ _SUMMARY = select(*(crawls.c[name] for name in Crawl.__slots__))
 def accept(
     connection: Connection, kind: str, label: str, rules: Mapping[str, Any], seeds: Sequence[str] = ()
 ) -> tuple[str, bool]:
-    """Record a request, paused until `start`. Returns its id, and whether it is an unfinished one, asked again."""
+    """Record a crawl, paused until `start`. Returns its id, and whether it is an unfinished one, asked again."""
     packed = pack(seeds)
     fingerprint = sha256(orjson.dumps([kind, label, rules], option=orjson.OPT_SORT_KEYS) + packed).hexdigest()
     same = select(crawls.c.id).where(crawls.c.fingerprint == fingerprint, crawls.c.state.in_(UNFINISHED))

@@ -8,15 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.standins import HANG, Reply, StandIn, unreachable, with_session
-from veracity.crawler import service
-from veracity.crawler.service import Service, ServiceError, Unavailable, parse_xml
+from veracity.crawler import provider_client
+from veracity.crawler.provider_client import Service, ServiceError, Unavailable, parse_xml
 
 KEY = "s3cret-key"
 
 
 @pytest.fixture(autouse=True)
 def short_back_off(monkeypatch):
-    monkeypatch.setattr(service, "FIRST_BACK_OFF", 0.01)
+    monkeypatch.setattr(provider_client, "FIRST_BACK_OFF", 0.01)
 
 
 def ask(url, timeout=10, interval=0.0, **session_options):

@@ -1,0 +1,1 @@
+"""Crawls that were submitted to the daemon: their items, results and webhooks."""
