@@ -3,6 +3,8 @@
 import io
 import json
 import random
+import subprocess
+import sys
 
 import pytest
 from sqlalchemy import func, select, update
@@ -111,6 +113,13 @@ def test_clusters_and_arff(own, tmp_path):
     assert {line.count(",") + 1 for line in data.splitlines()} == {header.count("@attribute")}
 
 
-def test_finding_the_model_makes_no_corpus(tmp_path):
-    assert load_assessor(choose_assessor(load_settings(tmp_path / "none"))).model.id == load_model().id
-    assert not (tmp_path / "none").exists()
+def test_finding_the_model_makes_no_corpus_and_loads_no_database_library(tmp_path):
+    code = "import sys, veracity; print(veracity.score_text('Rest', home=sys.argv[1])['model'], *sys.modules)"
+    model, *modules = subprocess.check_output([sys.executable, "-c", code, tmp_path / "none"], text=True).split()
+    assert (model, "sqlalchemy" in modules, (tmp_path / "none").exists()) == (load_model().id, False, False)
+
+
+def test_a_damaged_database_is_not_taken_for_one_without_models(tmp_path):
+    (tmp_path / "corpus.sqlite").write_text("not a database, though long enough to be taken for one " * 9)
+    with pytest.raises(VeracityError, match=r"corpus\.sqlite"):
+        choose_assessor(load_settings(tmp_path))

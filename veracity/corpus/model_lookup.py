@@ -1,8 +1,6 @@
-"""Finds the active model without opening the corpus: `score` must not create one, nor wait for SQLAlchemy to load."""
+"""Finds the active model. Where there is no corpus, it neither creates one nor waits for SQLAlchemy to load."""
 
 import os
-import sqlite3
-from contextlib import closing
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -28,18 +26,16 @@ def model_content(settings: CorpusSettings, model_id: str) -> bytes | None:
 
 def _value(settings: CorpusSettings, table: str, query: str, **values: str) -> Any:
     location = settings.database.url.get_secret_value() if settings.database.url else settings.home / "corpus.sqlite"
-    if isinstance(location, Path):
-        if not location.exists():
-            return None
-        try:
-            with closing(sqlite3.connect(f"{location.absolute().as_uri()}?mode=rw", uri=True)) as file:
-                return (file.execute(query, values).fetchone() or [None])[0]
-        except sqlite3.Error:
-            pass  # The full way tells a missing table from a busy or damaged database.
+    if isinstance(location, Path) and not location.exists():
+        return None
     from sqlalchemy import inspect, text
 
-    with _database(location, os.getpid()).read() as connection:
-        return connection.scalar(text(query), values) if inspect(connection).has_table(table) else None
+    database = _database(location, os.getpid())
+    with database.read() as connection:
+        value = connection.scalar(text(query), values) if inspect(connection).has_table(table) else None
+    if database.is_sqlite:
+        database.close()  # an open SQLite file must not cross a fork, and may be replaced by the next call
+    return value
 
 
 @cache
