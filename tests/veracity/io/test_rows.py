@@ -144,5 +144,5 @@ def test_rows_come_back_with_new_columns(tmp_path, suffix):
 
 def test_a_broken_table_is_not_taken_for_a_list_of_lines(tmp_path):
     (tmp_path / "claims.json").write_text('// exported\n[{"statement": "Rest helps"}]')
-    with pytest.raises(VeracityError, match="no column 'statement'"):
+    with pytest.raises(VeracityError, match="line 1: not valid JSON"):
         read_list(tmp_path / "claims.json", "statement", str)

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from pydantic_core import from_json
 
 from veracity.corpus.errors import VeracityError, describe
 from veracity.io.rows.records import LONGEST_ROW, NOT_UTF8, TOO_LONG, Block, Record, Request, cell_text, is_filler
-from veracity.io.streams import as_file, as_text, start_of
+from veracity.io.streams import as_file, as_text, start_of, suffix_of
 
-SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xls", ".ods")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+SUFFIXES = (".csv", ".tsv", *_JSON_SUFFIXES, ".parquet", ".xlsx", ".xls", ".ods")
 PARQUET_MARK = b"PAR1"
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 JSON_START = re.compile(r'\s*(\{|\[\s*([\[\]{"]|$))')
@@ -34,7 +36,7 @@ def read_parts(stream: BinaryIO, request: Request) -> Iterator[Block | Record]:
             blank = 0
             while (first := text.readline(LONGEST_ROW)).isspace():
                 blank += 1
-            if JSON_START.match(first):
+            if first and (JSON_START.match(first) or suffix_of(Path(request.name)) in _JSON_SUFFIXES):
                 yield from _read_json(first, text, blank + 1, request)
             elif first:
                 from veracity.io.rows.delimited import read_delimited
