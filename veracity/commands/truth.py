@@ -7,6 +7,7 @@ import typer
 from veracity.commands.common import FormatOption, current_settings
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format, write_rows
+from veracity.io.pictures import check_picture
 from veracity.terminal.messages import tell
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def _column(what: str) -> Any:
 def truth(
     file: Annotated[
         str | None,
-        typer.Argument(help="CSV, TSV, JSONL, Excel or Parquet, plain or gzipped; - for standard input."),
+        typer.Argument(help="CSV, TSV, JSON, JSONL, Excel or Parquet, plain or gzipped; - for standard input."),
     ] = None,
     method: Annotated[str, typer.Option(metavar="auto|truthfinder|voting", help="How to decide.")] = "auto",
     sources: Annotated[bool, typer.Option("--sources", help="List sources with their trust and copiers.")] = False,
@@ -54,6 +55,8 @@ def truth(
 
     if sum((sources, explain is not None, gold is not None)) > 1:
         raise VeracityError("choose one of --sources, --explain and --gold")
+    if plot:
+        check_picture(plot)
     flags = {"source": source, "object": object_, "attribute": attribute, "value": value}
     columns = {column: name for column, name in flags.items() if name is not None}
     if file is not None:

@@ -3,19 +3,17 @@
 import warnings
 from pathlib import Path
 
-from veracity.corpus.errors import VeracityError
 from veracity.io.output import printable
+from veracity.io.pictures import check_picture
 from veracity.scoring.truth import Truth
 
-_FORMATS = (".png", ".svg", ".pdf")
 _SHOWN_SOURCES = 15
 _LONGEST_NAME = 28
 _SMALLEST_CHANGE = 1e-12
 
 
 def plot(truth: Truth, path: Path) -> None:
-    if path.suffix.lower() not in _FORMATS:
-        raise VeracityError(f"{path}: a plot's name must end in {', '.join(_FORMATS)}")
+    check_picture(path)
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 

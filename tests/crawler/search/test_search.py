@@ -228,5 +228,6 @@ def test_bad_options_name_the_cause(options, message):
 
 
 def test_the_options_do_not_load_the_http_client():
-    code = "import sys, crawler.search.options, crawler.inlinks.options; sys.exit('aiohttp' in sys.modules)"
+    code = "import sys, veracity.crawler.search.options, veracity.crawler.inlinks.options"
+    code += "; sys.exit('aiohttp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

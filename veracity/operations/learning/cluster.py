@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import Corpus
 from veracity.corpus.pages.labels import labels_by_page
 from veracity.corpus.pages.listing import PageFilter
 from veracity.corpus.pages.model_inputs import stream_features, texts_of
 from veracity.corpus.records import PageType
 from veracity.io.output import printable
+from veracity.io.pictures import check_picture
 from veracity.operations.learning.features import matrix_of
 from veracity.operations.learning.studies import space_of
 from veracity.scoring.models.martin import clustering
@@ -23,7 +23,6 @@ from veracity.scoring.models.martin.inputs import Floats, directions
 from veracity.scoring.models.martin.raters import SCALE, agreed_type, agreed_verdict
 from veracity.scoring.text.tokens import Tokens
 
-_FORMATS = (".png", ".svg", ".pdf")
 _MOST_BRANCHES = 70
 _VERDICT_COLOURS = ("#2166ac", "#92c5de", "#bbbbbb", "#f4a582", "#b2182b")
 
@@ -40,8 +39,8 @@ def cluster(
     corpus: Corpus, where: PageFilter, method: Method, clusters: int, picture: Path | None = None
 ) -> list[dict[str, Any]]:
     """A row for each page, in the tree's order. A page's verdict and type are its raters', or else the model's."""
-    if picture and picture.suffix.lower() not in _FORMATS:
-        raise VeracityError(f"{picture}: a picture's name must end in {', '.join(_FORMATS)}")
+    if picture:
+        check_picture(picture)
     pages = list(
         islice((page for batch in stream_features(corpus.database, where) for page in batch), clustering.MOST_PAGES + 1)
     )
