@@ -14,6 +14,8 @@ from veracity.scoring.parsing.page import ParsedPage
 
 PROBABLE = 0.85
 """A side of the scale is "probably" from this probability up, and "possibly" below it."""
+SUREST = 0.99
+"""No labels support more confidence than this, on either side."""
 
 
 @dataclass(frozen=True, slots=True)

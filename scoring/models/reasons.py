@@ -1,80 +1,20 @@
-"""The largest contributions to a verdict, in plain words.
+"""Which of the contributions to a verdict are given as its reasons."""
 
-Every sentence counts towards exactly one contribution. Sentences that share a theme and pull the way that it does
-are added together under its name, and any other sentence stands alone.
-"""
-
-from collections import Counter, defaultdict
-from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
-
-from veracity.corpus.records import Reason
-from veracity.scoring.models.wording.text_terms import Reading
-from veracity.scoring.models.wording.themes import Themes
+from collections.abc import Iterable
+from typing import TypeVar
 
 MOST_FOR_VERDICT, MOST_AGAINST_VERDICT = 3, 2
 LEAST_WEIGHT = 0.15
 """Log odds. Only the main reason may be smaller."""
-LONGEST_QUOTE = 220
 
-_UNNAMED = {1: "Worded like reliable pages", -1: "Worded like unreliable pages"}
-_FOR_WANT_OF_EVIDENCE = {1: "Little here speaks against it", -1: "Little here speaks for it"}
+_Cause = TypeVar("_Cause")
 
 
-@dataclass(frozen=True, slots=True)
-class Contribution:
-    text: str
-    weight: float
-    sentence: int
-    """The one that weighs most."""
-
-
-def explain(
-    reading: Reading, themes: Themes, offset: float, weights: NDArray[np.float64], side: int
-) -> tuple[Reason, ...]:
-    """`weights` are the sentences' log odds, and `side` is 1 for a reliable verdict and -1 for an unreliable one."""
-    ranked = sorted(contributions(reading, themes, weights), key=lambda part: -side * part.weight)
-    main = [part for part in ranked[:1] if side * part.weight > 0]
-    further = [part for part in ranked[1:MOST_FOR_VERDICT] if side * part.weight >= LEAST_WEIGHT]
-    against = [part for part in ranked[::-1][:MOST_AGAINST_VERDICT] if -side * part.weight >= LEAST_WEIGHT]
-    reasons = [
-        Reason(part.text, _rounded(part.weight), _quote(reading, part.sentence)) for part in main + further + against
-    ]
-    if not main:
-        reasons.insert(0, Reason(_FOR_WANT_OF_EVIDENCE[side], side * abs(_rounded(offset))))
-    return tuple(reasons)
-
-
-def contributions(reading: Reading, themes: Themes, weights: NDArray[np.float64]) -> list[Contribution]:
-    """Every theme's contribution, and those of the lone sentences that weigh most each way."""
-    weight_of: list[float] = weights.tolist()
-    sides = themes.sides
-    votes = Counter(
-        (sentence, theme) for theme, sentence, _, _ in reading.mentions if sides[theme] * weight_of[sentence] > 0
-    )
-    theme_of = {sentence: theme for (sentence, theme), _ in reversed(votes.most_common())}
-    groups = defaultdict(list)
-    for sentence, theme in theme_of.items():
-        groups[theme].append(sentence)
-    parts = [
-        Contribution(
-            themes.reasons[theme],
-            sum(weight_of[sentence] for sentence in sentences),
-            max(sentences, key=lambda sentence: abs(weight_of[sentence])),
-        )
-        for theme, sentences in groups.items()
-    ]
-    alone = [sentence for sentence in weights.argsort().tolist() if sentence not in theme_of]
-    del alone[MOST_FOR_VERDICT:-MOST_FOR_VERDICT]
-    return parts + [Contribution(_UNNAMED[1 if weight_of[n] > 0 else -1], weight_of[n], n) for n in alone]
-
-
-def _rounded(weight: float) -> float:
-    return float(f"{weight:.3g}")
-
-
-def _quote(reading: Reading, sentence: int) -> str:
-    text = reading.text[reading.bounds[sentence] : reading.bounds[sentence + 1]].strip()
-    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE].rsplit(" ", 1)[0] + "…"
+def largest(
+    parts: Iterable[tuple[_Cause, float]], side: int, least_main: float = 0
+) -> tuple[list[tuple[_Cause, float]], list[tuple[_Cause, float]]]:
+    """Those for the verdict and those against it. `side` is 1 for a reliable verdict and -1 for an unreliable one."""
+    ranked = sorted(parts, key=lambda part: -side * part[1])
+    supporting = [part for part in ranked[:1] if side * part[1] > least_main]
+    supporting += [part for part in ranked[1:MOST_FOR_VERDICT] if side * part[1] >= LEAST_WEIGHT]
+    return supporting, [part for part in ranked[::-1][:MOST_AGAINST_VERDICT] if -side * part[1] >= LEAST_WEIGHT]

@@ -1,20 +1,17 @@
 """Reading grades of English prose."""
 
-import re
 from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
-from veracity.scoring.text.tokens import Tokens, fold, matches_at
+from veracity.scoring.text.sentences import sentence_bounds
+from veracity.scoring.text.tokens import fold
 
 LEAST_WORDS = 30
 _SENTENCE_ENDINGS = tuple(mark + close for mark in ".!?" for close in ("", '"', "”", "’", ")"))
 _SHORTEST_LINE = 25
-_INNER_SENTENCE_END = re.compile(
-    r"""[.!?](?=["”’)]? ["“(]?[A-Z0-9])(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St|vs|al|No)\.)(?<!\b(?:Mrs|e\.g|i\.e|Fig)\.)"""
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +33,7 @@ def readability(text: str) -> Readability | None:
     words = len(per_word)
     if words < LEAST_WORDS:
         return None
-    sentences = len(lines) + len(list(matches_at(_INNER_SENTENCE_END, prose, Tokens(prose).offsets_of(".!?"))))
+    sentences = len(sentence_bounds(prose)) - 1
     sentence_length, word_length = words / sentences, int(per_word.sum()) / words
     hard_words = int(np.count_nonzero(per_word >= 3))
     return Readability(

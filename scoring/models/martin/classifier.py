@@ -7,12 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from veracity.scoring.models.martin.bayes import ByType, NaiveBayes
-from veracity.scoring.models.martin.closest import Closest
-from veracity.scoring.models.martin.inputs import COLUMNS, Floats, Indices, Inputs
-from veracity.scoring.models.martin.methods import Evidence, Method, log_softmax
-from veracity.scoring.models.martin.svm import Svm
-from veracity.scoring.models.martin.tree import Tree
+from veracity.scoring.models.arrays import Floats, Indices, log_softmax
+from veracity.scoring.models.martin.algorithms.bayes import ByType, NaiveBayes
+from veracity.scoring.models.martin.algorithms.closest import Closest
+from veracity.scoring.models.martin.algorithms.methods import Evidence, Method
+from veracity.scoring.models.martin.algorithms.svm import Svm
+from veracity.scoring.models.martin.algorithms.tree import Tree
+from veracity.scoring.models.martin.inputs import COLUMNS, Inputs
 from veracity.scoring.models.model_file import Arrays, nest, part
 
 _METHODS: Mapping[str, Any] = {"tree": Tree, "bayes": NaiveBayes, "svm": Svm, "closest": Closest, "by_type": ByType}

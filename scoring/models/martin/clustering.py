@@ -5,16 +5,9 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
 from veracity.corpus.errors import VeracityError
+from veracity.scoring.models.arrays import Floats, Indices
 from veracity.scoring.models.martin.choices import Distance, Linkage
-from veracity.scoring.models.martin.inputs import (
-    Floats,
-    Indices,
-    candidate_columns,
-    centre_and_spread,
-    columns_of,
-    squash,
-    standardise,
-)
+from veracity.scoring.models.martin.inputs import candidate_columns, centre_and_spread, columns_of, squash, standardise
 
 MOST_PAGES = 5000
 """Time and memory grow with the square of the pages."""

@@ -8,18 +8,11 @@ import numpy as np
 
 from veracity.corpus.errors import VeracityError
 from veracity.scoring.models import Estimate, verdict_of
+from veracity.scoring.models.arrays import Floats, Indices, Mask
+from veracity.scoring.models.fitting import FEWEST_A_CLASS, shortage_of, site_folds
 from veracity.scoring.models.martin.choices import Algorithm, FeatureSet, Task
-from veracity.scoring.models.martin.inputs import Floats, Indices, Mask
 from veracity.scoring.models.martin.study import Study, aims_at_kappa
-from veracity.scoring.models.martin.tasks import (
-    FEWEST_A_CLASS,
-    NO_CLASS,
-    class_names,
-    classes_of,
-    is_of_reliability,
-    shortage,
-)
-from veracity.scoring.models.regression import site_folds
+from veracity.scoring.models.martin.tasks import NO_CLASS, class_names, classes_of, is_of_reliability, labels_of
 from veracity.scoring.models.wording.training import Trainer
 
 
@@ -75,7 +68,7 @@ class Evaluation:
     def obstacle(self, task: Task) -> str | None:
         """Why the task cannot be tested on these labels, if it cannot."""
         classes = self.study.classes(task)
-        if short := shortage(task, classes[np.any([split.training for split in self.splits], axis=0)]):
+        if short := shortage_of(labels_of(task, classes[np.any([split.training for split in self.splits], axis=0)])):
             return short
         if (classes[self.tested] == NO_CLASS).all():
             return "has no labelled page to test on"

@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
-from scipy.optimize import minimize
 
-from veracity.scoring.models.martin.bayes import ByType, NaiveBayes
+from veracity.scoring.models.arrays import Floats, Indices
+from veracity.scoring.models.fitting import FEWEST_PAGES, calibrate, inner_folds
+from veracity.scoring.models.martin.algorithms.bayes import ByType, NaiveBayes
+from veracity.scoring.models.martin.algorithms.closest import RADII, Closest
+from veracity.scoring.models.martin.algorithms.methods import Examples, Method
+from veracity.scoring.models.martin.algorithms.svm import COSTS, Svm
+from veracity.scoring.models.martin.algorithms.tree import Tree
 from veracity.scoring.models.martin.choices import Algorithm, FeatureSet
 from veracity.scoring.models.martin.classifier import Classifier
-from veracity.scoring.models.martin.closest import RADII, Closest
-from veracity.scoring.models.martin.inputs import Floats, Indices
-from veracity.scoring.models.martin.measures import confusion, kappa
-from veracity.scoring.models.martin.methods import Examples, Method, log_softmax
-from veracity.scoring.models.martin.selection import inner_folds, select
-from veracity.scoring.models.martin.svm import COSTS, Svm
-from veracity.scoring.models.martin.tasks import FEWEST_PAGES
-from veracity.scoring.models.martin.tree import Tree
+from veracity.scoring.models.martin.selection import INNER_FOLDS, select
+from veracity.scoring.models.measures import confusion, kappa
 
 _SETTINGS: Mapping[str, Sequence[Callable[[Examples], Method]]] = {
     "tree": [Tree.fit],
@@ -73,7 +72,7 @@ class Workbench:
     def _folds(self) -> list[tuple[Indices, Examples, Examples]]:
         """Features are chosen afresh in each, or the held-out scores would be too good and the model too sure."""
         folds = []
-        for held_out in inner_folds(self._examples):
+        for held_out in inner_folds(self._examples.sites, INNER_FOLDS):
             training, test = self._examples.rows(~held_out), self._examples.rows(held_out)
             columns = self._select(training)
             folds.append((np.flatnonzero(held_out), training.columns(columns), test.columns(columns)))
@@ -108,7 +107,7 @@ class Workbench:
 
 
 def _calibrate(scores: Floats, one_hot: Floats) -> _Calibrated:
-    """Platt scaling for any number of classes: one slope, and an offset for each class."""
+    """One slope, and an offset for each class."""
     centre = scores.mean(axis=0)
     centred = scores - centre
     centred -= centred.mean(axis=1, keepdims=True)
@@ -117,12 +116,7 @@ def _calibrate(scores: Floats, one_hot: Floats) -> _Calibrated:
     pages, classes = one_hot.shape
     aims = (one_hot * pages + 1) / (pages + classes)
 
-    def loss(terms: Floats) -> tuple[float, Floats]:
-        logs = log_softmax(terms[0] * centred + terms[1:])
-        errors = (np.exp(logs) - aims) / pages
-        return -np.vdot(aims, logs) / pages, np.array([np.vdot(errors, centred), *errors.sum(axis=0)])
-
-    start = np.array([0.5, *np.log(aims.mean(axis=0))])
-    best = minimize(loss, start, jac=True, bounds=[(_LEAST_SLOPE, None)] + [(None, None)] * classes, tol=1e-6)
-    slope = float(best.x[0] / spread)
-    return _Calibrated(slope, best.x[1:] - slope * centre, float(best.fun))
+    offsets = np.broadcast_to(np.eye(classes), (pages, classes, classes))
+    terms, loss = calibrate(centred[:, :, None], offsets, aims, _LEAST_SLOPE)
+    slope = float(terms[0] / spread)
+    return _Calibrated(slope, terms[1:] - slope * centre, loss)

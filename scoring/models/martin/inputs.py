@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,13 +19,10 @@ from veracity.scoring.features import (
 from veracity.scoring.features.lsa import Space
 from veracity.scoring.features.text import TextFeatures
 from veracity.scoring.features.words import WordFeatures
+from veracity.scoring.models.arrays import Floats, Indices, Mask
 from veracity.scoring.parsing import ParsedPage
 from veracity.scoring.signals import read_signals
 from veracity.scoring.text.tokens import Tokens
-
-Floats = NDArray[np.floating[Any]]
-Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
 
 _PLACE = {name: place for place, name in enumerate(FEATURE_NAMES)}
 _NUMERIC = [name for name in FEATURE_NAMES if name not in NOMINAL_FEATURES]

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from veracity.corpus.records import PageType, is_reliable
 from veracity.scoring.features import FEATURE_NAMES
 from veracity.scoring.features.lsa import Space
-from veracity.scoring.models.judging import Estimate
+from veracity.scoring.models.judging import SUREST, Estimate
 from veracity.scoring.models.martin.classifier import Classifier
 from veracity.scoring.models.martin.inputs import Reader
 from veracity.scoring.models.martin.reasons import explain
 from veracity.scoring.models.martin.tasks import TYPES
 from veracity.scoring.models.model_file import ModelFile, nest, part
 from veracity.scoring.models.wording.learner import KIND as WORDING
-from veracity.scoring.models.wording.learner import SUREST, WordingLearner
+from veracity.scoring.models.wording.learner import WordingLearner
 from veracity.scoring.parsing import ParsedPage
 
 KIND = "features"

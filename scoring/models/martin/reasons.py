@@ -6,7 +6,7 @@ from math import log
 from veracity.corpus.records import Reason
 from veracity.scoring.models.martin.classifier import Classifier
 from veracity.scoring.models.martin.inputs import COLUMNS, Inputs
-from veracity.scoring.models.reasons import LEAST_WEIGHT, MOST_AGAINST_VERDICT, MOST_FOR_VERDICT
+from veracity.scoring.models.reasons import largest
 from veracity.scoring.parsing import ParsedPage
 
 _LEAST_MAIN_WEIGHT = 0.01
@@ -62,10 +62,7 @@ _MEASURES = {
 
 def explain(classifier: Classifier, inputs: Inputs, page: ParsedPage, side: int) -> tuple[Reason, ...]:
     """`side` is 1 for a reliable verdict and -1 for an unreliable one. Weights are log odds."""
-    ranked = sorted(classifier.contributions(inputs).items(), key=lambda part: -side * part[1])
-    supporting = [part for part in ranked[:1] if side * part[1] >= _LEAST_MAIN_WEIGHT]
-    supporting += [part for part in ranked[1:MOST_FOR_VERDICT] if side * part[1] >= LEAST_WEIGHT]
-    against = [part for part in ranked[::-1][:MOST_AGAINST_VERDICT] if -side * part[1] >= LEAST_WEIGHT]
+    supporting, against = largest(classifier.contributions(inputs).items(), side, _LEAST_MAIN_WEIGHT)
     reasons = []
     if not supporting:
         low, high = classifier.probabilities(inputs)[0].clip(1e-12)

@@ -5,17 +5,18 @@ import heapq
 import numpy as np
 from scipy.special import stdtr, xlogy
 
-from veracity.scoring.models.martin.bayes import NaiveBayes
+from veracity.scoring.models.arrays import Floats, Indices, log_softmax
+from veracity.scoring.models.fitting import inner_folds
+from veracity.scoring.models.martin.algorithms.bayes import NaiveBayes
+from veracity.scoring.models.martin.algorithms.methods import Examples
 from veracity.scoring.models.martin.choices import FeatureSet
-from veracity.scoring.models.martin.inputs import Floats, Indices, Mask, candidate_columns, centre_and_spread, squash
-from veracity.scoring.models.martin.methods import Examples, log_softmax
-from veracity.scoring.models.regression import site_folds
+from veracity.scoring.models.martin.inputs import candidate_columns, centre_and_spread, squash
 
 MOST_SELECTED = 50
 """The thesis's sets by information gain and by subset search have 7 to 47 features."""
 _FEWEST_SELECTED = 5
 _SIGNIFICANCE = 0.05
-_INNER_FOLDS = 3
+INNER_FOLDS = 3
 _PATIENCE = 5
 
 
@@ -27,12 +28,6 @@ def select(examples: Examples, feature_set: FeatureSet, *, further: bool) -> Ind
     candidates = candidates[varies] if varies.any() else candidates
     choose = {FeatureSet.GAIN: by_gain, FeatureSet.SUBSET: by_subset_search, FeatureSet.CORRELATION: by_correlation}
     return candidates[choose[feature_set](examples.columns(candidates))] if feature_set in choose else candidates
-
-
-def inner_folds(examples: Examples) -> list[Mask]:
-    """By site, or by page where there are too few sites."""
-    enough = len(set(examples.sites)) >= _INNER_FOLDS
-    return list(site_folds(examples.sites if enough else np.arange(len(examples.sites)), _INNER_FOLDS))
 
 
 def by_gain(examples: Examples) -> Indices:
@@ -90,7 +85,7 @@ def by_subset_search(examples: Examples) -> Indices:
     pages, width = examples.inputs.values.shape
     evidence = np.empty((examples.class_count, width, pages), np.float32)
     priors = np.empty((examples.class_count, pages), np.float32)
-    for held_out in inner_folds(examples):
+    for held_out in inner_folds(examples.sites, INNER_FOLDS):
         bayes = NaiveBayes.fit(examples.rows(~held_out))
         evidence[:, :, held_out] = bayes.evidence(examples.inputs.rows(held_out)).T
         priors[:, held_out] = bayes.priors[:, None]

@@ -3,23 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from veracity.corpus.errors import VeracityError
 from veracity.corpus.records import LinkContext
 from veracity.scoring.features import FEATURE_NAMES, join_context
-from veracity.scoring.models import SHIPPED_MODEL, Learner
+from veracity.scoring.models import Learner
+from veracity.scoring.models.arrays import Indices, Mask
+from veracity.scoring.models.fitting import learnable
+from veracity.scoring.models.martin.algorithms.methods import Examples
 from veracity.scoring.models.martin.choices import Algorithm, FeatureSet, Task
 from veracity.scoring.models.martin.fitting import Workbench
-from veracity.scoring.models.martin.inputs import Indices, Inputs, Mask, Reader
+from veracity.scoring.models.martin.inputs import Inputs, Reader
 from veracity.scoring.models.martin.learner import FeatureLearner
-from veracity.scoring.models.martin.methods import Examples
-from veracity.scoring.models.martin.tasks import NO_CLASS, class_names, classes_of, is_of_reliability, shortage
-from veracity.scoring.models.model_file import read_model_file
-from veracity.scoring.models.wording.learner import WordingLearner
-from veracity.scoring.models.wording.training import LabelledPage, train
+from veracity.scoring.models.martin.tasks import NO_CLASS, class_names, classes_of, is_of_reliability, labels_of
+from veracity.scoring.models.wording.fitting import LabelledPage
+from veracity.scoring.models.wording.training import shipped_learner, train
 
 
 @dataclass(frozen=True)
@@ -54,14 +55,8 @@ class Study:
         return Workbench(examples.rows((classes != NO_CLASS) & training), feature_set, further=self.further)
 
     def learnable(self) -> list[Task]:
-        """What a model can learn from these labels. Types that are too few are passed over, but verdicts are not."""
-        no_side, no_type = (shortage(task, self.classes(task)) for task in (Task.SIDE, Task.TYPE))
-        has_sides, has_types = ((self.classes(task) != NO_CLASS).any() for task in (Task.SIDE, Task.TYPE))
-        if no_side and (has_sides or not has_types):
-            raise VeracityError(f"learning reliability {no_side}")
-        if no_side and no_type:
-            raise VeracityError(f"learning page types {no_type}")
-        return [task for task, short in ((Task.SIDE, no_side), (Task.TYPE, no_type)) if not short]
+        tasks = Task.SIDE, Task.TYPE
+        return list(compress(tasks, learnable(*(labels_of(task, self.classes(task)) for task in tasks))))
 
     def train(self, algorithm: Algorithm, feature_set: FeatureSet) -> Learner:
         """What cannot be learnt is left to the shipped model."""
@@ -71,7 +66,7 @@ class Study:
         fitted = {
             task: self.workbench(task, feature_set).fit(algorithm, for_kappa=aims_at_kappa(task)) for task in tasks
         }
-        fallback = WordingLearner.from_file(read_model_file(SHIPPED_MODEL)[1]) if len(tasks) == 1 else None
+        fallback = shipped_learner() if len(tasks) == 1 else None
         return FeatureLearner(self.reader, fitted.get(Task.SIDE), fitted.get(Task.TYPE), fallback)
 
 

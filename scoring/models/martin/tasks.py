@@ -1,18 +1,16 @@
 """The classes that each task sorts labelled pages into."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from veracity.corpus.records import PageType, Verdict
+from veracity.scoring.models.arrays import Indices
 from veracity.scoring.models.martin.choices import Task
-from veracity.scoring.models.martin.inputs import Indices
-from veracity.scoring.models.martin.raters import side_of
+from veracity.scoring.models.raters import side_of
 
 TYPES = tuple(PageType)
 NO_CLASS = -1
-FEWEST_PAGES, FEWEST_A_CLASS = 20, 5
 
 _BY_VERDICT: Mapping[Task, Mapping[Verdict | None, int]] = {
     Task.RELIABLE: {verdict: verdict is Verdict.PROBABLY_RELIABLE for verdict in Verdict},
@@ -39,10 +37,5 @@ def classes_of(task: Task, verdicts: Sequence[Verdict | None], types: Sequence[P
     return np.array([places[kind] if kind else NO_CLASS for kind in types], np.intp)
 
 
-def shortage(task: Task, classes: Indices) -> str | None:
-    """Why these labels are too few to learn the task from, if they are."""
-    counts = Counter(class_names(task)[place] for place in classes if place != NO_CLASS)
-    if counts.total() >= FEWEST_PAGES and sum(count >= FEWEST_A_CLASS for count in counts.values()) >= 2:
-        return None
-    present = ", ".join(f"{count} {name}" for name, count in counts.most_common()) or "none"
-    return f"needs {FEWEST_PAGES} labelled pages, with {FEWEST_A_CLASS} in each of two classes, and has {present}"
+def labels_of(task: Task, classes: Indices) -> list[str]:
+    return [class_names(task)[place] for place in classes if place != NO_CLASS]

@@ -8,14 +8,14 @@ from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from veracity.corpus.records import PageType, Verdict
-from veracity.scoring.models.regression import Counts, Matrix, ridge, ridge_with_offset, side_by_side, site_folds
+from veracity.scoring.models.arrays import Indices
+from veracity.scoring.models.fitting import calibrate, inner_folds
 from veracity.scoring.models.wording.page_types import FIELDS, TYPES, Outline, TypeScorer, outline_of
+from veracity.scoring.models.wording.regression import Counts, Matrix, ridge, ridge_with_offset, side_by_side
 from veracity.scoring.models.wording.reliability import ReliabilityScorer, longness, sentence_scores
-from veracity.scoring.models.wording.terms import Bag, Floats, Indices, TermWeights
+from veracity.scoring.models.wording.terms import Bag, Floats, TermWeights
 from veracity.scoring.models.wording.text_terms import MARK_KEYS, Reading, read
 from veracity.scoring.models.wording.themes import Themes
 from veracity.scoring.parsing.page import ParsedPage
@@ -120,8 +120,7 @@ def fit_reliability(lessons: Lessons, rows: Indices) -> ReliabilityScorer:
 
     # A score means most when it comes from a site that the weights have not seen, so calibration uses such scores.
     scores = np.zeros(len(rows))
-    groups = sites if len(set(sites[is_labelled])) >= _CALIBRATION_FOLDS else rows
-    for held_out in site_folds(groups, _CALIBRATION_FOLDS):
+    for held_out in inner_folds(sites, _CALIBRATION_FOLDS, is_labelled):
         terms, offset = fit(~held_out)
         for at in np.flatnonzero(held_out & is_labelled):
             scores[at] = offset + sentence_scores(terms, lessons.readings[rows[at]]).sum()
@@ -148,16 +147,12 @@ def _guess(
 
 def _calibrate(scores: NDArray[np.float64], lengths: NDArray[np.float64], reliable: NDArray[np.bool_]) -> Floats:
     """Platt scaling for short and for long pages. The two are tied together, which matters when labels are few."""
-    design = np.column_stack([(1 - lengths) * scores, 1 - lengths, lengths * scores, lengths])
+    # Only the second class, the reliable one, has odds of its own.
+    shares = np.column_stack([1 - lengths, lengths])[:, None] * np.array([[0], [1]])
     aims = np.where(reliable, 1 - 1 / (reliable.sum() + 2), 1 / ((~reliable).sum() + 2))
-
-    def loss(terms: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        odds, gap = design @ terms, terms[:2] - terms[2:]
-        cost = (np.logaddexp(0, odds) - aims * odds).sum() + gap @ gap / 2
-        return cost, design.T @ (expit(odds) - aims) + np.concatenate([gap, -gap])
-
-    best = minimize(loss, np.array([1.0, 0, 1, 0]), jac=True, bounds=[(_LEAST_SLOPE, None), (None, None)] * 2)
-    return np.array(best.x, np.float32).reshape(2, 2)
+    ties = np.array([[1.0, -1, 0, 0], [0, 0, 1, -1]])
+    terms, _ = calibrate(shares * scores[:, None, None], shares, np.column_stack([1 - aims, aims]), _LEAST_SLOPE, ties)
+    return np.ascontiguousarray(terms.reshape(2, 2).T, np.float32)
 
 
 def fit_types(lessons: Lessons, rows: Indices) -> TypeScorer:

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from veracity.corpus.records import is_reliable
-from veracity.scoring.models.judging import Estimate
+from veracity.scoring.models.judging import SUREST, Estimate
 from veracity.scoring.models.model_file import ModelFile, nest, part
-from veracity.scoring.models.reasons import explain
 from veracity.scoring.models.wording.page_types import TypeScorer, outline_of
+from veracity.scoring.models.wording.reasons import explain
 from veracity.scoring.models.wording.reliability import ReliabilityScorer
 from veracity.scoring.models.wording.terms import TermWeights
 from veracity.scoring.models.wording.text_terms import Reading, read
@@ -20,8 +20,6 @@ from veracity.scoring.models.wording.themes import Themes
 from veracity.scoring.parsing.page import ParsedPage
 
 KIND = "wording"
-SUREST = 0.99
-"""The labels do not support more confidence than this, on either side."""
 ON_SUBJECT = 0.5
 """The least score of a page on the model's subject. Training aims at 1 for such pages, and at 0 for others."""
 

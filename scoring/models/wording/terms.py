@@ -8,12 +8,12 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from veracity.scoring.models.arrays import Indices
 from veracity.scoring.models.model_file import Arrays
 from veracity.scoring.text.tokens import fold
 from veracity.scoring.text.vocabulary import Vocabulary
 
 Keys = NDArray[np.uint32]
-Indices = NDArray[np.intp]
 Floats = NDArray[np.float32]
 
 _JOIN = 0x9E3779B1

@@ -3,16 +3,17 @@
 Trained weights depend on these rules, so a change here needs a new format version.
 """
 
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from veracity.scoring.models.wording.terms import Bag, Indices, Keys, extend, phrase_key
+from veracity.scoring.models.arrays import Indices
+from veracity.scoring.models.wording.terms import Bag, Keys, extend, phrase_key
 from veracity.scoring.models.wording.themes import Themes
-from veracity.scoring.text.tokens import Tokens, matches_at
+from veracity.scoring.text.sentences import sentence_bounds
+from veracity.scoring.text.tokens import Tokens
 
 MOST_WORDS = 3000
 """Later words are not read. They change little, and are often comments or references."""
@@ -21,7 +22,6 @@ SMALL_PRINT_REACH = 15
 LONGEST_RETORT = 7
 """Words. A denial this short, such as "That is not true", is about the sentence before it."""
 
-_SENTENCE_END = re.compile(r"""[.!?\n](?:(?<=\n)|(?<!\b[A-Z].)(?<!\b[DMS][rst].)["”’)]? (?![a-z\d]))""")
 _MARKS = ("!", "?", "$£€", "%", "®™", "(", '"“')
 MARK_KEYS = np.array([phrase_key(f"mark of kind {kind}") for kind in range(len(_MARKS))], np.uint32)
 _MARK_OF = np.zeros(0x2200, np.uint8)
@@ -66,9 +66,8 @@ class Reading:
 def read(tokens: Tokens, themes: Themes) -> Reading:
     words, starts = tokens.hashes[:MOST_WORDS], tokens.starts[:MOST_WORDS]
     text = tokens.text if len(tokens.starts) <= MOST_WORDS else tokens.text[: tokens.starts[MOST_WORDS]]
-    stops = tokens.offsets_of(".!?\n")
-    ends = [end.end() for end in matches_at(_SENTENCE_END, text, stops[stops < len(text)])]
-    end_offsets = np.array(ends, np.intp)
+    bounds = sentence_bounds(text)
+    end_offsets = np.array(bounds[1:-1], np.intp)
     sentence_of = end_offsets.searchsorted(starts, "right")
 
     pairs = extend(words[:-1], words[1:])
@@ -100,7 +99,7 @@ def read(tokens: Tokens, themes: Themes) -> Reading:
     packed = np.sort(keys.astype(np.int64) << 31 | sentences)
     return Reading(
         text=text,
-        bounds=[0, *ends, len(text)],
+        bounds=bounds,
         length=len(content),
         words=Bag.of(content),
         terms=Bag.of_sorted((packed >> 31).astype(np.uint32)),

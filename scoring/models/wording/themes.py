@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from veracity.scoring.models.wording.terms import Indices, Keys, phrase_key
+from veracity.scoring.models.arrays import Indices
+from veracity.scoring.models.wording.terms import Keys, phrase_key
 from veracity.scoring.text.vocabulary import Vocabulary
 
 

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from tests.scoring.models.samples import shipped
 from veracity.corpus.errors import VeracityError
-from veracity.scoring.models import SHIPPED_MODEL, load_model, save_model
-from veracity.scoring.models import model_file as container
+from veracity.scoring.models import SHIPPED_MODEL, load_model, model_file, save_model
 from veracity.scoring.models.model_file import ModelFile, read_model_file, write_model_file
 from veracity.scoring.models.wording.terms import phrase_key
 from veracity.scoring.models.wording.themes import default_themes
@@ -87,7 +86,7 @@ def test_parts_that_do_not_fit(tmp_path, name, spoil):
 
 def test_a_newer_format(tmp_path, monkeypatch):
     with monkeypatch.context() as newer:
-        newer.setattr(container, "FORMAT_VERSION", 99)
+        newer.setattr(model_file, "FORMAT_VERSION", 99)
         write_model_file(ModelFile("wording", {}, {}), tmp_path / "model.npz")
     assert "Upgrade Veracity" in refusal(tmp_path / "model.npz")
 

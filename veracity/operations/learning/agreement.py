@@ -11,9 +11,9 @@ from veracity.corpus.home import Corpus
 from veracity.corpus.pages.labels import labels_by_page
 from veracity.corpus.urls import site_of
 from veracity.scoring.models.martin.choices import Task
-from veracity.scoring.models.martin.measures import measure
-from veracity.scoring.models.martin.raters import alpha
 from veracity.scoring.models.martin.tasks import NO_CLASS, class_names, classes_of
+from veracity.scoring.models.measures import measure
+from veracity.scoring.models.raters import alpha
 
 
 def agreement(corpus: Corpus) -> list[dict[str, Any]]:

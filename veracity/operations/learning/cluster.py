@@ -17,10 +17,11 @@ from veracity.io.output import printable
 from veracity.io.pictures import check_picture
 from veracity.operations.learning.features import matrix_of
 from veracity.operations.learning.studies import space_of
+from veracity.scoring.models.arrays import Floats
 from veracity.scoring.models.martin import clustering
 from veracity.scoring.models.martin.choices import Distance, Linkage, Vectors
-from veracity.scoring.models.martin.inputs import Floats, directions
-from veracity.scoring.models.martin.raters import SCALE, agreed_type, agreed_verdict
+from veracity.scoring.models.martin.inputs import directions
+from veracity.scoring.models.raters import SCALE, agreed_type, agreed_verdict
 from veracity.scoring.text.tokens import Tokens
 
 _MOST_BRANCHES = 70

@@ -11,12 +11,12 @@ from veracity.corpus.home import Corpus
 from veracity.corpus.pages.labels import Label, queries_of
 from veracity.operations.learning.studies import Material, gather
 from veracity.operations.session import Reporter
+from veracity.scoring.models.arrays import Mask
 from veracity.scoring.models.martin.choices import Algorithm, FeatureSet, Grouping, Task
 from veracity.scoring.models.martin.evaluation import Evaluation, Trial, across, by_site
-from veracity.scoring.models.martin.inputs import Mask
-from veracity.scoring.models.martin.measures import confusion, measure
 from veracity.scoring.models.martin.study import Study
 from veracity.scoring.models.martin.tasks import NO_CLASS, class_names
+from veracity.scoring.models.measures import confusion, measure
 from veracity.settings import Settings
 
 

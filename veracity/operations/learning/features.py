@@ -15,7 +15,7 @@ from veracity.corpus.pages.model_inputs import StoredFeatures, stream_features
 from veracity.corpus.records import PageType, Verdict
 from veracity.io.output import printable
 from veracity.scoring.features import FEATURE_NAMES, NOMINAL_FEATURES, join_context
-from veracity.scoring.models.martin.raters import agreed_type, agreed_verdict
+from veracity.scoring.models.raters import agreed_type, agreed_verdict
 
 _TEXT = ("url", "site")
 _CLASSES: dict[str, Sequence[str]] = {

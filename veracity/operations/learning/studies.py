@@ -11,9 +11,9 @@ from veracity.corpus.pages.model_inputs import read_archived, segments_of_urls, 
 from veracity.operations.session import Reporter
 from veracity.scoring.features.lsa import Space, shipped_space
 from veracity.scoring.models.martin.inputs import Reader
-from veracity.scoring.models.martin.raters import agreed_type, agreed_verdict
 from veracity.scoring.models.martin.study import Study
-from veracity.scoring.models.wording.training import LabelledPage
+from veracity.scoring.models.raters import agreed_type, agreed_verdict
+from veracity.scoring.models.wording.fitting import LabelledPage
 from veracity.scoring.parsing import parse
 from veracity.scoring.word_lists import read_word_lists
 from veracity.settings import Settings

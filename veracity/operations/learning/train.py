@@ -12,9 +12,9 @@ from veracity.operations.session import Reporter
 from veracity.scoring.models import save_model
 from veracity.scoring.models.martin.choices import Algorithm, FeatureSet, Task
 from veracity.scoring.models.martin.evaluation import Evaluation, by_site
-from veracity.scoring.models.martin.measures import measure
 from veracity.scoring.models.martin.study import Study
 from veracity.scoring.models.martin.tasks import NO_CLASS, class_names
+from veracity.scoring.models.measures import measure
 from veracity.settings import Settings
 
 _FOLDS = 5

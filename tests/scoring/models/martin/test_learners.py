@@ -4,15 +4,15 @@ from sklearn import metrics
 
 from veracity.corpus.records import PageType, Verdict
 from veracity.scoring.models.martin import clustering
+from veracity.scoring.models.martin.algorithms.closest import Closest
+from veracity.scoring.models.martin.algorithms.methods import Examples
 from veracity.scoring.models.martin.choices import Algorithm, Distance, FeatureSet, Linkage
 from veracity.scoring.models.martin.classifier import Classifier
-from veracity.scoring.models.martin.closest import Closest
 from veracity.scoring.models.martin.fitting import Workbench
 from veracity.scoring.models.martin.inputs import COLUMNS, Inputs
-from veracity.scoring.models.martin.measures import measure
-from veracity.scoring.models.martin.methods import Examples
-from veracity.scoring.models.martin.raters import agreed_type, agreed_verdict, alpha
 from veracity.scoring.models.martin.selection import select
+from veracity.scoring.models.measures import measure
+from veracity.scoring.models.raters import agreed_type, agreed_verdict, alpha
 
 TELLING = COLUMNS.index("in_page_price")
 

@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from veracity.scoring.models.martin.inputs import Floats, Indices, Inputs
-from veracity.scoring.models.martin.methods import Evidence, Examples, log_softmax
+from veracity.scoring.models.arrays import Floats, Indices, log_softmax
+from veracity.scoring.models.martin.algorithms.methods import Evidence, Examples
+from veracity.scoring.models.martin.inputs import Inputs
 from veracity.scoring.models.martin.tasks import TYPES
 
 _QUANTILES = np.array([0.25, 0.5, 0.75])

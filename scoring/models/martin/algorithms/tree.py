@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from veracity.scoring.models.martin.inputs import Floats, Indices, Inputs, centre_and_spread
-from veracity.scoring.models.martin.methods import Evidence, Examples
+from veracity.scoring.models.arrays import Floats, Indices
+from veracity.scoring.models.martin.algorithms.methods import Evidence, Examples
+from veracity.scoring.models.martin.inputs import Inputs, centre_and_spread
 
 # J48's defaults.
 _CONFIDENCE = 0.25

@@ -13,14 +13,14 @@ from benchmarks.reference import read_jsonl
 from veracity.corpus.errors import Unreadable
 from veracity.corpus.records import Document, PageType, Verdict
 from veracity.corpus.urls import site_of
-from veracity.scoring.models.wording.training import LabelledPage
+from veracity.scoring.models.wording.fitting import LabelledPage
 from veracity.scoring.parsing import ParsedPage, parse
 
 Record = dict[str, Any]
 
-LABELS = Path(__file__).with_name("reliability_labels.csv")
+LABELS = Path(__file__).with_name("labels.csv")
 """Further model labels, by a digest of the page's content. A page of html/ that is not listed is not about health."""
-INVENTED = Path(__file__).with_name("reliability_invented.toml")
+INVENTED = Path(__file__).with_name("invented.toml")
 MARTINS_SCALE = dict(zip(("PrR", "PoR", "N", "PoU", "PrU"), Verdict, strict=True))
 _GENRE_TYPES = {
     "article": PageType.ARTICLE,

@@ -9,9 +9,14 @@ from tests.scoring.models.samples import HEALTH, judge, text_page
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.records import PageType, Verdict
 from veracity.scoring.models import save_model
-from veracity.scoring.models.regression import Counts, ridge, site_folds
+from veracity.scoring.models.fitting import site_folds
+from veracity.scoring.models.martin.choices import Algorithm, Task
+from veracity.scoring.models.martin.evaluation import Evaluation, by_site
+from veracity.scoring.models.martin.study import Study
+from veracity.scoring.models.wording.fitting import LabelledPage
+from veracity.scoring.models.wording.regression import Counts, ridge
 from veracity.scoring.models.wording.terms import Bag
-from veracity.scoring.models.wording.training import LabelledPage, out_of_fold, train
+from veracity.scoring.models.wording.training import train
 from veracity.scoring.parsing import ParsedPage
 
 COMMON = ["the", "fund", "market", "money", "shares", "and", "year", "investors", "of", "price", "your", "bank"]
@@ -71,11 +76,11 @@ def test_what_is_not_labelled_comes_from_the_shipped_model(tmp_path):
 @pytest.mark.parametrize(
     ("examples", "message"),
     [
-        ([], "0 reliable and 0 unreliable"),
-        (labelled(12), "6 reliable and 6 unreliable"),
-        (labelled(40, [True]), "40 reliable and 0 unreliable"),
-        ([replace(example, verdict=None) for example in labelled(40, [True])], "two types .* 40 leaflet"),
-        ([replace(example, page=text_page("")) for example in labelled(40)], "0 reliable and 0 unreliable"),
+        ([], "reliability needs 20 .* has none"),
+        (labelled(12), "6 reliable, 6 unreliable"),
+        (labelled(40, [True]), "has 40 reliable$"),
+        ([replace(example, verdict=None) for example in labelled(40, [True])], "page types .* 40 leaflet"),
+        ([replace(example, page=text_page("")) for example in labelled(40)], "has none"),
     ],
 )
 def test_too_few_labels_or_one_class(examples, message):
@@ -83,9 +88,15 @@ def test_too_few_labels_or_one_class(examples, message):
         train(examples)
 
 
+def out_of_fold(examples):
+    study = Study(examples, [], None)
+    (trial,) = Evaluation(study, by_site(study, 5)).trials(Task.SIDE, [Algorithm.WORDING], [])
+    return trial.scores[:, 1]
+
+
 def test_out_of_fold_estimates_are_in_order():
     examples = labelled(44)
-    assert [estimate.reliability > 0.5 for estimate in out_of_fold(examples)] == [True, False] * 22
+    assert (out_of_fold(examples) > 0.5).tolist() == [True, False] * 22
 
 
 def test_out_of_fold_estimates_cannot_learn_a_site_by_heart():
@@ -96,7 +107,7 @@ def test_out_of_fold_estimates_cannot_learn_a_site_by_heart():
     truth = np.arange(100) % 2 == 0
     seen = train(examples).estimate([example.page for example in examples])
     assert np.mean([estimate.reliability > 0.5 for estimate in seen] == truth) > 0.8
-    assert np.mean([estimate.reliability > 0.5 for estimate in out_of_fold(examples)] == truth) < 0.7
+    assert np.mean((out_of_fold(examples) > 0.5) == truth) < 0.7
 
 
 def test_folding_needs_two_sites():
@@ -106,7 +117,7 @@ def test_folding_needs_two_sites():
 
 def test_folding_survives_a_site_that_holds_all_of_one_class():
     examples = [replace(example, site=str(example.verdict)) for example in labelled(24)]
-    assert all(0 < estimate.reliability < 1 for estimate in out_of_fold(examples))
+    assert all(0 < reliability < 1 for reliability in out_of_fold(examples))
 
 
 def test_self_training_learns_words_that_no_labelled_page_has():

@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from veracity.scoring.models.martin.inputs import Floats, Indices, Inputs
-from veracity.scoring.models.martin.methods import Evidence, Examples
+from veracity.scoring.models.arrays import Floats, Indices
+from veracity.scoring.models.martin.algorithms.methods import Evidence, Examples
+from veracity.scoring.models.martin.inputs import Inputs
 
 RADII = (1, 3, 5, 10, 20)
 

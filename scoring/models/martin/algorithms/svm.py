@@ -7,8 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from veracity.scoring.models.martin.inputs import Floats, Inputs, centre_and_spread, squash, standardise
-from veracity.scoring.models.martin.methods import Evidence, Examples
+from veracity.scoring.models.arrays import Floats
+from veracity.scoring.models.martin.algorithms.methods import Evidence, Examples
+from veracity.scoring.models.martin.inputs import Inputs, centre_and_spread, squash, standardise
 
 COSTS = (0.001, 0.01, 0.1)
 _FURTHEST = 4.0

@@ -1,9 +1,9 @@
-"""Rebuild the shipped model from the reference data: python -m benchmarks.reliability_build DATA [FILE]"""
+"""Rebuild the shipped model from the reference data: python -m benchmarks.reliability.build DATA [FILE]"""
 
 import argparse
 from pathlib import Path
 
-from benchmarks.reliability_data import read_samples
+from benchmarks.reliability.data import read_samples
 from veracity.scoring.models import SHIPPED_MODEL, save_model
 from veracity.scoring.models.wording.training import train
 

@@ -1,6 +1,6 @@
-"""The arithmetic of training: TF-IDF matrices, ridge regression and folds by site."""
+"""The arithmetic of training: TF-IDF matrices and ridge regression."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from veracity.scoring.models.wording.terms import Bag, Floats, Indices, Keys, TermWeights, term_values
+from veracity.scoring.models.arrays import Indices
+from veracity.scoring.models.wording.terms import Bag, Floats, Keys, TermWeights, term_values
 
 Matrix = Any
 """A SciPy sparse array, with a row for each page."""
 
-_MOST_STEPS = 200
 _TOLERANCE = 3e-3
 
 
@@ -72,26 +72,13 @@ def side_by_side(blocks: Sequence[Matrix]) -> Matrix:
 
 
 def ridge(matrix: Matrix, targets: NDArray[Any], importance: NDArray[Any], penalty: float) -> Floats:
-    """Weights for each column of `targets`, by conjugate gradients on the dual. No intercept is added.
+    """Weights for each column of `targets`. No intercept is added."""
+    from sklearn.linear_model import ridge_regression
 
-    All the columns advance together, which makes ten page types about as quick as two.
-    """
-    root = np.sqrt(importance, dtype=np.float32)[:, None]
-    residual = targets.reshape(len(targets), -1).astype(np.float32) * root
-    dual, direction = np.zeros_like(residual), residual.copy()
-    error = (residual**2).sum(0)
-    enough = _TOLERANCE**2 * error
-    for _ in range(_MOST_STEPS):
-        if (error <= enough).all():
-            break
-        image = root * (matrix @ (matrix.T @ (root * direction))) + penalty * direction
-        step = error / (direction * image).sum(0).clip(1e-30)
-        dual += step * direction
-        residual -= step * image
-        error, previous = (residual**2).sum(0), error
-        direction = residual + error / previous.clip(1e-30) * direction
-    weights: Floats = matrix.T @ (root * dual)
-    return weights.reshape(-1, *targets.shape[1:])
+    weights: Floats = ridge_regression(
+        matrix, targets.astype(np.float32), penalty, sample_weight=importance, solver="sparse_cg", tol=_TOLERANCE
+    )
+    return weights.T
 
 
 def ridge_with_offset(
@@ -99,15 +86,3 @@ def ridge_with_offset(
 ) -> tuple[Floats, Floats]:
     weights = ridge(side_by_side([matrix, np.ones((len(targets), 1))]), targets, importance, penalty)
     return weights[:-1], weights[-1]
-
-
-def site_folds(sites: NDArray[Any], folds: int) -> Iterator[NDArray[np.bool_]]:
-    """For each fold, which pages it holds. Sites are dealt out largest first, so that folds are of like size."""
-    _, site_of, sizes = np.unique(sites, return_inverse=True, return_counts=True)
-    fold_of = np.empty(len(sizes), np.intp)
-    filled = np.zeros(min(folds, len(sizes)), np.intp)
-    for site in np.argsort(-sizes, kind="stable"):
-        fold_of[site] = filled.argmin()
-        filled[fold_of[site]] += sizes[site]
-    for fold in range(len(filled)):
-        yield fold_of[site_of] == fold

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from veracity.scoring.models.martin.inputs import Floats, Indices, Mask
+from veracity.scoring.models.arrays import Floats, Indices, Mask
 
 MEASURES = ("kappa", "precision", "recall", "accuracy", "auc")
 _RESAMPLES = 1000

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import orjson
 
 from benchmarks.reference import read_jsonl
-from benchmarks.reliability_data import SEAL
+from benchmarks.reliability.data import SEAL
 
 
 def write_inputs(data: Path, folder: Path) -> None:

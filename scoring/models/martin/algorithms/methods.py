@@ -7,7 +7,8 @@ from typing import Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from veracity.scoring.models.martin.inputs import Floats, Indices, Inputs, Mask
+from veracity.scoring.models.arrays import Floats, Indices, Mask
+from veracity.scoring.models.martin.inputs import Inputs
 
 Evidence = int | str
 """A column's place among the chosen ones, or a statement."""
@@ -43,9 +44,3 @@ class Method(Protocol):
 
     def contributions(self, page: Inputs) -> Iterable[tuple[Evidence, float]]:
         """For one page and two classes: what makes up the second class's lead, but for a constant."""
-
-
-def log_softmax(scores: Floats, axis: int = -1) -> Floats:
-    shifted = scores - scores.max(axis=axis, keepdims=True)
-    logs: Floats = shifted - np.log(np.exp(shifted).sum(axis=axis, keepdims=True))
-    return logs

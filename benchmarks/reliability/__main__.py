@@ -17,13 +17,13 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
 
 from benchmarks.reference import read_jsonl
-from benchmarks.reliability_data import Sample, page_of, read_samples
+from benchmarks.reliability.data import Sample, page_of, read_samples
 from veracity.corpus.records import Judgement, PageType, Verdict, is_reliable
 from veracity.scoring.models import Learner, judgement_of, load_model
-from veracity.scoring.models.regression import site_folds
-from veracity.scoring.models.wording.fitting import SCALE
+from veracity.scoring.models.fitting import site_folds
+from veracity.scoring.models.wording.fitting import SCALE, LabelledPage
 from veracity.scoring.models.wording.page_types import TYPES
-from veracity.scoring.models.wording.training import LabelledPage, Trainer
+from veracity.scoring.models.wording.training import Trainer
 from veracity.scoring.parsing import ParsedPage
 
 Array = NDArray[Any]

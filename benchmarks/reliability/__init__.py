@@ -1,0 +1,1 @@
+"""Building the shipped model, and measuring it and the other learners."""
