@@ -23,7 +23,7 @@ docs: .venv/installed
 
 benchmark: .venv/installed
 	$(PIP) --editable '.[peers]'
-	$(BIN)/python -m benchmarks $(DATA)
+	$(BIN)/python -m benchmarks.speed $(DATA)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Veracity needs Python 3.11 or later: set PYTHON")'

@@ -147,9 +147,7 @@ class Rig:
         return found
 
     def named(self, role: str) -> list[Process]:
-        """Leaves out the process in which a worker tries a suspect page."""
-        alike = [process for process in self.processes() if process.name in (f"vera-{role}", f"{role}-server")]
-        return [process for process in alike if process.parent not in {other.pid for other in alike}]
+        return [process for process in self.processes() if process.name in (f"vera-{role}", f"{role}-server")]
 
     def has_started(self) -> bool:
         """Whether every command has got as far as its share in the services, and those are running."""

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.veracity.test_crawl import outcomes, record_types
+from tests.veracity.operations.gathering.test_crawl import outcomes, record_types
 from tests.web import LEAFLET, page
 
 pytestmark = pytest.mark.every_store

@@ -1,4 +1,4 @@
-"""On the services' PYTHONPATH, this makes certain pages crash or hang whoever assesses them."""
+"""On a daemon's PYTHONPATH, this makes certain pages crash or hang whoever assesses them."""
 
 import os
 import signal

@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from tests.veracity.corpus.test_storing import A, pages_of, scored, store
+from tests.veracity.corpus.pages.test_storing import A, pages_of, scored, store
 from veracity.corpus import upgrade
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import DATABASE_FILE, Corpus

@@ -1,9 +1,9 @@
-"""Every speed figure: `python -m benchmarks DATA`, where DATA is the folder of reference data."""
+"""Every speed figure: `python -m benchmarks.speed DATA`, where DATA is the folder of reference data."""
 
 import argparse
 from pathlib import Path
 
-from benchmarks import latency, throughput
+from benchmarks.speed import latency, throughput
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path)

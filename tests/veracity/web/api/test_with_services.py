@@ -30,7 +30,7 @@ from veracity.settings import load_settings
 from veracity.web.api import replies
 
 SECRET = "whsec_" + b64encode(b"a key of some twenty-four").decode()
-DOCS = Path(__file__).parents[3] / "docs" / "http-api.md"
+DOCS = Path(__file__).parents[4] / "docs" / "http-api.md"
 OPTED_OUT = '<meta name="robots" content="noai">'
 
 

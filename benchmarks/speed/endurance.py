@@ -1,6 +1,6 @@
 """One long crawl: is memory flat, is the end as fast as the start, and does any host starve the others?
 
-    python -m benchmarks.endurance DATA [--pages N] [--hosts N] [--home FOLDER]
+    python -m benchmarks.speed.endurance DATA [--pages N] [--hosts N] [--home FOLDER]
 
 A page is a real health passage and twenty links. One host is slow, and another starts with a tenth of all URLs queued.
 """
@@ -23,9 +23,9 @@ from tempfile import TemporaryDirectory
 from redis import Redis
 from sqlalchemy import func, select
 
-from benchmarks.loopback import listening, serving
 from benchmarks.reference import read_jsonl
-from benchmarks.timing import memory_below
+from benchmarks.speed.loopback import listening, serving
+from benchmarks.speed.timing import memory_below
 from veracity.corpus.home import Corpus
 from veracity.corpus.options import CorpusSettings
 from veracity.corpus.schema.crawls import segments, visits

@@ -15,7 +15,7 @@ from typing import Any
 
 import orjson
 
-from benchmarks.loopback import Copies, Template, listening, serving
+from benchmarks.speed.loopback import Copies, Template, listening, serving
 from veracity.io.documents import from_row
 from veracity.settings import Settings
 from veracity.workers.assessing.model_choice import choose_assessor, load_assessor

@@ -1,6 +1,6 @@
 """What people wait for, on a small corpus and on one ten times its size.
 
-python -m benchmarks.latency DATA [start|score|search|scale]... [--pages N] [--homes FOLDER]
+python -m benchmarks.speed.latency DATA [start|score|search|scale]... [--pages N] [--homes FOLDER]
 """
 
 import argparse
@@ -13,11 +13,11 @@ from tempfile import TemporaryDirectory
 import orjson
 from sqlalchemy import func, select
 
-from benchmarks import endurance
-from benchmarks.http_api import daemon, milliseconds, time_scoring
-from benchmarks.loopback import Copies, Template, listening, serving
 from benchmarks.reference import read_jsonl
-from benchmarks.timing import run_module
+from benchmarks.speed import endurance
+from benchmarks.speed.http_api import daemon, milliseconds, time_scoring
+from benchmarks.speed.loopback import Copies, Template, listening, serving
+from benchmarks.speed.timing import run_module
 from veracity.corpus.home import Corpus
 from veracity.corpus.options import CorpusSettings
 from veracity.corpus.schema.crawls import crawls, visits

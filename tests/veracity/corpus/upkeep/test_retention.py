@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import update
 
-from tests.veracity.corpus.test_storing import A, B, C, pages_of, scored, store
+from tests.veracity.corpus.pages.test_storing import A, B, C, pages_of, scored, store
 from veracity.corpus.archive.entries import Unchanged, Visit
 from veracity.corpus.archive.segment_writer import SegmentWriter
 from veracity.corpus.ledgers import segments

@@ -1,6 +1,6 @@
 """Pages per CPU-second, beside the peer in the same run.
 
-    python -m benchmarks.throughput DATA [ROW...] [--pages N]
+    python -m benchmarks.speed.throughput DATA [ROW...] [--pages N]
 
 Each side runs on a few pages and on many. The difference gives the rate, and the short run gives the start-up.
 """
@@ -16,9 +16,9 @@ from tempfile import TemporaryDirectory
 
 import orjson
 
-from benchmarks.loopback import Copies, Template, listening, serving
 from benchmarks.reference import read_jsonl
-from benchmarks.timing import Cost, run_module
+from benchmarks.speed.loopback import Copies, Template, listening, serving
+from benchmarks.speed.timing import Cost, run_module
 from veracity.corpus.archive.entries import Response, Visit
 from veracity.corpus.archive.segment_writer import SegmentWriter, payload_digest
 
@@ -52,7 +52,7 @@ class Rate:
 def ours(verb: str, source: Path, scratch: Path, workers: int | None = None) -> tuple[Cost, int]:
     env = _ON_LOOPBACK | {"VERACITY_HOME": scratch} | ({"VERACITY_WORKERS_COUNT": workers} if workers else {})
     if verb == "fetch":
-        cost = run_module("benchmarks.fetch_only", source, env=env)
+        cost = run_module("benchmarks.speed.fetch_only", source, env=env)
         return cost, int(cost.output)
     cost = run_module("veracity", verb, *(["--from"] if verb == "crawl" else []), source, "--format", "jsonl", env=env)
     rows = [orjson.loads(line) for line in cost.output.split("\n") if line]
@@ -60,7 +60,7 @@ def ours(verb: str, source: Path, scratch: Path, workers: int | None = None) -> 
 
 
 def peer(work: str, source: Path, scratch: Path) -> tuple[Cost, int]:
-    cost = run_module("benchmarks.peer", work, source, scratch)
+    cost = run_module("benchmarks.speed.peer", work, source, scratch)
     return cost, int(cost.output)
 
 

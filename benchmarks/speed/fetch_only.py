@@ -1,6 +1,6 @@
 """Fetches and archives a list of URLs with the real services, less the workers.
 
-python -m benchmarks.fetch_only SEEDS
+python -m benchmarks.speed.fetch_only SEEDS
 """
 
 import sys

@@ -1,6 +1,6 @@
 """The peer: Scrapy, trafilatura's fast mode, a hashed text classifier and SQLite, tuned for speed.
 
-python -m benchmarks.peer crawl|fetch|warc INPUT FOLDER
+python -m benchmarks.speed.peer crawl|fetch|warc INPUT FOLDER
 """
 
 import sqlite3

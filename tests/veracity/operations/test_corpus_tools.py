@@ -208,7 +208,7 @@ def test_the_examples_in_the_docs_run_inside_an_event_loop(copy, web, tmp_path, 
     monkeypatch.chdir(tmp_path)
     for name, value in {"HOME": copy.home, "FETCH_PROXY": web.address, "CRAWL_ALLOW_PRIVATE": "true"}.items():
         monkeypatch.setenv(f"VERACITY_{name}", str(value))
-    manual = (Path(__file__).parents[2] / "docs" / "python-api.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs" / "python-api.md").read_text()
     names = {}
 
     async def notebook():

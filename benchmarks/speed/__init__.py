@@ -1,0 +1,1 @@
+"""Speed and endurance, on real pages that are served from loopback."""
