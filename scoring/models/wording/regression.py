@@ -14,7 +14,8 @@ from veracity.scoring.models.wording.terms import Bag, Floats, Keys, TermWeights
 Matrix = Any
 """A SciPy sparse array, with a row for each page."""
 
-_TOLERANCE = 3e-3
+_TOLERANCE = 1e-4
+"""At 1e-3, the weights that tell a page's subject are still 4% from the exact ones."""
 
 
 @dataclass(frozen=True, slots=True)
