@@ -19,7 +19,7 @@ from sklearn.linear_model import Ridge
 from benchmarks.reference import read_jsonl
 from benchmarks.reliability.data import Sample, page_of, read_samples
 from veracity.corpus.records import Judgement, PageType, Verdict, is_reliable
-from veracity.scoring.models import Learner, judgement_of, load_model
+from veracity.scoring.models import Learner, judgement_of, load_model, measures
 from veracity.scoring.models.fitting import site_folds
 from veracity.scoring.models.wording.fitting import SCALE, LabelledPage
 from veracity.scoring.models.wording.page_types import TYPES
@@ -41,8 +41,7 @@ def auc(truth: Array, scores: Array) -> float:
 
 
 def kappa(truth: Array, given: Array) -> float:
-    chance = sum((truth == label).mean() * (given == label).mean() for label in np.unique(truth))
-    return float(((truth == given).mean() - chance) / (1 - chance))
+    return float(measures.kappa(measures.confusion(truth, given, len(TYPES))))
 
 
 def side_kappa(truth: Array, scores: Array) -> float:

@@ -1,6 +1,6 @@
 """A text as the model sees it: words, word pairs, telling marks and themes, each tied to its sentence.
 
-Trained weights depend on these rules, so a change here needs a new format version.
+Trained weights depend on these rules, so a change that moves their figures needs a new format version.
 """
 
 from dataclasses import dataclass
