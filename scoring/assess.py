@@ -12,7 +12,7 @@ from veracity.corpus.records import Assessment, Document
 from veracity.scoring.claims import Subjects, extract_claims, load_subjects
 from veracity.scoring.duplicates import fingerprint
 from veracity.scoring.features import FeatureExtractor
-from veracity.scoring.models import Model
+from veracity.scoring.models.judging import Model
 from veracity.scoring.options import ScoringOptions
 from veracity.scoring.parsing import parse
 from veracity.scoring.signals import read_signals

@@ -19,8 +19,9 @@ from sklearn.linear_model import Ridge
 from benchmarks.reference import read_jsonl
 from benchmarks.reliability.data import Sample, page_of, read_samples
 from veracity.corpus.records import Judgement, PageType, Verdict, is_reliable
-from veracity.scoring.models import Learner, judgement_of, load_model, measures
+from veracity.scoring.models import load_model, measures
 from veracity.scoring.models.fitting import site_folds
+from veracity.scoring.models.judging import Learner, judgement_of
 from veracity.scoring.models.wording.fitting import SCALE, LabelledPage
 from veracity.scoring.models.wording.page_types import TYPES
 from veracity.scoring.models.wording.training import Trainer

@@ -4,19 +4,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from veracity.corpus.errors import VeracityError
-from veracity.scoring.models.judging import Estimate, Learner, LoadedModel, Model, judgement_of, verdict_of
+from veracity.scoring.models.judging import Learner, LoadedModel
 from veracity.scoring.models.model_file import damaged, read_model_file, write_model_file
-
-__all__ = [
-    "SHIPPED_MODEL",
-    "Estimate",
-    "Learner",
-    "Model",
-    "judgement_of",
-    "load_model",
-    "save_model",
-    "verdict_of",
-]
 
 SHIPPED_MODEL = Path(__file__).with_name("default.npz")
 

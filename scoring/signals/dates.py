@@ -21,42 +21,16 @@ _MOST_TRIES = 12
 _LIST_LENGTH = 4
 _UTC = ("Z", "+00:00", "+0000")
 
-PUBLISHED_META = [
-    "article:published_time",
-    "citation_publication_date",
-    "citation_date",
-    "datepublished",
-    "dc.date.issued",
-    "dcterms.issued",
-    "dc.date.created",
-    "dcterms.created",
-    "og:published_time",
-    "og:article:published_time",
-    "parsely-pub-date",
-    "sailthru.date",
-    "pubdate",
-    "publishdate",
-    "publish-date",
-    "publish_date",
-    "publication_date",
-    "published_time",
-    "datecreated",
-    "dc.date",
-    "dcterms.date",
-    "date",
-    "creationdate",
-]
-REVIEWED_META = [
-    "lastreviewed",
-    "dc.date.reviewed",
-    "article:modified_time",
-    "datemodified",
-    "og:updated_time",
-    "dc.date.modified",
-    "dcterms.modified",
-    "last-modified",
-    "revised",
-]
+PUBLISHED_META = (
+    "article:published_time citation_publication_date citation_date datepublished dc.date.issued dcterms.issued "
+    "dc.date.created dcterms.created og:published_time og:article:published_time parsely-pub-date sailthru.date "
+    "pubdate publishdate publish-date publish_date publication_date published_time datecreated dc.date dcterms.date "
+    "date creationdate"
+).split()
+REVIEWED_META = (
+    "lastreviewed dc.date.reviewed article:modified_time datemodified og:updated_time dc.date.modified "
+    "dcterms.modified last-modified revised"
+).split()
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _COMPACT = re.compile(r"^(?:D:)?(\d{4})(\d\d)(\d\d)")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from veracity.scoring.assess import Assessor
-    from veracity.scoring.models import Model
+    from veracity.scoring.models.judging import Model
     from veracity.scoring.parsing import ParsedPage
 
 

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from veracity.corpus.errors import VeracityError
-from veracity.scoring.models import Estimate, verdict_of
 from veracity.scoring.models.arrays import Floats, Indices, Mask
 from veracity.scoring.models.fitting import FEWEST_A_CLASS, shortage_of, site_folds
+from veracity.scoring.models.judging import Estimate, verdict_of
 from veracity.scoring.models.martin.choices import Algorithm, FeatureSet, Task
 from veracity.scoring.models.martin.study import Study, aims_at_kappa
 from veracity.scoring.models.martin.tasks import NO_CLASS, class_names, classes_of, is_of_reliability, labels_of

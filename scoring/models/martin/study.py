@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from veracity.corpus.records import LinkContext
 from veracity.scoring.features import FEATURE_NAMES, join_context
-from veracity.scoring.models import Learner
 from veracity.scoring.models.arrays import Indices, Mask
 from veracity.scoring.models.fitting import learnable
+from veracity.scoring.models.judging import Learner
 from veracity.scoring.models.martin.algorithms.methods import Examples
 from veracity.scoring.models.martin.choices import Algorithm, FeatureSet, Task
 from veracity.scoring.models.martin.fitting import Workbench

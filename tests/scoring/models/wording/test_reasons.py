@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from tests.scoring.models.samples import HEALTH, judge, judge_all, shipped, text_page
 from veracity.corpus.records import Verdict
-from veracity.scoring.models import verdict_of
-from veracity.scoring.models.judging import SUREST
+from veracity.scoring.models.judging import SUREST, verdict_of
 from veracity.scoring.models.wording.reasons import contributions, explain
 from veracity.scoring.models.wording.text_terms import read
 from veracity.scoring.parsing import ParsedPage
