@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
+from veracity.scoring.claims.names import name_key
+
 TREATMENT = "treatment"
 HELPS, NO, UNCLEAR = "helps", "no", "unclear"
 UNREAD = "unread"
@@ -18,6 +20,7 @@ class Aim(StrEnum):
     CURE = "cures"
 
 
+_PLURALS = {Aim.HELP: "help with", Aim.PREVENT: "prevent", Aim.CURE: "cure"}
 _SUFFIXES = {Aim.PREVENT: " (prevention)", Aim.CURE: " (cure)"}
 
 
@@ -41,4 +44,6 @@ class Treatment:
 
     @property
     def statement(self) -> str:
-        return f"{self.name[:1].upper()}{self.name[1:]} {self.aim} {self.condition}"
+        is_plural = self.name.endswith("s") and not name_key(self.name).endswith("s")
+        verb = _PLURALS[self.aim] if is_plural else self.aim
+        return f"{self.name[:1].upper()}{self.name[1:]} {verb} {self.condition}"
