@@ -6,7 +6,7 @@ from veracity.corpus.records import Claim
 from veracity.scoring.claims.prose.aliases import alias_claims
 from veracity.scoring.claims.prose.page_text import Reading, is_about_health
 from veracity.scoring.claims.prose.quantities import quantities
-from veracity.scoring.claims.prose.treatments import treatment_claims
+from veracity.scoring.claims.prose.treatments import finder
 from veracity.scoring.parsing.page import ParsedPage
 
 __all__ = ["prose_claims"]
@@ -17,7 +17,7 @@ def prose_claims(page: ParsedPage) -> list[Claim]:
         return []
     reading = Reading(page.tokens, page.title)
     stated = (quantity.claim() for quantity in quantities(reading))
-    return [*treatment_claims(reading), *_distinct(stated), *_distinct(alias_claims(reading))]
+    return [*finder().claims(reading), *_distinct(stated), *_distinct(alias_claims(reading))]
 
 
 def _distinct(claims: Iterable[Claim]) -> Iterable[Claim]:

@@ -62,6 +62,7 @@ _LEARNED_TAGS = {"ordinary": "w", "verb": "v", "condition": "C", "treatment": "T
 EVERYDAY_WEIGHT = 0.25
 
 _Word = TypeVar("_Word", bound=str | bytes)
+_Value = TypeVar("_Value")
 _MOST_REMEMBERED = 100_000
 _LONGEST_REMEMBERED = 40
 _NOUNS = "TCMGhk"
@@ -76,14 +77,14 @@ _NOT_DISEASES = re.compile(r"gnosis|apoptosis|mitosis|osmosis|biosis|empathy|sym
 WORD = re.compile(r"([^\W_]+(?:['’][^\W_]+)*|[,;:?()&/])")
 
 
-class Remembered(dict[_Word, str]):
+class Remembered(dict[_Word, _Value]):
     """A table that fills its gaps by a rule. A hit costs much less than a call of a cached function."""
 
-    def __init__(self, known: Mapping[_Word, str], rule: Callable[[_Word], str]) -> None:
+    def __init__(self, known: Mapping[_Word, _Value], rule: Callable[[_Word], _Value]) -> None:
         super().__init__(known)
         self._rule = rule
 
-    def __missing__(self, word: _Word) -> str:
+    def __missing__(self, word: _Word) -> _Value:
         found = self._rule(word)
         if len(self) < _MOST_REMEMBERED and len(word) < _LONGEST_REMEMBERED:
             self[word] = found
@@ -118,7 +119,7 @@ def written_lexicon() -> dict[str, str]:
         for phrase in (" ".join(WORD.findall(entry)) for entry in word_lists()[name]):
             listed[phrase] = tag
             if tag in _NOUNS:
-                inflected[_with_s(phrase)] = tag
+                inflected[with_s(phrase)] = tag
             elif name.endswith("_verb"):
                 verb, space, rest = phrase.partition(" ")
                 inflected |= {form + space + rest: tag for form in _verb_forms(verb)}
@@ -131,7 +132,7 @@ def lexicon() -> Lexicon:
     learned = read_lists("learned")
     tags = {word: tag for name, tag in _LEARNED_TAGS.items() for word in learned[name].split()} | written
     longer = [phrase.split() for phrase in tags if " " in phrase]
-    everyday = {form for word in lists["everyday"] for form in (word, _with_s(word))}
+    everyday = {form for word in lists["everyday"] for form in (word, with_s(word))}
     names = [phrase for phrase, tag in written.items() if tag in "TCMG"] + lists["medical"]
     health_words = {name.encode(): EVERYDAY_WEIGHT if name in everyday else 1.0 for name in names if " " not in name}
     return Lexicon(
@@ -167,7 +168,7 @@ def is_drug(word: str) -> bool:
     return word in word_lists()["drug"] or (word.islower() and _DRUG_ENDING.search(word) is not None)
 
 
-def _with_s(word: str) -> str:
+def with_s(word: str) -> str:
     if word.endswith("y") and word[-2:-1] not in "aeiou":
         return word[:-1] + "ies"
     return word + ("es" if word.endswith(("s", "sh", "ch", "x", "to")) else "s")
@@ -175,7 +176,7 @@ def _with_s(word: str) -> str:
 
 def _verb_forms(verb: str) -> Iterator[str]:
     """The regular forms, and some misspelt ones that match nothing."""
-    yield _with_s(verb)
+    yield with_s(verb)
     yield verb[:-1] + "ied"
     for stem in (verb.removesuffix("e"), verb + verb[-1]):
         yield stem + "ed"

@@ -44,18 +44,18 @@ class Reading:
     def __init__(self, tokens: Tokens, title: str = "") -> None:
         self.tokens = tokens if len(tokens.text) <= LONGEST_TEXT else Tokens(tokens.text[:LONGEST_TEXT])
         self.title = title[:LONGEST_SENTENCE]
-        self._bounds = sentence_bounds(self.tokens.text)
+        self.bounds = sentence_bounds(self.tokens.text)
         self._spaced = b" %b " % self.tokens.folded
         self._read: dict[int, Sentence] = {}
 
     def __len__(self) -> int:
-        return len(self._bounds) - 1
+        return len(self.bounds) - 1
 
     def text(self, number: int) -> str:
         """Empty outside the page, and for a run too long to be a sentence."""
         if not 0 <= number < len(self):
             return ""
-        start, end = self._bounds[number : number + 2]
+        start, end = self.bounds[number : number + 2]
         return self.tokens.text[start:end].strip() if end - start <= LONGEST_SENTENCE else ""
 
     def sentence(self, number: int) -> Sentence:
@@ -67,7 +67,7 @@ class Reading:
         return 0 <= number < len(self) and role in self.roles[number]
 
     def number_at(self, offset: int) -> int:
-        return min(bisect_right(self._bounds, offset), len(self)) - 1
+        return min(bisect_right(self.bounds, offset), len(self)) - 1
 
     def holding(self, beginnings: Iterable[bytes]) -> list[int]:
         """The sentences with a word that begins in one of these ways. Add a space to ask for a whole word."""
@@ -76,7 +76,7 @@ class Reading:
             at = 0
             while (at := self._spaced.find(b" " + beginning, at)) >= 0:
                 numbers.add(number := self.number_at(at))
-                at = max(self._bounds[number + 1], at + 1)
+                at = max(self.bounds[number + 1], at + 1)
         return sorted(numbers)
 
     def count(self, word: bytes) -> int:
@@ -86,5 +86,5 @@ class Reading:
     def roles(self) -> list[str]:
         """For each sentence, a letter of `_ROLES` or a space for each word: much cheaper than its tags."""
         roles = "".join(map(_roles().__getitem__, self.tokens.words))
-        firsts = self.tokens.starts.searchsorted(self._bounds).tolist()
+        firsts = self.tokens.starts.searchsorted(self.bounds).tolist()
         return [roles[first:end] for first, end in pairwise(firsts)]

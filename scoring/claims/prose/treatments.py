@@ -1,201 +1,187 @@
-"""Claims that a treatment helps a condition, or does not.
+"""The passages of a page that are likely to say whether a treatment helps, prevents or cures a condition.
 
-Rules pair each treatment with the conditions that it may concern, and read the stance. A logistic model then keeps
-the pairs whose wording looks like a claim.
+The finder takes no side: its claims are `UNREAD` until the reader has seen their evidence.
 """
 
-import json
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cache
-from heapq import nlargest
-from itertools import islice
+from math import exp
+
+import numpy as np
 
 from veracity.corpus.records import Claim
-from veracity.scoring.claims.prose.lexicon import lexicon, written_lexicon
-from veracity.scoring.claims.prose.links import link_features
+from veracity.scoring.claims.names import name_key
+from veracity.scoring.claims.prose.aims import aim_of
+from veracity.scoring.claims.prose.excerpt import Excerpt, Indices, excerpt_of
+from veracity.scoring.claims.prose.lexicon import Remembered, guess_tag
+from veracity.scoring.claims.prose.network import Array, Network, pairs_in
 from veracity.scoring.claims.prose.page_text import Reading
-from veracity.scoring.claims.prose.sentences import Sentence
-from veracity.scoring.claims.prose.stance import Stance, denies_a_link, denies_only_a_cure, is_rebuttal, stance_of
-from veracity.scoring.claims.prose.topics import Topics, are_alike, is_vague, name_words
+from veracity.scoring.claims.prose.topics import are_alike, is_vague, name_words
+from veracity.scoring.claims.synonyms import usual_name
+from veracity.scoring.claims.treatment import TREATMENT, UNREAD, Treatment
 from veracity.scoring.claims.word_lists import DATA
 
-WEIGHTS_FILE = DATA / "weights.json"
-MOST_SENTENCES = 12
-"""The most promising are read, which bounds a page's cost."""
-MOST_NAMES = 8
-"""Of each kind in one sentence."""
-MOST_CLAIMS = 100
-NEARBY = 4
-"""Sentences in which to look for a treatment or condition that goes without saying."""
+WEIGHTS_FILE = DATA / "finder.npz"
+MOST_WORDS = 300
+"""A page's most promising sentences are looked at, up to this many words. That bounds its cost."""
+MOST_CLAIMS = 12
+LONGEST_EVIDENCE = 400
+"""In characters."""
+LEAST_CHANCE = 0.7
+LEAST_PROMISE = -2.0
+"""In log odds."""
 
-_STANCES = tuple(Stance)
-_UNKNOWN = re.compile(
-    r"(?:^|(?<=[r,bud]))(?P<subject>[wn]{1,2})(?=g?x[gx]{0,3}(?:N|V|d?[gw]?[AV]|u[pf]|Ep)|g?V)"
-    r"|(?:(?<=[VuA]y)|(?<=Ap)|(?<=u))(?P<means>[wn]{1,2})(?![wnTC])"
-    r"|(?:(?<=T[,&])|(?<=T,&))(?P<listed>[wn]{1,2})(?![wnTC])"
-    r"|(?<![wnTC])(?P<listing>[wn]{1,2})(?=[,&]T|,[wn]&T)"
-)
+_LEAST_ODDS = LEAST_CHANCE / (1 - LEAST_CHANCE)
+_LEAST_MENTION_SCORE = -3.0
+_MOST_MENTIONS = 60
 _POSSESSIVE = re.compile("['’]s$")
-_PRONOUN = re.compile(r"(?:^|(?<=[r,b&Eg]))e(?=g?[xVN])")
+_VERB = re.compile("(?i)(?:lose|quit|stop) ")
+_MAY_REBUT = re.compile(
+    r"(?i)\b(?:no|not|never|myth|false|fact|wrong|untrue|unproven|unfortunately|however|but|evidence|proof)\b|n['’]t\b"
+)
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
-    treatment: str
-    condition: str
-    stance: Stance
-    evidence: str
-    features: tuple[str, ...]
+class Mention:
+    """A treatment and a condition in one sentence, or in two that are adjacent."""
 
-
-@dataclass(frozen=True, slots=True)
-class _Mention:
-    """A treatment on which a sentence takes a stance."""
-
-    number: int
-    at: int
     name: str
-    source: str
-    stance: Stance
-    rebutted: bool
+    condition: str
+    offsets: tuple[int, int]
+    """Where the condition starts and ends on the page."""
+    sentences: tuple[int, int]
+    odds: float
 
 
-def treatment_claims(reading: Reading) -> list[Claim]:
-    return choose(candidates(reading), _weights())
+def unknown_word(word: bytes) -> bytes:
+    """What stands in the vocabulary for a word that it lacks."""
+    return b"?" + guess_tag(word.decode("latin-1")).encode()
 
 
-def choose(found: Iterable[Candidate], weights: Mapping[str, float]) -> list[Claim]:
-    """The likely candidates, with one stance for each treatment and condition."""
-    likely = [(score, one) for one in found if (score := sum(weights.get(name, 0.0) for name in one.features)) > 0]
-    # A page that denies something usually states it first, so its denial stands.
-    likely.sort(key=lambda pair: (pair[1].stance is not Stance.NO, -pair[0]))
-    claims: list[Claim] = []
-    for _, one in likely[:MOST_CLAIMS]:
-        if not any(are_alike(one.condition, c.attribute) and are_alike(one.treatment, c.object) for c in claims):
-            evidence = " ".join(one.evidence.split())
-            claims.append(Claim("treatment", one.treatment, one.condition, one.stance.value, evidence))
-    return claims
+def offsets(page: Reading, first: int, last: int) -> tuple[int, int]:
+    """Where a run of the page's words starts and ends."""
+    return int(page.tokens.starts[first]), int(page.tokens.starts[last]) + len(page.tokens.words[last])
 
 
-def candidates(reading: Reading) -> Iterator[Candidate]:
-    promise = {number: rank for number, roles in enumerate(reading.roles) if (rank := _promise(roles))}
-    numbers = sorted(nlargest(MOST_SENTENCES, promise, key=promise.__getitem__))
-    if not numbers:
-        return
-    opening = (n for n, roles in enumerate(reading.roles[:2]) if "C" in roles)
-    topics = Topics(reading, sorted({*numbers, *opening}))
-    mentions = [mention for number in numbers for mention in _mentions(reading, number, topics)]
-    stances = Counter((name_words(mention.name), mention.stance) for mention in mentions)
-    links = [(mention, *link) for mention in mentions for link in _conditions(reading, mention, topics)]
-    repeats = Counter((name_words(mention.name), name_words(name), mention.stance) for mention, name, _ in links)
-    for mention, name, link in links:
-        sentence, stance, treatment = reading.sentence(mention.number), mention.stance, name_words(mention.name)
-        features = (
-            "bias",
-            stance.value,
-            mention.source,
-            f"repeats {min(repeats[treatment, name_words(name), stance], 3)}",
-            *(f"{stance} with {min(stances[treatment, other], 2)} {other}" for other in _STANCES),
-            *topics.features("T", mention.name),
-            *topics.features("C", name),
-            *_setting(sentence, mention.at),
-            *link,
-        )
-        evidence = f"{sentence.text} {reading.text(mention.number + 1)}" if mention.rebutted else sentence.text
-        yield Candidate(mention.name, name, stance, evidence, features)
+class Finder:
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        known = {word: row for row, word in enumerate(arrays["vocabulary"].tobytes().split())}
+        self._rows = Remembered(known, lambda word: known[unknown_word(word)])
+        self._is_grammar = arrays["is_grammar"]
+        self.network = Network({k: v.astype(np.float32) for k, v in arrays.items() if v.dtype == np.float16})
 
+    def rows(self, page: Reading) -> Indices:
+        return np.fromiter(map(self._rows.__getitem__, page.tokens.words), np.intp, len(page.tokens))
 
-def _promise(roles: str) -> int:
-    """How much a sentence is worth reading, by its words' roles. Zero if not at all."""
-    denies = "D" in roles or ("N" in roles and ("V" in roles or "O" in roles))
-    if "T" in roles and "C" in roles:
-        return 3 + ("V" in roles) + denies if denies or "V" in roles or "O" in roles else 0
-    if "T" in roles:
-        return 2 * denies
-    return "C" in roles and "V" in roles and ("e" in roles or "n" in roles)
+    def excerpt(self, page: Reading, rows: Indices, words: Indices) -> Excerpt:
+        return excerpt_of(page, words, rows[words], self._is_grammar[rows[words]])
 
+    def claims(self, page: Reading, least_chance: float = LEAST_CHANCE) -> list[Claim]:
+        """The likeliest first. Each mention of a pair adds to its odds."""
+        by_pair: dict[tuple[frozenset[str], frozenset[str]], list[Mention]] = {}
+        for mention in self._mentions(page):
+            pair = name_words(mention.name), name_words(mention.condition)
+            by_pair.setdefault(pair, []).append(mention)
+        claims: list[Claim] = []
+        kept: list[Mention] = []
+        for odds, mentions in sorted(((sum(m.odds for m in ms), ms) for ms in by_pair.values()), key=lambda p: -p[0]):
+            if odds / (1 + odds) < least_chance or len(claims) >= MOST_CLAIMS:
+                break
+            best = mentions[0]
+            if _is_telling(best) and not any(_is_repeat(best, other) for other in kept):
+                kept.append(best)
+                claims += (claim for claim in _proposals(page, mentions) if not claim.evidence.endswith("?"))
+        return claims[:MOST_CLAIMS]
 
-def _mentions(reading: Reading, number: int, topics: Topics) -> Iterator[_Mention]:
-    sentence = reading.sentence(number)
-    for at, name, source in islice(_treatments(reading, number, topics), MOST_NAMES):
-        if is_vague(name) or (stance := stance_of(sentence, at)) is None:
-            continue
-        if stance is Stance.NO and (denies_a_link(sentence) or (denies_only_a_cure(sentence) and "b" in sentence.tags)):
-            continue
-        rebutted = (
-            stance is not Stance.NO and reading.has("N", number + 1) and is_rebuttal(reading.sentence(number + 1))
-        )
-        yield _Mention(number, at, name, source, Stance.NO if rebutted else stance, rebutted)
+    def _mentions(self, page: Reading) -> Iterator[Mention]:
+        """The likeliest first."""
+        rows = self.rows(page)
+        if not len(words := self._promising_words(page, rows)):
+            return
+        excerpt = self.excerpt(page, rows, words)
+        states = self.network.states(excerpt)
+        name_scores = self.network.name_scores(excerpt, states)
+        pairs = pairs_in(excerpt, name_scores)
+        if not len(pairs.treatments):
+            return
+        scores = self.network.pair_scores(excerpt, states, name_scores, pairs)
+        likely = (-scores).argsort(kind="stable")[:_MOST_MENTIONS]
+        likely = likely[scores[likely] > _LEAST_MENTION_SCORE]
+        firsts, lasts = excerpt.firsts[pairs.runs], excerpt.lasts[pairs.runs]
+        spans = [offsets(page, *run) for run in zip(words[firsts].tolist(), words[lasts].tolist(), strict=True)]
+        names = [page.tokens.text[start:end] for start, end in spans]
+        sentences = excerpt.sentences[firsts].tolist()
+        columns = (column[likely].tolist() for column in (pairs.treatments, pairs.conditions, scores))
+        for t, c, score in zip(*columns, strict=True):
+            first, last = sorted((sentences[t], sentences[c]))
+            if page.bounds[last + 1] - page.bounds[first] <= LONGEST_EVIDENCE:
+                yield Mention(names[t], names[c], spans[c], (first, last), exp(min(score, 30)))
 
-
-def _treatments(reading: Reading, number: int, topics: Topics) -> Iterator[tuple[int, str, str]]:
-    """The position and name of each, and how it was recognised."""
-    sentence = reading.sentence(number)
-    tags = sentence.tags
-    for at in sentence.places("T"):
-        if not sentence.is_hyphenated(at) or tags[at + 1] in "n9ghTV":
-            yield at, _POSSESSIVE.sub("", sentence.written(at)), "named"
-    for found in _UNKNOWN.finditer(tags):
-        name = sentence.written(found.start(), found.end() - 1)
-        # One ordinary word is only taken for a name if the page comes back to it.
-        if topics.count(name) > 1 or found[0] != "w":
-            yield found.end() - 1, name, f"{'rare' if 'n' in found[0] else 'ordinary'} {found.lastgroup}"
-    if pronoun := _PRONOUN.search(tags):
-        at = pronoun.start()
-        if "T" in tags[:at]:
-            yield at, sentence.written(tags.index("T")), "pronoun"
-        elif antecedent := _antecedent(reading, number, topics):
-            yield at, antecedent, "pronoun"
-
-
-def _antecedent(reading: Reading, number: int, topics: Topics) -> str | None:
-    for before in (number - 1, number - 2):
-        if reading.has("T", before):
-            sentence = reading.sentence(before)
-            if names := [sentence.written(at) for at in sentence.places("T")]:
-                return next((name for name in names if are_alike(name, topics.main["T"])), names[0])
-    return None
-
-
-def _setting(sentence: Sentence, at: int) -> tuple[str, ...]:
-    tags = sentence.tags
-    return (
-        f"T after {tags[at - 1 : at]}",
-        f"T before {tags[at + 1 : at + 2]}",
-        f"T listed {sentence.phrases[at].split()[0] in written_lexicon()}",
-        f"T first {'T' not in tags[:at]}",
-        f"T rivals {min(tags.count('T'), 4)}",
-        f"C rivals {min(tags.count('C'), 4)}",
-        f"length {min(len(tags) // 12, 3)}",
-        f"stop {sentence.text.endswith('.')}",
-    )
-
-
-def _conditions(reading: Reading, mention: _Mention, topics: Topics) -> Iterator[tuple[str, list[str]]]:
-    """Each condition that the treatment may concern, and the features of the words that link them."""
-    sentence = reading.sentence(mention.number)
-    places = sentence.places("C")[:MOST_NAMES]
-    for place in places:
-        if (link := link_features(sentence, mention.at, place)) and not is_vague(name := sentence.written(place)):
-            yield name, link
-    main = topics.main["C"]
-    if (
-        not main
-        or mention.source not in ("named", "pronoun")
-        or any(sentence.phrases[place] not in lexicon().symptoms for place in places)
-    ):
-        return
-    if mention.stance is Stance.HELPS and not (places and are_alike(mention.name, topics.main["T"])):
-        return
-    around = [reading.title, *map(reading.text, range(mention.number - NEARBY, mention.number + NEARBY + 1))]
-    if main.lower() in " ".join(around).lower():
-        yield main, ["condition unsaid", f"{mention.stance} unsaid", f"unsaid with symptoms {bool(places)}"]
+    def _promising_words(self, page: Reading, rows: Indices) -> Indices:
+        """A sentence's promise is the sum of its best words in a few roles, such as a remedy and a verb."""
+        if not len(rows):
+            return rows
+        bounds = np.array(page.bounds)
+        edges = page.tokens.starts.searchsorted(bounds)
+        lengths = np.diff(edges)
+        roles = self.network.weights["roles"].take(rows, axis=1)
+        promise = np.maximum.reduceat(roles, edges[:-1].clip(max=len(rows) - 1), axis=1).sum(0)
+        order = ((promise > LEAST_PROMISE) & (np.diff(bounds) <= LONGEST_EVIDENCE)).nonzero()[0]
+        order = order[(-promise[order]).argsort(kind="stable")]
+        chosen = np.zeros(len(lengths), bool)
+        chosen[order[lengths[order].cumsum() <= MOST_WORDS]] = True
+        return chosen.repeat(lengths).nonzero()[0]
 
 
 @cache
-def _weights() -> dict[str, float]:
-    weights: dict[str, float] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-    return weights
+def finder() -> Finder:
+    with np.load(WEIGHTS_FILE) as arrays:
+        return Finder(dict(arrays))
+
+
+def _is_telling(one: Mention) -> bool:
+    return not (is_vague(one.name) or is_vague(one.condition) or name_words(one.name) == name_words(one.condition))
+
+
+def _is_repeat(one: Mention, other: Mention) -> bool:
+    return are_alike(one.name, other.name) and are_alike(one.condition, other.condition)
+
+
+def _proposals(page: Reading, mentions: list[Mention]) -> Iterator[Claim]:
+    """The likeliest passage, and one other if it may deny what that says, or has another aim."""
+    best, *others = sorted(mentions, key=lambda mention: -mention.odds * _readability(page, mention))
+    yield (claim := _claim(page, best))
+    for other in others:
+        first, last = other.sentences
+        if first == last and (text := page.text(first)) not in claim.evidence:
+            second = _claim(page, replace(other, name=best.name, condition=best.condition))
+            if _MAY_REBUT.search(text) or (second.attribute != claim.attribute and other.odds > _LEAST_ODDS):
+                yield second
+                return
+
+
+def _readability(page: Reading, mention: Mention) -> float:
+    """A heading or a question shows what a page is about, but one whole sentence says it."""
+    first, last = mention.sentences
+    return 1 if first == last and page.text(last).endswith((".", "!")) else 0.2
+
+
+def _claim(page: Reading, mention: Mention) -> Claim:
+    text, (first, last), (start, end) = page.tokens.text, mention.sentences, mention.offsets
+    condition = usual_name(name_key(mention.condition)) if _VERB.match(mention.condition) else mention.condition
+    aim = aim_of(mention.name, text[page.bounds[first] : start], condition, text[end : page.bounds[last + 1]])
+    treatment = Treatment(_POSSESSIVE.sub("", mention.name), condition, aim)
+    return Claim(TREATMENT, treatment.name, treatment.attribute, UNREAD, _evidence(page, first, last))
+
+
+def _evidence(page: Reading, first: int, last: int) -> str:
+    """With the next sentence, if that may be an answer or a rebuttal."""
+    if (
+        first == last < len(page) - 1
+        and page.bounds[last + 2] - page.bounds[first] <= LONGEST_EVIDENCE
+        and (page.text(last).endswith("?") or _MAY_REBUT.search(page.text(last + 1)))
+    ):
+        last += 1
+    return page.tokens.text[page.bounds[first] : page.bounds[last + 1]].strip()

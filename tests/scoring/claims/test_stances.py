@@ -3,9 +3,11 @@ from dataclasses import replace
 import pytest
 
 from veracity.corpus.records import Claim
+from veracity.scoring.claims.prose import prose_claims
 from veracity.scoring.claims.stances import read_claims
 from veracity.scoring.claims.treatment import UNREAD, Treatment
-from veracity.scoring.reader import Reading
+from veracity.scoring.parsing.page import ParsedPage
+from veracity.scoring.reader import Reading, read
 
 READINGS = {
     "certain": Reading(0.97, 0.01, 0.01, 0.01),
@@ -66,6 +68,20 @@ def test_a_pair_that_has_a_claim_gets_no_other():
 def test_nothing_is_read_twice():
     claims = read_claims([PRICE, unread("likely")], by_evidence)
     assert read_claims(claims, pytest.fail) == claims
+
+
+@pytest.mark.parametrize(
+    ("text", "claims"),
+    [
+        ("Ginger relieves nausea.", {("ginger", "nausea", "helps")}),
+        ("There is no good evidence that ginger relieves nausea.", {("ginger", "nausea", "no")}),
+        ("Garlic does not cure cancer.", {("garlic", "cancer (cure)", "no")}),
+        ("Does ginger relieve nausea?", set()),
+    ],
+)
+def test_from_a_page_with_the_shipped_reader(text, claims):
+    found = read_claims(prose_claims(ParsedPage(None, "", text)), read)
+    assert {(claim.object.lower(), claim.attribute, claim.value) for claim in found} == claims
 
 
 @pytest.mark.parametrize(
