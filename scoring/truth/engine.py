@@ -56,10 +56,10 @@ def reconcile(
     graph, right, settled = match_answers(graph, known or {})
     priors = _trust_array(graph, {**(prior or {}), **(trust or {})})
     given = Given(priors, prior_weight, trust is not None, right, settled, max_rounds)
-    return Truth(graph, _estimate(graph, given, method, implication), given)
+    return Truth(graph, estimate(graph, given, method, implication), given)
 
 
-def _estimate(graph: Graph, given: Given, method: Method, implication: paper.Implication | None) -> Estimate:
+def estimate(graph: Graph, given: Given, method: Method, implication: paper.Implication | None = None) -> Estimate:
     if method is Method.VOTING or not graph.facts:
         return paper.voting(graph, given)
     if method is Method.TRUTHFINDER:

@@ -64,4 +64,4 @@ def _advantage(winner: Candidate, loser: Candidate) -> str:
         )
     if sum(winner.weights) > sum(loser.weights) + _LEVEL:
         return f"the winner's sources count for more ({', '.join(_by_weight(winner)[0][:_NAMED])})"
-    return "the winner has more support from similar values, or is of a more usual form"
+    return "the winner has more support from similar values, or is the likelier before any source is heard"

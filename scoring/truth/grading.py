@@ -52,11 +52,11 @@ def grade(truth: Truth, answers: Answers) -> list[Grade]:
             marks[attribute].append(Mark(earned, float(truth.estimate.confidence[fact])))
     if not marks:
         return []
-    each = [_grade(attribute, marks[attribute]) for attribute in sorted(marks)] if len(marks) > 1 else []
-    return [_grade(None, [mark for some in marks.values() for mark in some]), *each]
+    each = [summarise(attribute, marks[attribute]) for attribute in sorted(marks)] if len(marks) > 1 else []
+    return [summarise(None, [mark for some in marks.values() for mark in some]), *each]
 
 
-def _grade(attribute: str | None, marks: Sequence[Mark]) -> Grade:
+def summarise(attribute: str | None, marks: Sequence[Mark]) -> Grade:
     gaps = [0.0] * _BINS
     for earned, confidence in marks:
         gaps[min(int(confidence * _BINS), _BINS - 1)] += confidence - (earned == 1)

@@ -32,6 +32,7 @@ class _Line:
 
     facts: Ints
     reach: list[tuple[Ints, Ints]]
+    end: Ints
 
     def ring_sums(self, values: Floats, ring: int) -> Floats:
         running: Floats = np.concatenate(([0], np.cumsum(values[self.facts])))
@@ -54,6 +55,9 @@ class Nearness:
         self._line = _line(graph)
         self._pairs = _pairs(graph)
         self.exists = bool(len(self._line.facts) or len(self._pairs.ring))
+        self.end = np.zeros(graph.facts)
+        """1 for the highest of an item's rival numbers, and -1 for the lowest."""
+        self.end[self._line.facts] = self._line.end
 
     @cached_property
     def _rings(self) -> dict[int, tuple[Ints, Ints]]:
@@ -105,7 +109,7 @@ def _line(graph: Graph) -> _Line:
     ordered = graph.of_kind(Kind.NUMBER, Kind.TIME)
     facts = ordered[~np.isnan(position[ordered]) & (graph.item_domain[graph.fact_item[ordered]] < 0)]
     if not len(facts):
-        return _Line(facts, [(facts, facts)] * (RINGS + 1))
+        return _Line(facts, [(facts, facts)] * (RINGS + 1), facts)
     axes: dict[str, int] = {}
     axis = np.array([axes.setdefault(r.axis, len(axes)) for r in graph.readings], np.int64)[graph.fact_reading[facts]]
     run = np.cumsum(first_of_runs(graph.fact_item[facts]) | first_of_runs(axis)) - 1
@@ -121,7 +125,8 @@ def _line(graph: Graph) -> _Line:
     index = np.arange(len(facts))
     edges = [radius * (1 + 1e-4) for radius in _RADII]
     reach = [(np.searchsorted(place, place - edge), np.searchsorted(place, place + edge, "right")) for edge in edges]
-    return _Line(facts, [(index, index + 1), *reach])
+    end = first_of_runs(run[::-1])[::-1].astype(np.int64) - first_of_runs(run)
+    return _Line(facts, [(index, index + 1), *reach], end * is_number)
 
 
 def _typical_gap(position: Floats, votes: Floats, run: Ints, measure: Ints, is_number: Ints) -> Floats:

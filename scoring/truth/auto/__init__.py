@@ -1,5 +1,9 @@
 """The default method. Like TruthFinder it takes turns at judging values and sources, but each turn is a step of
 expectation maximisation in a model of how sources err, so its confidence is a probability.
+
+Where sources fall into camps, whichever camp is believed first makes the other look like a ring of copiers that share
+mistakes, and so stays believed. The rounds then begin with an opening, in which copying is not searched for again and
+the camps are weighed by their records on other attributes.
 """
 
 from dataclasses import dataclass
@@ -20,9 +24,14 @@ UNKNOWN_SOURCE_WEIGHT = 5.0
 SHARED_ERROR = 0.1
 """Hard items mislead unrelated sources alike. This correlation keeps a large crowd from seeming certain."""
 
-_BLIND_COPY_SEARCHES = 2
-_COPY_SEARCH_ROUNDS = (0, 2, 5)
-_MOST_ROUNDS = 25
+_FEW_ITEMS = 5.0
+_BLIND_SEARCHES = 2
+_WARINESS = 3.0
+_STAGES = 3
+"""Copying is searched for between stages. The second search withdraws what the first took from the opening's bias."""
+_STAGE_ROUNDS = 8
+_LOWEST_COPY_RATE = 0.4
+"""Weaker likeness is common among independent sources that find the same items hard."""
 _SETTLED = 5e-4
 _TRUST_RANGE = (0.01, 0.9999)
 
@@ -30,7 +39,7 @@ _TRUST_RANGE = (0.01, 0.9999)
 class Model(Protocol):
     """How sources err on one sort of item. `weight` and `checked` have an entry for each vote."""
 
-    def fit(self, trust: Floats, final: bool) -> None:
+    def fit(self, trust: Floats, opening: bool) -> None:
         """Set each source's chances from its overall trust and what was last observed."""
 
     def infer(self, weight: Floats) -> Floats:
@@ -42,14 +51,13 @@ class Model(Protocol):
     def expectation(self) -> Floats:
         """The chance of each vote, had its source been independent."""
 
-    def conclude(self, weight: Floats, temper: Floats) -> tuple[Floats, Floats, Floats]:
-        """Each fact's score and confidence, and what each vote adds. `temper` scales each item's evidence."""
+    def conclude(self, weight: Floats, shared_error: float) -> tuple[Floats, Floats, Floats]:
+        """Each fact's score and confidence, and what each vote adds."""
 
 
 @dataclass(frozen=True)
 class _Part:
     model: Model
-    items: Ints | slice
     facts: Ints | slice
     votes: Ints | slice
 
@@ -61,31 +69,33 @@ def estimate(graph: Graph, given: Given) -> Estimate:
     checked = graph.vote_share * ((graph.item_votes > 1.5)[graph.vote_item] | given.settled[graph.vote_fact])
     evidence = graph.by_source(checked)
     weight, copying, changes = graph.vote_share, Copying(), list[float]()
+    shared_error = SHARED_ERROR
     if not given.fixed:
         finder = CopyFinder(graph)
-        weight = _blind_weights(graph, finder)
-        belief, expectation = np.zeros(graph.facts), np.zeros(len(weight))
-        for number in range(min(given.max_rounds, _MOST_ROUNDS)):
-            earlier, right = belief.copy(), np.zeros(len(trust))
-            for part in parts:
-                part.model.fit(trust, final=False)
-                belief[part.facts] = part.model.infer(weight[part.votes])
-                right += part.model.observe(checked[part.votes])
-            before, trust = trust, _shrunk_trust(right, evidence, given)
-            changes.append(change(before, trust))
-            if number in _COPY_SEARCH_ROUNDS:
-                for part in parts:
-                    expectation[part.votes] = part.model.expectation()
-                copying = finder.find(expectation)
+        weight, belief = _blind_weights(graph, finder), np.zeros(graph.facts)
+        has_camps = bool((weight < graph.vote_share).any())
+        for stage in range(_STAGES):
+            if stage == 1 or len(copying.rate):
+                copying = finder.find(_expectation(graph, parts), _LOWEST_COPY_RATE)
                 weight = finder.independence(copying)
-            elif number > _COPY_SEARCH_ROUNDS[-1] and np.abs(belief - earlier).sum() < _SETTLED * graph.items:
-                break
+            for _ in range(min(_STAGE_ROUNDS, given.max_rounds - len(changes))):
+                heard = weight if changes else _wary(graph, weight)
+                earlier, right = belief.copy(), np.zeros(len(trust))
+                for part in parts:
+                    part.model.fit(trust, opening=has_camps and stage == 0)
+                    belief[part.facts] = part.model.infer(heard[part.votes])
+                    right += part.model.observe(checked[part.votes])
+                before, trust = trust, _shrunk_trust(right, evidence, given)
+                changes.append(change(before, trust))
+                if np.abs(belief - earlier).sum() < _SETTLED * graph.items:
+                    break
+        # A few items cannot show that their sources are independent.
+        shared_error += (1 - shared_error) * _FEW_ITEMS / (_FEW_ITEMS + np.count_nonzero(graph.item_votes > 1.5))
 
-    temper = 1 / (1 + SHARED_ERROR * np.maximum(graph.by_item(graph.by_fact(weight)) - 1, 0))
     score, confidence, added = np.zeros(graph.facts), np.zeros(graph.facts), np.zeros(len(weight))
     for part in parts:
-        part.model.fit(trust, final=True)
-        concluded = part.model.conclude(weight[part.votes], temper[part.items])
+        part.model.fit(trust, opening=False)
+        concluded = part.model.conclude(weight[part.votes], shared_error)
         score[part.facts], confidence[part.facts], added[part.votes] = concluded
     return Estimate(
         score,
@@ -105,27 +115,39 @@ def _parts(graph: Graph, given: Given) -> list[_Part]:
     parts = []
     for model, wanted in ((LabelModel, labelled), (OpenModel, ~labelled)):
         if wanted.all():
-            parts.append(_Part(model(graph, given), slice(None), slice(None), slice(None)))
+            parts.append(_Part(model(graph, given), slice(None), slice(None)))
         elif wanted.any():
             items, facts, votes = map(np.flatnonzero, (wanted, wanted[graph.fact_item], wanted[graph.vote_item]))
-            parts.append(_Part(model(graph.only(items, facts, votes), given.only(facts)), items, facts, votes))
+            parts.append(_Part(model(graph.only(items, facts, votes), given.only(facts)), facts, votes))
     return parts
 
 
+def _expectation(graph: Graph, parts: list[_Part]) -> Floats:
+    expectation = np.zeros(len(graph.vote_fact))
+    for part in parts:
+        expectation[part.votes] = part.model.expectation()
+    return expectation
+
+
 def _blind_weights(graph: Graph, finder: CopyFinder) -> Floats:
-    """Discount sources that agree far more than the crowd does, before any value is believed.
+    """Discount sources that agree more than the crowd does, before any value is believed.
 
     A ring of copiers would otherwise win the first round, and its mistakes would never show as mistakes.
     """
     weight = graph.vote_share
-    for _ in range(_BLIND_COPY_SEARCHES):
-        votes = graph.by_fact(weight)
+    for _ in range(_BLIND_SEARCHES):
+        votes = graph.by_fact(_wary(graph, weight))
         share = (votes + 0.5) / (graph.by_item(votes)[graph.fact_item] + 1)
         copying = finder.find(share[graph.vote_fact])
         weight = finder.independence(copying)
         if not len(copying.rate):
             break
     return weight
+
+
+def _wary(graph: Graph, weight: Floats) -> Floats:
+    """While no source has a record, only numbers count, and the remains of a large ring's votes would add up."""
+    return graph.vote_share * (weight / graph.vote_share) ** _WARINESS
 
 
 def _shrunk_trust(right: Floats, evidence: Floats, given: Given) -> Floats:

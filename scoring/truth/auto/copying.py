@@ -18,8 +18,6 @@ _SAMPLE = 500
 _FEWEST_SHARED = 3
 _PROOF = 3.0
 """The log-likelihood ratio that copying must reach, beyond an allowance for the number of sources."""
-_LOWEST_RATE = 0.4
-"""Weaker likeness is common among independent sources that find the same items hard."""
 _BISECTIONS = 8
 
 
@@ -33,7 +31,7 @@ class CopyFinder:
         self._item_keys = source * graph.items + graph.vote_item[self._votes]
         self._fact_keys = source * graph.facts + graph.vote_fact[self._votes]
 
-    def find(self, expectation: Floats) -> Copying:
+    def find(self, expectation: Floats, lowest_rate: float = 0) -> Copying:
         """`expectation` is the chance of each vote if its source were independent."""
         graph = self._graph
         copier, original = self._suspects(expectation)
@@ -45,18 +43,24 @@ class CopyFinder:
         pair, vote = pair[both], vote[both]
         same = self._also_states(original[pair], vote)
         rate, proof = _fit_rates(pair[same], expectation[vote[same]], total(pair[~same], None, len(copier)))
-        found = np.flatnonzero((proof > _PROOF + np.log(len(graph.sources))) & (rate > _LOWEST_RATE))
+        found = np.flatnonzero((proof > _PROOF + np.log(len(graph.sources))) & (rate > lowest_rate))
         found = _strongest(found, copier, rate, _ORIGINALS)
         return Copying(copier[found], original[found], rate[found])
 
     def independence(self, copying: Copying) -> Floats:
-        """The weight of each vote: its share, times the chance that it was copied from none of the originals."""
+        """The weight of each vote: its share, less the copy rate of the likeliest original that states the same.
+
+        A source's originals resemble each other, so their rates are one piece of evidence. Multiplied, they would
+        reduce any number of accurate sources to one.
+        """
         if not len(copying.rate):
             return self._graph.vote_share
         pair, place = spans(self._edges[copying.copier], np.diff(self._edges)[copying.copier])
         vote = self._votes[place]
         same = self._also_states(copying.original[pair], vote)
-        return self._graph.vote_share * np.exp(total(vote[same], np.log1p(-copying.rate)[pair[same]], len(self._votes)))
+        copied = np.zeros(len(self._votes))
+        np.maximum.at(copied, vote[same], copying.rate[pair[same]])
+        return self._graph.vote_share * (1 - copied)
 
     def _also_states(self, source: Ints, vote: Ints) -> Flags:
         return _among(source * self._graph.facts + self._graph.vote_fact[vote], self._fact_keys)
@@ -84,6 +88,11 @@ class CopyFinder:
         copier, original = np.divmod(pairs, sources)
         chosen = _strongest(np.flatnonzero(meetings >= _FEWEST_SHARED), copier, meetings, _SUSPECTS)
         return copier[chosen], original[chosen]
+
+
+def tempering(graph: Graph, weight: Floats, correlation: float) -> Floats:
+    """What each item's evidence is worth, as a share, if the errors of its votes are this strongly correlated."""
+    return 1 / (1 + correlation * np.maximum(graph.by_item(graph.by_fact(weight)) - 1, 0))
 
 
 def _fit_rates(pair: Ints, chance: Floats, differing: Floats) -> tuple[Floats, Floats]:

@@ -10,6 +10,7 @@ attribute. Only habits that occur are stored.
 import numpy as np
 
 from veracity.scoring.truth.arrays import Floats, Ints, factorise, factorise_pairs, rank_within, total
+from veracity.scoring.truth.auto.copying import tempering
 from veracity.scoring.truth.estimate import Given
 from veracity.scoring.truth.graph import Graph
 
@@ -18,6 +19,9 @@ _LEAN_WEIGHT = 2.5
 _SUBJECT_WEIGHT = 20.0
 _BASE_RATE_WEIGHT = 10.0
 _ABOVE_CHANCE = 0.02
+_UNSEEN_ERRORS = 6.0
+"""An error that most of a crowd shares passes for truth, so errors are this much more correlated than they look."""
+_CORRELATION_WEIGHT = 100.0
 
 
 class LabelModel:
@@ -49,7 +53,7 @@ class LabelModel:
         edges = graph.fact_bounds[graph.item_bounds]
         self._votes = csr_array((graph.vote_share, self._habit, edges), (graph.items, len(said)))
 
-    def fit(self, trust: Floats, final: bool) -> None:
+    def fit(self, trust: Floats, opening: bool) -> None:
         # Low trust makes a source's word worthless. Only its record can make it count for the opposite.
         right = np.maximum(trust[self._source], 1 / self._labels + _ABOVE_CHANCE)
         even = np.where(self._right, right, (1 - right) / np.maximum(self._labels - 1, 1))
@@ -89,12 +93,31 @@ class LabelModel:
             inverse += belief[self._graph.vote_item] / chance[self._habit]
         return 1 / inverse
 
-    def conclude(self, weight: Floats, temper: Floats) -> tuple[Floats, Floats, Floats]:
+    def conclude(self, weight: Floats, shared_error: float) -> tuple[Floats, Floats, Floats]:
         facts = self._label, self._graph.fact_item
         scores, logs = self._scores(weight), np.log(self._chance)
         lift = (logs * self._right).sum(0) - (logs * self._wrong).sum(0) / np.maximum(self._labels - 1, 1)
         weakest = scores.min(0, where=np.isfinite(scores), initial=0)
+        measured = _UNSEEN_ERRORS * self._error_correlation(_softmax(scores), weight)
+        temper = tempering(self._graph, weight, min(max(measured, shared_error), 1))
         return (scores - weakest)[facts], _softmax(scores * temper)[facts], weight * lift[self._habit]
+
+    def _error_correlation(self, belief: Floats, weight: Floats) -> float:
+        """How far two votes on one item are right or wrong together, beyond what their sources' tables explain."""
+
+        def over_pairs(of_habits: Floats) -> Floats:
+            return np.asarray((self._votes @ of_habits) ** 2 - squares @ of_habits**2)
+
+        self._votes.data = weight
+        squares = self._votes.copy()
+        squares.data = weight**2
+        covariance, variance = 0.0, _CORRELATION_WEIGHT
+        for believed, right, chance in zip(
+            belief, self._right, _pooled(self._chance * self._right, self._cell), strict=True
+        ):
+            covariance += believed @ over_pairs(right - chance)
+            variance += believed @ over_pairs(np.sqrt(chance * (1 - chance)))
+        return max(float(covariance / variance), 0)
 
 
 def _softmax(scores: Floats) -> Floats:

@@ -90,7 +90,7 @@ def test_search_and_inlinks_work_through_the_proxy_without_a_name_lookup(web, mo
     assert outcome.problems == []
 
 
-def test_voting_drops_co_authors_where_truthfinder_does_not(crawled):
+def test_voting_drops_co_authors_where_the_other_methods_do_not(crawled):
     subjects = load_subjects()
     claims = [
         (site_of(url), claim.identifier, claim.attribute, claim.value)
@@ -105,7 +105,8 @@ def test_voting_drops_co_authors_where_truthfinder_does_not(crawled):
 
     birds, bridges = "isbn:9786990000022", "isbn:9786990000053"
     assert len({claim[0] for claim in claims}) == 6
-    assert len(authors("voting")) == 5 and all(claim[1] for claim in claims)
+    assert len(authors("voting")) == 8 and all(claim[1] for claim in claims)
     assert len(claims) == sum("/books/" in url for url in crawled)
     assert [authors("voting")[book] for book in (birds, bridges)] == [1, 1]
-    assert [authors("truthfinder")[book] for book in (birds, bridges)] == [3, 4]
+    for method in ("truthfinder", "auto"):
+        assert [authors(method)[book] for book in (birds, bridges)] == [3, 4]

@@ -13,6 +13,7 @@ def test_the_demo_ranks_explains_and_reconciles_and_leaves_the_users_corpus_alon
     assert shown.index("health-service.example") < shown.index("vitablast.example")
     assert "main reason" in shown
     assert "Where the bookshops disagree" in shown
+    assert "Makebelieve" in shown, "a co-author whom three shops of five leave out"
     assert len(re.findall(r"(?m)^Antibiotics +(common )?cold ", shown)) == 1
     assert (command.home.exists(), web.requests) == (False, [])
 

@@ -1,4 +1,4 @@
-"""The TruthFinder paper's experiment on book authors: `python -m benchmarks.truth_paper DATA`.
+"""The TruthFinder paper's experiment on book authors: `python -m benchmarks.truth.paper DATA`.
 
 Prints its Figures 3 and 4 as numbers, and its Tables 3 and 4.
 """
@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
 
+from benchmarks.truth.sets import read_claims, read_gold
 from veracity.io.output import Format, write_rows
-from veracity.io.rows.tables import read_table
-from veracity.scoring.truth import ClaimColumns, Kind, Method, Truth, read_people, read_value, reconcile
+from veracity.scoring.truth import Kind, Method, Truth, read_people, read_value, reconcile
 from veracity.scoring.truth.grading import credit, grade
 from veracity.scoring.values import people
 
@@ -62,11 +62,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     folder = parser.parse_args().data / "truth" / "books"
-    claims = ClaimColumns(
-        *read_table(folder / "claims.csv.gz", ("source", "object", "attribute", "value")).arrays.values()
-    )
-    answers = read_table(folder / "gold.csv.gz", ("object", "attribute", "value")).columns.values()
-    gold = {(name, attribute): value for name, attribute, value in zip(*answers, strict=True)}
+    claims, gold = read_claims(folder), read_gold(folder)
     runs = {method: reconcile(claims, method) for method in Method}
     paper = runs[Method.TRUTHFINDER]
 

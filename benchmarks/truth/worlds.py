@@ -1,4 +1,4 @@
-"""Made-up claims with known answers: `python -m benchmarks.truth_worlds` scores each method on them.
+"""Made-up claims with known answers: `python -m benchmarks.truth.worlds` scores each method on them.
 
 Each world has one trait that real data has, so that no method is judged on the reference data alone.
 """
@@ -53,14 +53,14 @@ def uneven(random: Random, items: int = 500) -> World:
     return World(claims, answers)
 
 
-def copiers(random: Random, items: int = 500, bystanders: int = 0) -> World:
-    """Eight sources mostly copy a poor one, and outnumber the six honest ones."""
+def copiers(random: Random, items: int = 500, bystanders: int = 0, ring: int = 8) -> World:
+    """A ring of sources mostly copy a poor one, and outnumber the six honest ones."""
     answers = _answers(items, lambda: _word(random))
     claims: list[Row] = []
     for item, answer in answers.items():
         original = _guess(random, answer, 0.5)
         stated = {f"honest{number}": _guess(random, answer, 0.75) for number in range(6)}
-        stated |= {f"copy{n}": original if random.random() < 0.85 else _guess(random, answer, 0.5) for n in range(8)}
+        stated |= {f"copy{n}": original if random.random() < 0.85 else _guess(random, answer, 0.5) for n in range(ring)}
         if bystanders:
             stated[f"bystander{random.randrange(bystanders)}"] = _guess(random, answer, 0.6)
         claims += [(source, *item, value) for source, value in stated.items() if random.random() < 0.8]
@@ -70,6 +70,33 @@ def copiers(random: Random, items: int = 500, bystanders: int = 0) -> World:
 
 def copiers_in_a_crowd(random: Random, items: int = 500) -> World:
     return copiers(random, items, bystanders=200)
+
+
+def a_large_ring(random: Random, items: int = 500) -> World:
+    return copiers(random, items, ring=20)
+
+
+def camps(random: Random, items: int = 200) -> World:
+    """Careless sources and their mirrors outnumber the careful, and on one attribute they share a misunderstanding."""
+    answers = _answers(items, lambda: _word(random), ("disputed", "b", "c", "d"))
+    claims = []
+    for item, answer in answers.items():
+        stated = {f"careful{number}": _guess(random, answer, 0.97) for number in range(5)}
+        for number in range(4):
+            value = _guess(random, f"{answer}x", 0.8) if item[1] == "disputed" else _guess(random, answer, 0.55)
+            stated |= {f"careless{number} mirror{mirror}": value for mirror in range(3)}
+        claims += [(source, *item, value) for source, value in stated.items() if random.random() < 0.8]
+    return World(claims, answers)
+
+
+def misleading_items(random: Random, items: int = 500) -> World:
+    """Each item draws all its sources toward labels of its own, so that a crowd is often wrong together."""
+    answers = _answers(items, lambda: random.choice("abcd"))
+    claims = []
+    for item, answer in answers.items():
+        appeal = [random.gammavariate(1.5 if label == answer else 0.4, 1) for label in "abcd"]
+        claims += [(f"s{number}", *item, *random.choices("abcd", appeal)) for number in random.sample(range(25), 9)]
+    return World(claims, answers)
 
 
 def leaning(random: Random, items: int = 500) -> World:
@@ -117,7 +144,18 @@ def specialists(random: Random, items: int = 250) -> World:
     return World(claims, answers)
 
 
-WORLDS = (uneven, copiers, copiers_in_a_crowd, leaning, few_labels_each, noisy_numbers, specialists)
+WORLDS = (
+    uneven,
+    copiers,
+    copiers_in_a_crowd,
+    a_large_ring,
+    camps,
+    misleading_items,
+    leaning,
+    few_labels_each,
+    noisy_numbers,
+    specialists,
+)
 
 
 def main() -> None:

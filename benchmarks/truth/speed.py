@@ -1,4 +1,4 @@
-"""CPU time of truth discovery: `python -m benchmarks.truth_speed [--large]`.
+"""CPU time of truth discovery: `python -m benchmarks.truth.speed [--large]`.
 
 On a million claims it runs beside crowd-kit's Dawid-Skene, if that is installed. Both start from the same data frame of
 text, and end with a value chosen for each item.
