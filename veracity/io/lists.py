@@ -10,11 +10,10 @@ from veracity.corpus.urls import typed_url
 from veracity.io.rows.formats import JSON_START, PARQUET_MARK, SUFFIXES, WORKBOOK_MARKS
 from veracity.io.rows.records import NOT_UTF8, Request
 from veracity.io.rows.tables import MAX_BYTES, table_of
-from veracity.io.streams import as_text, name_of, open_input, suffix_of
+from veracity.io.streams import UNDECODED, as_text, name_of, open_input, suffix_of
 
 _HEADER_WITHIN_LINES = 10
 _QUOTED = re.compile(r'"[^"]*"')
-_UNDECODED = re.compile("[\udc80-\udcff]")
 
 Items = list[tuple[int, str]]
 
@@ -48,7 +47,7 @@ def _items(path: Path, column: str, is_table: bool) -> tuple[Items, bool]:
         top = [line for _, line in lines if not line.startswith("#")][:_HEADER_WITHIN_LINES]
         header = re.compile(rf'(?!.*://)(.*[,;\t|])?[ "]*{column}[ "]*([,;\t|]|$)', re.IGNORECASE)
         if not (top and JSON_START.match(top[0])) and not any(map(header.match, top)):
-            if bad := [number for number, line in lines if _UNDECODED.search(line)]:
+            if bad := [number for number, line in lines if UNDECODED.search(line)]:
                 raise request.error(bad[0], NOT_UTF8)
             return lines, False
     table = table_of(BufferedReader(BytesIO(data)), request)

@@ -1,6 +1,7 @@
 """Opens a user's file or standard input, plain or gzipped."""
 
 import codecs
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ from isal import igzip, isal_zlib
 from veracity.corpus.errors import VeracityError
 
 STANDARD_INPUT = Path("-")
+UNDECODED = re.compile("[\udc80-\udcff]")
+"""What `as_text` makes of a byte that is not UTF-8."""
 
 
 def name_of(path: Path) -> str:

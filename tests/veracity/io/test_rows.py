@@ -146,3 +146,38 @@ def test_a_broken_table_is_not_taken_for_a_list_of_lines(tmp_path):
     (tmp_path / "claims.json").write_text('// exported\n[{"statement": "Rest helps"}]')
     with pytest.raises(VeracityError, match="line 1: not valid JSON"):
         read_list(tmp_path / "claims.json", "statement", str)
+
+
+@pytest.mark.parametrize("block", [1, 7, 1 << 20])
+def test_a_byte_that_is_not_utf8_spoils_only_its_row(monkeypatch, block):
+    monkeypatch.setattr(delimited, "_BLOCK", block)
+    monkeypatch.setattr(delimited, "_HEADER_WITHIN", 6)
+    rows = rows_in(b'id,x\n1,a\n2,"b\n\xe9\nc"\n\n3,\xe9\n4,d')
+    assert [(row.number, row.cells.get("x") or row.problem[:9]) for row in rows] == [
+        (2, "a"),
+        (3, "not UTF-8"),
+        (7, "not UTF-8"),
+        (8, "d"),
+    ]
+    with pytest.raises(VeracityError, match="line 1: not UTF-8"):
+        rows_in(b"ann\xe9e,id\n2020,1\n")
+
+
+def test_a_header_may_be_wide_and_a_first_cell_long():
+    names = [f"column{n:05}" for n in range(15_000)]
+    assert rows_in(",".join([*names, "id"]) + "\n" + "," * len(names) + "7\n")[0].cells["id"] == "7"
+    assert len(rows_in("id\n" + "a" * 300_000)[0].cells["id"]) == 300_000
+
+
+def test_the_name_tells_a_first_line_that_is_cut_short_from_a_row_spread_over_lines(tmp_path):
+    (lines := tmp_path / "rows.jsonl").write_text('{"text": "a",\n{"text": "b"}\n')
+    assert [(row.cells, bool(row.problem)) for row in read_rows(lines, [])] == [({}, True), ({"text": "b"}, False)]
+    assert [row.cells for row in rows_in('{"id": 1,\n "text": "a"}')] == [{"id": 1, "text": "a"}]
+
+
+def test_only_a_list_of_documents_is_limited_in_length(tmp_path, monkeypatch):
+    monkeypatch.setattr(formats, "LONGEST_ROW", 20)
+    (path := tmp_path / "rows.json").write_text(json.dumps([{"id": n} for n in range(9)]))
+    assert read_table(path, ["id"]).columns["id"] == list("012345678")
+    with pytest.raises(VeracityError, match="over the limit"):
+        list(read_rows(path, ["id"]))

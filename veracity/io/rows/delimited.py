@@ -2,7 +2,9 @@
 
 import csv
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from io import StringIO
 from typing import Any, TextIO
 
@@ -12,10 +14,12 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from veracity.io.rows.records import LONGEST_ROW, NOT_UTF8, TOO_LONG, Block, NumberedCells, Request, is_filler
+from veracity.io.streams import UNDECODED
 
 _SEPARATORS = ",\t;|"
-_HEADER_WITHIN = 1 << 17
+_HEADER_WITHIN = 1 << 18
 _BLOCK = 1 << 20
+_STRAY_QUOTE = "a quotation mark is unclosed or misplaced, so the rest of the file cannot be read"
 _LINE_END = r"\r\n?|\n"
 
 
@@ -24,33 +28,43 @@ def read_delimited(start: str, text: TextIO, request: Request) -> Iterator[Block
     head = StringIO(start + text.read(_HEADER_WITHIN) + text.readline(LONGEST_ROW), newline="")
     sample = head.getvalue()[:_HEADER_WITHIN]
     index, (line, header) = request.best_header([_possible_headers(sample, mark) for mark in _SEPARATORS])
+    if UNDECODED.search("".join(header)):
+        raise request.error(line, NOT_UTF8)
     positions, separator = request.positions(header), _SEPARATORS[index]
     shortest = max((positions[column] + 1 for column in request.required), default=0)
     for _ in range(line):
         head.readline()
     line, rest, more = line + 1, b"", head.read()
+    undecoded: list[int] = []  # lines whose rows are yet to be given
     yield Block(header, {position: [] for position in range(len(header))}, [], {})
     while more := more or text.read(_BLOCK) + text.readline(LONGEST_ROW):
         more = more.removeprefix("\ufeff").replace("\n\ufeff", "\n")  # where files were joined
+        more += "" if more.endswith(("\n", "\r")) else "\n"
         try:
-            rest, more = rest + (more if more.endswith(("\n", "\r")) else more + "\n").encode(), ""
-        except UnicodeEncodeError as error:
-            before = rest.decode() + more[: error.start]
-            raise request.error(line + len(re.findall(_LINE_END, before)), NOT_UTF8) from None
+            rest += more.encode()
+        except UnicodeEncodeError:
+            numbered = enumerate(re.split(_LINE_END, rest.decode() + more), line)
+            undecoded += [number for number, written in numbered if UNDECODED.search(written)]
+            rest += more.encode(errors="replace")
+        more = ""
         if len(rest) > LONGEST_ROW:
-            raise request.error(line, f"the row is {TOO_LONG}, or a quotation mark is unclosed or misplaced")
+            raise request.error(line, f"the row is {TOO_LONG}, or {_STRAY_QUOTE}")
         whole, rest = _whole_rows(rest, separator)
         if whole:
             block, line = _block(whole, separator, header, shortest, line)
-            yield block
+            starts = block.numbers.to_pylist() if undecoded else []
+            spoilt = {starts[bisect_right(starts, number) - 1]: NOT_UTF8 for number in undecoded if number < line}
+            undecoded = [number for number in undecoded if number >= line]
+            yield block._replace(problems={**block.problems, **spoilt})
     if rest:
-        raise request.error(line, "a quotation mark is unclosed or misplaced")
+        raise request.error(line, _STRAY_QUOTE)
 
 
 def _possible_headers(sample: str, separator: str) -> Iterator[NumberedCells]:
     """Each with the line that it ends on."""
     reader = csv.reader(StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
-    return ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
+    with suppress(csv.Error):  # a cell that is too long for this reader, and so for a header
+        yield from ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
 
 
 def _whole_rows(data: bytes, separator: str) -> tuple[bytes, bytes]:

@@ -1,6 +1,7 @@
 """Tells a stream's format by how it starts, and reads it."""
 
 import re
+import sys
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
@@ -13,12 +14,15 @@ from veracity.corpus.errors import VeracityError, describe
 from veracity.io.rows.records import LONGEST_ROW, NOT_UTF8, TOO_LONG, Block, Record, Request, cell_text, is_filler
 from veracity.io.streams import as_file, as_text, start_of, suffix_of
 
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
+_JSON_SUFFIXES = (".json", *_JSON_LINES_SUFFIXES)
 SUFFIXES = (".csv", ".tsv", *_JSON_SUFFIXES, ".parquet", ".xlsx", ".xls", ".ods")
 PARQUET_MARK = b"PAR1"
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 JSON_START = re.compile(r'\s*(\{|\[\s*([\[\]{"]|$))')
 
+_OPENS_WHOLE = re.compile(r"\s*(\[|\{\s*$)")
+_GOES_ON = re.compile(r"([{\[]|[^}],)$")
 _WHOLE_ROWS_AT_ONCE = 64
 _NARROW_ROWS_AT_ONCE = 1 << 17
 # Python's own writer gives half a surrogate pair where text was cut short, and no other format can hold one.
@@ -96,9 +100,12 @@ def _typed(cell: Any) -> Any:
 
 def _read_json(first: str, text: TextIO, line: int, request: Request) -> Iterator[Record]:
     """A list of rows, a single row spread over lines, or a row on each line."""
-    if first.lstrip().startswith("[") or first.rstrip().endswith(("{", "[", '",')):
-        whole = "\n" * (line - 1) + first + text.read(LONGEST_ROW - len(first))
-        rows, problem = _parsed(whole)
+    is_named_lines = suffix_of(Path(request.name)) in _JSON_LINES_SUFFIXES
+    if _OPENS_WHOLE.match(first) or (not is_named_lines and _GOES_ON.search(first.rstrip()[-2:])):
+        # A table is held in memory anyway, so only a list of documents is limited.
+        longest = LONGEST_ROW if request.others else sys.maxsize
+        whole = "\n" * (line - 1) + first + text.read(longest - len(first) if request.others else None)
+        rows, problem = _parsed(whole, longest)
         if problem:
             raise VeracityError(f"{request.name} is {problem}")
         yield from (_record(n, row, "", "row") for n, row in enumerate(rows if isinstance(rows, list) else [rows], 1))
@@ -106,14 +113,14 @@ def _read_json(first: str, text: TextIO, line: int, request: Request) -> Iterato
     lines = chain([first], iter(partial(text.readline, LONGEST_ROW), ""))
     for number, written in enumerate(lines, line):
         if not written.isspace():
-            row, problem = _parsed(written.removeprefix("\ufeff").rstrip("\r\n"))
+            row, problem = _parsed(written.removeprefix("\ufeff").rstrip("\r\n"), LONGEST_ROW)
             yield _record(number, row, problem and problem.replace("at line 1 column", "at column"), "line")
         while len(written) == LONGEST_ROW and not written.endswith("\n"):
             written = text.readline(LONGEST_ROW)
 
 
-def _parsed(written: str) -> tuple[Any, str]:
-    if len(written) >= LONGEST_ROW:
+def _parsed(written: str, longest: int) -> tuple[Any, str]:
+    if len(written) >= longest:
         return None, TOO_LONG
     try:
         return from_json(_HALF_SURROGATE.sub(_mended, written.encode()), cache_strings="keys"), ""
