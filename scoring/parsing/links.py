@@ -7,7 +7,7 @@ from itertools import compress
 from operator import not_
 
 from veracity.corpus.urls import normalise, origin_of
-from veracity.scoring.parsing.limits import MAX_LINKS
+from veracity.scoring.parsing.limits import MAX_LINK_CHARACTERS, MAX_LINKS
 from veracity.scoring.parsing.nodes import Elements, texts_of
 
 LINK_TAGS = ("a", "area", "base", "frame")
@@ -72,8 +72,10 @@ def read_links(elements: Elements, url: str | None, refresh: str | None) -> Link
         references[reference] = True
     references |= {source: True for node in elements["frame"] if (source := node.attrs.get("src"))}
 
-    resolved = resolve_all(references, _base_of(elements, url))
-    urls = list(dict.fromkeys(filter(None, resolved)))[:MAX_LINKS]
+    # Each relative link repeats its base, so a long one would make a small page fill the memory.
+    base = _base_of(elements, url)
+    resolved = resolve_all(references, base if base and len(base) <= MAX_LINK_CHARACTERS else None)
+    urls = [link for link in dict.fromkeys(resolved) if link and len(link) <= MAX_LINK_CHARACTERS][:MAX_LINKS]
     nofollow = frozenset(urls).difference(compress(resolved, references.values()))
     mail = sum(reference[:7].lower() == "mailto:" for reference in compress(references, map(not_, resolved)))
     return Links(urls, nofollow, "\n".join(texts_of(anchors)), mail, sponsored)

@@ -94,3 +94,9 @@ def test_links_past_the_limit_are_left_out():
 def test_directives(head, headers, nofollow, opt_outs):
     page = page_of('<a href="/a">1</a>', head, headers=headers)
     assert (bool(page.nofollow), page.opt_outs) == (nofollow, opt_outs)
+
+
+def test_overlong_links_and_bases_are_left_out():
+    long = "x" * 5000
+    html = f'<base href="/{long}/"><a href=a>a</a><a href="{SITE}/{long}">b</a><a href="{SITE}/c">c</a>'
+    assert parse(Document(f"{SITE}/", html.encode())).links == [f"{SITE}/c"]
