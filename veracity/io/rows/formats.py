@@ -104,7 +104,7 @@ def _read_json(first: str, text: TextIO, line: int, request: Request) -> Iterato
     if _OPENS_WHOLE.match(first) or (not is_named_lines and _GOES_ON.search(first.rstrip()[-2:])):
         # A table is held in memory anyway, so only a list of documents is limited.
         longest = LONGEST_ROW if request.others else sys.maxsize
-        whole = "\n" * (line - 1) + first + text.read(longest - len(first) if request.others else None)
+        whole = "\n" * (line - 1) + first + text.read(longest - len(first) if request.others else -1)
         rows, problem = _parsed(whole, longest)
         if problem:
             raise VeracityError(f"{request.name} is {problem}")
