@@ -121,7 +121,7 @@ class Client:
                 # Reading an error's short body keeps the connection open for the next request.
                 succeeded = 200 <= response.status < 300
                 if wanted(response.headers) if succeeded else (response.content_length or limit) < _HEADER_BYTES:
-                    body = await _read(response.content, limit)
+                    body = await read_body(response.content, limit)
                 else:
                     body = b""
                 return Reply(response.status, response.headers, response.raw_headers, body[:limit], len(body) > limit)
@@ -137,7 +137,8 @@ class Client:
                 await self._resolver.resolve(host, family=socket.AF_UNSPEC)
 
 
-async def _read(content: aiohttp.StreamReader, limit: int) -> bytes:
+async def read_body(content: aiohttp.StreamReader, limit: int) -> bytes:
+    """Longer than `limit` if the body is, but then perhaps not all of it."""
     chunks, size = [], 0
     while size <= limit and (chunk := await content.readany()):
         chunks.append(chunk)

@@ -1,27 +1,13 @@
 """The names of a corpus's Redis keys. The frontier's own are in lua/common.lua, under `frontier`."""
 
-from dataclasses import dataclass
 
-
-@dataclass(frozen=True, slots=True)
 class Keys:
-    corpus: str
-
-    @property
-    def frontier(self) -> str:
-        return f"veracity:{self.corpus}:frontier:"
-
-    @property
-    def processes(self) -> str:
-        return f"veracity:{self.corpus}:processes"
-
-    @property
-    def leader(self) -> str:
-        return f"veracity:{self.corpus}:leader"
-
-    @property
-    def sign(self) -> str:
-        return f"veracity:{self.corpus}:sign"
+    def __init__(self, corpus: str) -> None:
+        self.corpus = corpus
+        self.frontier = f"veracity:{corpus}:frontier:"
+        self.processes = f"veracity:{corpus}:processes"
+        self.leader = f"veracity:{corpus}:leader"
+        self.sign = f"veracity:{corpus}:sign"
 
     def heartbeat(self, process: str) -> str:
         return f"veracity:{self.corpus}:heartbeat:{process}"

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.urls import host_of
-from veracity.crawler.client import retry_after
+from veracity.crawler.client import read_body, retry_after
 
 MAX_REPLY_BYTES = 8 * 2**20
 ATTEMPTS = 3
@@ -100,7 +100,7 @@ class Service:
                 raise_for_status=False,
             ) as response:
                 self._pause(self.pause_asked(response.headers) or 0)
-                body = await _read_limited(response)
+                body = await read_body(response.content, MAX_REPLY_BYTES)
         except TimeoutError:
             raise Unavailable(f"{host_of(self.url)} did not answer in time") from None
         except aiohttp.ClientHttpProxyError as error:
@@ -113,6 +113,8 @@ class Service:
             raise Unavailable(f"lost the connection to {host_of(self.url)} ({type(error).__name__})") from None
         except ValueError:
             raise Unavailable(f"cannot send the request; a .netrc entry may clash at {host_of(self.url)}") from None
+        if len(body) > MAX_REPLY_BYTES:
+            raise ServiceError(f"the reply is larger than {MAX_REPLY_BYTES >> 20} MiB")
         if response.status != 200:
             raise self._error(response, body)
         return body
@@ -139,15 +141,6 @@ class Service:
     def _pause(self, seconds: float) -> None:
         until = time.monotonic() + min(seconds, LONGEST_PAUSE)
         _next_turn[self.url] = max(_next_turn.get(self.url, 0.0), until)
-
-
-async def _read_limited(response: aiohttp.ClientResponse) -> bytes:
-    body = bytearray()
-    async for chunk in response.content.iter_any():
-        body += chunk
-        if len(body) > MAX_REPLY_BYTES:
-            raise ServiceError(f"the reply is larger than {MAX_REPLY_BYTES >> 20} MiB")
-    return bytes(body)
 
 
 def parse_json(model: type[Model], body: bytes) -> Model:

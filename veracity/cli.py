@@ -53,9 +53,12 @@ def _share_options(group: TyperGroup, options: list[Any]) -> None:
 
 def build() -> TyperGroup:
     app = typer.Typer(callback=_root, add_completion=False, rich_markup_mode=None)
-    for module in pkgutil.iter_modules(commands.__path__):
-        if module.name != "common":
-            app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+    for _, name, _ in pkgutil.iter_modules(commands.__path__):
+        if name != "common":
+            module = import_module(f"{commands.__name__}.{name}")
+            if not (part := getattr(module, "app", None)):
+                (part := typer.Typer()).command()(getattr(module, name))
+            app.add_typer(part)
     group = typer.main.get_group(app)
     shared = [option for option in group.params if option.name in ("home", "config")]
     for option in shared:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Protocol
 
 from aiohttp import ClientSession
@@ -28,10 +29,17 @@ PROVIDERS: Mapping[ProviderName, Callable[[InlinkOptions, ClientSession], Inlink
 }
 
 
-async def ask_providers(
-    urls: Sequence[str], options: InlinkOptions, session: ClientSession
-) -> tuple[list[InlinkList], list[str]]:
-    """The lists in the order of `urls`, and a line for each provider that failed."""
+@dataclass(frozen=True, slots=True)
+class InlinkOutcome:
+    lists: list[InlinkList]
+    """One for each URL and provider that answered. A failed look-up has none, since unknown is not zero."""
+    problems: list[str]
+    """One line for each provider that left any URL unanswered."""
+
+
+async def look_up_inlinks(urls: Sequence[str], options: InlinkOptions, session: ClientSession) -> InlinkOutcome:
+    """Who links to each normalised URL. Put the most important first: the time limit cuts off the last."""
+    urls = list(dict.fromkeys(urls))
     tallies = {name: Tally(name, len(urls), "URLs") for name in options.chosen}
     found: dict[tuple[str, str], InlinkList] = {}
 
@@ -48,4 +56,4 @@ async def ask_providers(
                     tasks.create_task(work(provider, waiting, tally))
 
     lists = [found[url, name] for url in urls for name in tallies if (url, name) in found]
-    return lists, [problem for tally in tallies.values() if (problem := tally.problem())]
+    return InlinkOutcome(lists, [problem for tally in tallies.values() if (problem := tally.problem())])

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing
+from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
 from aiohttp import ClientSession
@@ -15,7 +16,7 @@ from veracity.crawler.search.brave import Brave
 from veracity.crawler.search.engine import Engine
 from veracity.crawler.search.marginalia import Marginalia
 from veracity.crawler.search.medlineplus import MedlinePlus
-from veracity.crawler.search.options import EngineName, SearchOptions
+from veracity.crawler.search.options import EngineName, SearchOptions, tidy_queries
 from veracity.crawler.search.searxng import SearXNG
 
 ENGINES: Mapping[EngineName, Callable[[SearchOptions, ClientSession], Engine]] = {
@@ -27,10 +28,19 @@ ENGINES: Mapping[EngineName, Callable[[SearchOptions, ClientSession], Engine]] =
 MAX_TEXT = 500
 
 
-async def ask_engines(
-    queries: Sequence[str], top: int, options: SearchOptions, session: ClientSession
-) -> tuple[list[SearchHit], list[str]]:
-    """The merged hits, and a line for each engine that failed."""
+@dataclass(frozen=True, slots=True)
+class SearchOutcome:
+    hits: list[SearchHit]
+    """By query, then in merged order. A URL that two engines found has a hit from each."""
+    problems: list[str]
+    """One line for each engine that failed on any query."""
+
+
+async def search(queries: Sequence[str], top: int, options: SearchOptions, session: ClientSession) -> SearchOutcome:
+    """Up to `top` distinct URLs for each query. Raises `VeracityError` if no engine answers at all."""
+    queries = tidy_queries(queries)
+    if top < 1:
+        raise VeracityError("the number of results must be at least 1")
     tallies = {name: Tally(name, len(queries), "queries") for name in options.chosen}
     answers = await asyncio.gather(
         *(_ask_engine(ENGINES[name](options, session), queries, top, tally) for name, tally in tallies.items())
@@ -39,7 +49,7 @@ async def ask_engines(
     problems = [problem for tally in tallies.values() if (problem := tally.problem())]
     if not hits and not any(tally.answered for tally in tallies.values()):
         raise VeracityError(f"no search engine answered. {'; '.join(problems)}")
-    return hits, problems
+    return SearchOutcome(hits, problems)
 
 
 def merge(lists: Sequence[Sequence[SearchHit]], top: int) -> list[SearchHit]:

@@ -1,10 +1,12 @@
 """Which search services to ask."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
+from veracity.corpus.errors import VeracityError
 from veracity.corpus.options import Options
 from veracity.crawler.provider_options import NAME_LIST, Address, Key
 
@@ -52,3 +54,10 @@ class SearchOptions(Options):
         if "brave" in self.chosen and not self.brave_key:
             raise PydanticCustomError("engines", "the brave engine needs brave_key")
         return self
+
+
+def tidy_queries(queries: Sequence[str]) -> list[str]:
+    tidied = list(dict.fromkeys(" ".join(query.split()) for query in queries))
+    if not tidied or not all(tidied):
+        raise VeracityError("the query is empty")
+    return tidied

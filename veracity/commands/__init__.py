@@ -1,1 +1,4 @@
-"""The command line: a module per command, each of which imports its heavy parts only when it runs."""
+"""The command line. A module has the command of its own name, or else an `app` of several.
+
+Each imports its heavy parts only when it runs.
+"""

@@ -5,10 +5,7 @@ import typer
 from veracity.commands.common import current_settings
 from veracity.terminal.messages import tell
 
-app = typer.Typer()
 
-
-@app.command()
 def cancel(job: Annotated[str, typer.Argument(metavar="JOB", help="An id that `status` shows.")]) -> None:
     """End a running or paused job for good. The pages that it stored stay."""
     from veracity.operations.gathering.submitting import cancel

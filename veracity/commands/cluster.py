@@ -3,16 +3,13 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import FormatOption, current_settings
+from veracity.commands.common import FormatOption, current_corpus
 from veracity.commands.train import OwnSpaceOption
 from veracity.corpus.records import PageType
 from veracity.io.output import Format, write_rows
 from veracity.scoring.models.martin.choices import Distance, Linkage, Vectors
 
-app = typer.Typer()
 
-
-@app.command()
 def cluster(
     vectors: Annotated[
         Vectors, typer.Option(case_sensitive=False, help="Meaning, or scaled or raw features.")
@@ -30,10 +27,9 @@ def cluster(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Group pages by likeness, to see where verdicts and types mix."""
-    from veracity.corpus.home import Corpus
     from veracity.corpus.pages.listing import PageFilter
     from veracity.operations.learning.cluster import Method, cluster
 
     where = PageFilter(sites=sites or (), queries=queries or (), types=types or ())
-    with Corpus.open(current_settings()) as corpus:
+    with current_corpus() as corpus:
         write_rows(cluster(corpus, where, Method(vectors, distance, linkage, own_space), clusters, plot), form)

@@ -8,12 +8,14 @@ import typer
 from veracity.io.output import Format
 
 if TYPE_CHECKING:
+    from veracity.corpus.home import Corpus
     from veracity.settings import Settings
 
 FormatOption = Annotated[Format, typer.Option("--format", "-f", case_sensitive=False, help="How to print the results.")]
 AllowPrivateOption = Annotated[
     bool | None, typer.Option("--allow-private", help="Fetch private, loopback and link-local addresses too.")
 ]
+TargetsArgument = Annotated[list[str], typer.Argument(metavar="SITE|URL...", help="A domain, or one page's address.")]
 DelayOption = Annotated[
     float | None, typer.Option(metavar="S", help="Seconds between requests to one host. [default: 1]")
 ]
@@ -31,3 +33,9 @@ def current_settings(**sections: dict[str, Any]) -> "Settings":
 
     given = {name: {k: v for k, v in flags.items() if v is not None} for name, flags in sections.items()}
     return load_settings(location.get("home"), location.get("config"), **given)
+
+
+def current_corpus(settings: "Settings | None" = None) -> "Corpus":
+    from veracity.corpus.home import Corpus
+
+    return Corpus.open(settings or current_settings())

@@ -6,10 +6,7 @@ import typer
 from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings
 from veracity.io.output import Format
 
-app = typer.Typer()
 
-
-@app.command()
 def crawl(
     urls: Annotated[list[str] | None, typer.Argument(metavar="URL...", help="Where to start.")] = None,
     seed_file: Annotated[

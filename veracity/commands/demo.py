@@ -9,10 +9,7 @@ from veracity.io.output import Format
 from veracity.io.page_rows import write_fact_table, write_pages, write_search
 from veracity.terminal.messages import tell
 
-app = typer.Typer()
 
-
-@app.command()
 def demo(
     form: FormatOption = Format.TABLE,
     serve: Annotated[bool, typer.Option("--serve", help="Show the results as web pages, until Ctrl-C.")] = False,

@@ -2,17 +2,14 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import FormatOption, current_settings
+from veracity.commands.common import FormatOption, current_corpus, current_settings
 from veracity.commands.train import CollectionsOption, FurtherOption, OwnSpaceOption, RatersOption
 from veracity.io.output import Format, Row, printable, write_rows
 from veracity.scoring.models.martin.choices import Algorithm, FeatureSet, Grouping, Task
 
-app = typer.Typer()
-
 _MEASURES = ("kappa", "precision", "recall", "accuracy", "auc")
 
 
-@app.command()
 def evaluate(
     tasks: Annotated[list[Task] | None, typer.Option("--task", case_sensitive=False, help="By default, all.")] = None,
     algorithms: Annotated[
@@ -33,7 +30,6 @@ def evaluate(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Compare algorithms and feature sets on your labels, with whole sites held out."""
-    from veracity.corpus.home import Corpus
     from veracity.operations.learning.evaluate import Plan, evaluate
     from veracity.operations.learning.studies import Material
     from veracity.terminal.progress import progress_bar
@@ -41,7 +37,7 @@ def evaluate(
     settings, material = current_settings(), Material(raters or (), collections or (), own_space, further)
     feature_sets = features or (list(FeatureSet) if grid else [FeatureSet.ALL])
     plan = Plan(tasks or list(Task), algorithms or list(Algorithm), feature_sets, folds, test_on or (), by)
-    with Corpus.open(settings) as corpus, progress_bar(resumes=False) as reporter:
+    with current_corpus(settings) as corpus, progress_bar(resumes=False) as reporter:
         rows = evaluate(settings, corpus, material, plan, reporter)
     if form is not Format.TABLE:
         write_rows(rows, form)

@@ -1,4 +1,5 @@
 from enum import StrEnum
+from inspect import signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -90,18 +91,7 @@ def export(
         if context.params[name] not in (None, (), []) and what not in suited:
             raise VeracityError(f"--{name.replace('_', '-')} is only for {', '.join(suited)}")
     to = Destination.of(form, output, operation.formats_of(what))
-    where = page_filter(
-        min_reliability=min_reliability,
-        max_reliability=max_reliability,
-        verdict=verdict,
-        type=type,
-        language=language,
-        site=site,
-        query=query,
-        job=job,
-        since=since,
-        until=until,
-    )
+    where = page_filter(**{name: context.params[name] for name in signature(page_filter).parameters})
     kinds = [name.lower() for name in values_of(kind)]
     details = operation.Details(
         text=to.form is not FileFormat.TABLE if text is None else text,

@@ -6,10 +6,7 @@ import typer
 from veracity.commands.common import FormatOption, current_settings
 from veracity.io.output import Format
 
-app = typer.Typer()
 
-
-@app.command()
 def ingest(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders; - is standard input.")],
     form: FormatOption = Format.TABLE,

@@ -3,15 +3,12 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import FormatOption, current_settings
+from veracity.commands.common import FormatOption, current_corpus
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format, write_rows
 from veracity.terminal.messages import tell
 
-app = typer.Typer()
 
-
-@app.command()
 def label(
     url: Annotated[str | None, typer.Argument(metavar="[URL]", help="The page to label.")] = None,
     table: Annotated[Path | None, typer.Option("--from", help="A table of `url`, and `verdict` or `type`.")] = None,
@@ -26,7 +23,6 @@ def label(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Record what raters say of pages, to train and evaluate on."""
-    from veracity.corpus.home import Corpus
     from veracity.operations.learning import labels
 
     if sum(map(bool, (url, table, listing, agreement))) != 1 or (remove and not url):
@@ -35,7 +31,7 @@ def label(
         raise VeracityError(f"{url} is a file: give a table with --from, or an ingested file by its file:// address")
     if not all("=" in pair for pair in column or ()):
         raise VeracityError("--column takes NAME=HEADER, such as verdict=Rating")
-    with Corpus.open(current_settings()) as corpus:
+    with current_corpus() as corpus:
         if listing:
             write_rows(labels.list_labels(corpus), form)
         elif agreement:

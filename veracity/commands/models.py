@@ -3,26 +3,23 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from veracity.commands.common import FormatOption, current_settings
+from veracity.commands.common import FormatOption, current_corpus, current_settings
 from veracity.io.output import Format, write_rows
 from veracity.terminal.messages import tell
 
 if TYPE_CHECKING:
     from veracity.corpus.home import Corpus
 
-app = typer.Typer()
-group = typer.Typer(help="List, pin and roll back the models that judge pages.", no_args_is_help=True)
-app.add_typer(group, name="models")
+app = typer.Typer(name="models", help="List, pin and roll back the models that judge pages.", no_args_is_help=True)
 
 _COLUMNS = ("id", "state", "algorithm", "features", "labelled", "side_kappa", "type_kappa", "pages", "created_at")
 
 
 def _show(form: Format, change: Callable[["Corpus"], None] | None = None) -> None:
-    from veracity.corpus.home import Corpus
     from veracity.operations.learning.model_versions import list_models
 
     settings = current_settings()
-    with Corpus.open(settings) as corpus:
+    with current_corpus(settings) as corpus:
         if change:
             change(corpus)
         rows = list_models(corpus)
@@ -33,13 +30,13 @@ def _show(form: Format, change: Callable[["Corpus"], None] | None = None) -> Non
         tell(f"{others:,} pages keep another model's verdict until `veracity rescore`.")
 
 
-@group.command("list")
+@app.command("list")
 def list_(form: FormatOption = Format.TABLE) -> None:
     """Show each model, and how many stored verdicts are its."""
     _show(form)
 
 
-@group.command()
+@app.command()
 def pin(
     model: Annotated[str, typer.Argument(help="An id, a model file, or `shipped`.")], form: FormatOption = Format.TABLE
 ) -> None:
@@ -49,7 +46,7 @@ def pin(
     _show(form, lambda corpus: pin(current_settings(), corpus, model))
 
 
-@group.command()
+@app.command()
 def unpin(form: FormatOption = Format.TABLE) -> None:
     """Let the next training replace the active model."""
     from veracity.operations.learning.model_versions import unpin
@@ -57,7 +54,7 @@ def unpin(form: FormatOption = Format.TABLE) -> None:
     _show(form, unpin)
 
 
-@group.command()
+@app.command()
 def rollback(form: FormatOption = Format.TABLE) -> None:
     """Go back to the model that was active before this one."""
     from veracity.operations.learning.model_versions import roll_back

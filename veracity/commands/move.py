@@ -6,10 +6,7 @@ import typer
 from veracity.commands.common import current_settings
 from veracity.terminal.messages import tell
 
-app = typer.Typer()
 
-
-@app.command()
 def move(
     database: Annotated[
         str, typer.Option(metavar="URL", help="An empty PostgreSQL database. Its password may be in PGPASSWORD.")

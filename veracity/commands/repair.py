@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import FormatOption, current_settings
+from veracity.commands.common import FormatOption, current_corpus, current_settings
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format, write_rows
 from veracity.terminal.messages import tell
@@ -15,10 +15,9 @@ app = typer.Typer()
 @app.command()
 def failed(form: FormatOption = Format.TABLE) -> None:
     """List the work that failed and that `retry` could mend."""
-    from veracity.corpus.home import Corpus
     from veracity.operations.upkeep.repair import failed_work
 
-    with Corpus.open(current_settings()) as corpus:
+    with current_corpus() as corpus:
         write_rows(failed_work(corpus), form)
 
 
@@ -38,11 +37,10 @@ def retry(form: FormatOption = Format.TABLE) -> None:
 @app.command()
 def check(form: FormatOption = Format.TABLE) -> None:
     """Verify the archive against the database."""
-    from veracity.corpus.home import Corpus
     from veracity.corpus.upkeep.audit import check
     from veracity.terminal.progress import progress_bar
 
-    with Corpus.open(current_settings()) as corpus, progress_bar(resumes=False) as reporter:
+    with current_corpus() as corpus, progress_bar(resumes=False) as reporter:
         reporter.stage("Checking")
         findings = list(check(corpus, reporter.progress))
     write_rows(map(asdict, findings), form)
@@ -73,8 +71,7 @@ def backup(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new folder, or an earlier backup.")],
 ) -> None:
     """Copy the corpus, even while it is in use. The copy is a home: restore it by using it."""
-    from veracity.corpus.home import Corpus
     from veracity.corpus.upkeep.backup import back_up
 
-    with Corpus.open(current_settings()) as corpus:
+    with current_corpus() as corpus:
         tell(f"Copied the database and {back_up(corpus, folder):,} new segments to {folder}.")

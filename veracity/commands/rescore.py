@@ -2,17 +2,14 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import FormatOption, current_settings
+from veracity.commands.common import FormatOption, current_corpus, current_settings
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format, write_rows
 from veracity.terminal.messages import tell
 
-app = typer.Typer()
-
 _COLUMNS = ("url", "old_verdict", "verdict", "old_reliability", "reliability", "old_type", "type")
 
 
-@app.command()
 def rescore(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")] = False,
     model: Annotated[str | None, typer.Option(help="With --dry-run, try this model: an id or a file.")] = None,
@@ -20,14 +17,13 @@ def rescore(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Judge stored pages again from the archive, and list those whose verdict or type changes."""
-    from veracity.corpus.home import Corpus
     from veracity.operations.upkeep.rescore import rescore
     from veracity.terminal.progress import progress_bar
 
     if model and not dry_run:
         raise VeracityError("--model needs --dry-run; to change the model, use `veracity models pin`")
     settings, changes, pages = current_settings(), [], 0
-    with Corpus.open(settings) as corpus, progress_bar(resumes=False) as reporter:
+    with current_corpus(settings) as corpus, progress_bar(resumes=False) as reporter:
         for row in rescore(settings, corpus, reporter, dry_run=dry_run, model=model, outdated=outdated):
             pages += 1
             if (row["verdict"], row["type"]) != (row["old_verdict"], row["old_type"]):

@@ -7,10 +7,7 @@ import typer
 from veracity.commands.common import AllowPrivateOption, DelayOption, current_settings
 from veracity.terminal.messages import tell
 
-app = typer.Typer()
 
-
-@app.command()
 def score(
     targets: Annotated[
         list[str], typer.Argument(metavar="URL|PATH...", help="Addresses, files or folders; - is standard input.")

@@ -4,16 +4,13 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings
+from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_corpus, current_settings
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format
 from veracity.io.page_rows import write_search
 from veracity.terminal.messages import tell
 
-app = typer.Typer()
 
-
-@app.command()
 def search(
     queries: Annotated[list[str] | None, typer.Argument(metavar="QUERY...", help="Quote each query.")] = None,
     top: Annotated[int | None, typer.Option(metavar="N", min=1, help="Results for each query. [default: 20]")] = None,
@@ -31,7 +28,6 @@ def search(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Search, read the pages found, and rank them by reliability."""
-    from veracity.corpus.home import Corpus
     from veracity.io.destination import whole_file
     from veracity.io.hit_lists import read_hits
     from veracity.operations.gathering import search as operation
@@ -50,7 +46,7 @@ def search(
         if file:
             from veracity.report import render_report
 
-            with Corpus.open(settings) as corpus:
+            with current_corpus(settings) as corpus:
                 file.write(render_report(corpus, found.id, found.facts).encode(errors="replace"))
     if not found.results:
         tell("The search found nothing.")

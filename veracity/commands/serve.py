@@ -5,10 +5,7 @@ import typer
 
 from veracity.commands.common import AllowPrivateOption, DelayOption, current_settings
 
-app = typer.Typer()
 
-
-@app.command()
 def serve(
     host: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Beyond loopback, a token is needed. [default: 127.0.0.1]")

@@ -1,15 +1,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import typer
-
 from veracity.commands.common import FormatOption, current_settings
 from veracity.io.output import Format, write_rows
 
-app = typer.Typer()
 
-
-@app.command()
 def status(form: FormatOption = Format.TABLE) -> None:
     """Show what the corpus holds, and why URLs were not stored."""
     from veracity.operations.upkeep.status import status

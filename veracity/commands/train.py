@@ -3,12 +3,10 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import FormatOption, current_settings
+from veracity.commands.common import FormatOption, current_corpus, current_settings
 from veracity.io.output import Format, write_rows
 from veracity.scoring.models.martin.choices import Algorithm, FeatureSet
 from veracity.terminal.messages import tell
-
-app = typer.Typer()
 
 RatersOption = Annotated[list[str] | None, typer.Option("--rater", help="Use only this rater's labels.")]
 CollectionsOption = Annotated[list[str] | None, typer.Option("--collection", help="Learn only from this collection.")]
@@ -16,7 +14,6 @@ OwnSpaceOption = Annotated[bool, typer.Option("--own-space", help="Build the LSA
 FurtherOption = Annotated[bool, typer.Option("--further", help="Draw on the further features, beyond Martin's 253.")]
 
 
-@app.command()
 def train(
     algorithm: Annotated[Algorithm, typer.Option(case_sensitive=False, help="The learner.")] = Algorithm.WORDING,
     features: Annotated[
@@ -31,13 +28,12 @@ def train(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Make a model from your labels, and test it on sites that it has not seen."""
-    from veracity.corpus.home import Corpus
     from veracity.operations.learning.studies import Material
     from veracity.operations.learning.train import train
     from veracity.terminal.progress import progress_bar
 
     settings, material = current_settings(), Material(raters or (), collections or (), own_space, further)
-    with Corpus.open(settings) as corpus, progress_bar(resumes=False) as reporter:
+    with current_corpus(settings) as corpus, progress_bar(resumes=False) as reporter:
         model = train(settings, corpus, material, reporter, algorithm, features, activate=activate, output=output)
     write_rows([model], form)
     if settings.scoring.model:

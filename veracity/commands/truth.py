@@ -13,7 +13,6 @@ from veracity.terminal.messages import tell
 if TYPE_CHECKING:
     from veracity.operations.truth import Findings
 
-app = typer.Typer()
 
 _FACT_COLUMNS = ("object", "attribute", "value", "confidence", "sources")
 _LISTED = 5
@@ -23,7 +22,6 @@ def _column(what: str) -> Any:
     return typer.Option(metavar="COLUMN", help=f"The column that holds {what}.")
 
 
-@app.command()
 def truth(
     file: Annotated[
         str | None,

@@ -1,26 +1,21 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings
+from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_corpus, current_settings
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format, write_rows
 from veracity.terminal.messages import tell
 
-if TYPE_CHECKING:
-    from veracity.corpus.home import Corpus
-
-app = typer.Typer()
-watch = typer.Typer(help="Repeat searches and crawls while the daemon runs.", rich_markup_mode=None)
-app.add_typer(watch, name="watch")
+app = typer.Typer(name="watch", help="Repeat searches and crawls while the daemon runs.", rich_markup_mode=None)
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="As `watch list` shows them.")]
 
 _COLUMNS = ("id", "kind", "targets", "every", "state", "runs", "last_run", "next_run", "last_job", "problem")
 
 
-@watch.command()
+@app.command()
 def add(
     targets: Annotated[
         list[str] | None, typer.Argument(metavar="QUERY...|URL...", help="A URL starts with http:// or https://.")
@@ -52,7 +47,7 @@ def add(
         raise VeracityError("--top is for queries; --depth and --max-pages are for URLs, which start with https://")
     flags = {"depth": depth, "max_pages": max_pages, "delay": delay, "allow_private": allow_private}
     options = current_settings(crawl=flags).crawl
-    with _corpus() as corpus:
+    with current_corpus() as corpus:
         if is_crawl:
             added = operation.watch_crawl(corpus, given, seconds, options)
         else:
@@ -61,43 +56,37 @@ def add(
     tell("It runs while `veracity serve` does.")
 
 
-@watch.command("list")
+@app.command("list")
 def list_watches(form: FormatOption = Format.TABLE) -> None:
     """Show the watches, the next to run first."""
     from veracity.operations.gathering.watch import list_watches
 
-    with _corpus() as corpus:
+    with current_corpus() as corpus:
         write_rows(list_watches(corpus), form, _COLUMNS)
 
 
-@watch.command()
+@app.command()
 def pause(ids: Ids) -> None:
     """Pause watches, and any run that is under way."""
     from veracity.operations.gathering.watch import set_paused
 
-    with _corpus() as corpus:
+    with current_corpus() as corpus:
         set_paused(corpus, ids, True)
 
 
-@watch.command()
+@app.command()
 def resume(ids: Ids) -> None:
     """Let paused watches go on."""
     from veracity.operations.gathering.watch import set_paused
 
-    with _corpus() as corpus:
+    with current_corpus() as corpus:
         set_paused(corpus, ids, False)
 
 
-@watch.command()
+@app.command()
 def remove(ids: Ids) -> None:
     """Remove watches. Their pages stay in the corpus."""
     from veracity.operations.gathering.watch import remove
 
-    with _corpus() as corpus:
+    with current_corpus() as corpus:
         remove(corpus, ids)
-
-
-def _corpus() -> "Corpus":
-    from veracity.corpus.home import Corpus
-
-    return Corpus.open(current_settings())

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from veracity.corpus.archive.entries import LookedUp
 from veracity.crawler.client import service_session
-from veracity.crawler.inlinks import look_up_inlinks
-from veracity.crawler.search import SearchOutcome, search
+from veracity.crawler.inlinks.lookup import look_up_inlinks
+from veracity.crawler.search.merging import SearchOutcome, search
 from veracity.workers.options import ServiceSettings
 from veracity.workers.schedule.intake import add_entries
 from veracity.workers.services.runtime import Runtime

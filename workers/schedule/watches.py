@@ -8,7 +8,7 @@ from veracity.corpus.ledgers import crawls, watches
 from veracity.corpus.ledgers.crawls import CrawlState
 from veracity.corpus.ledgers.watches import Watch
 from veracity.crawler.options import CrawlRules
-from veracity.crawler.search import SearchOutcome
+from veracity.crawler.search.merging import SearchOutcome
 from veracity.workers.schedule import intake
 from veracity.workers.schedule.lookups import find_hits
 from veracity.workers.services.runtime import Runtime

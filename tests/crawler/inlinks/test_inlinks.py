@@ -3,7 +3,7 @@ from pydantic import ValidationError
 
 from tests.standins import HANG, Reply, StandIn, dataforseo, unreachable, wikipedia, with_session
 from veracity.corpus.records import InlinkList
-from veracity.crawler.inlinks import look_up_inlinks
+from veracity.crawler.inlinks.lookup import look_up_inlinks
 from veracity.crawler.inlinks.options import InlinkOptions
 
 PAGE = "https://www.a.example/cold"

@@ -9,8 +9,7 @@ from pydantic import ValidationError
 from tests.standins import Reply, StandIn, brave, marginalia, medlineplus, searxng, unreachable, with_session
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.records import SearchHit
-from veracity.crawler.search import search
-from veracity.crawler.search.merging import merge
+from veracity.crawler.search.merging import merge, search
 from veracity.crawler.search.options import SearchOptions
 from veracity.settings import load_settings
 

@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 from tests.standins import with_session
 from veracity.corpus.records import Document
 from veracity.corpus.urls import host_of, normalise, origin_of, site_of
-from veracity.crawler.inlinks import look_up_inlinks
-from veracity.crawler.search import search
+from veracity.crawler.inlinks.lookup import look_up_inlinks
+from veracity.crawler.search.merging import search
 from veracity.demo import sample_web
 from veracity.scoring.claims import extract_claims, load_subjects
 from veracity.scoring.parsing import parse

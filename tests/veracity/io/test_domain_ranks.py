@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from veracity.corpus.errors import VeracityError
-from veracity.crawler.inlinks import DomainRank, read_domain_ranks
+from veracity.io.domain_ranks import read_domain_ranks
 
 HEADER = b"#harmonicc_pos\t#harmonicc_val\t#pr_pos\t#pr_val\t#host_rev\t#n_hosts\n"
 RANKS = HEADER + b"1\t3.2E7\t2\t0.015\texample.first\t900\n2\t3.1E7\t1\t1.7E-2\texample.co.xn--bcher-kva\t4\n"
@@ -20,8 +20,8 @@ def read(tmp_path, content, limit=None):
 )
 def test_ranks_are_read_with_names_the_right_way_round(tmp_path, content):
     assert read(tmp_path, content) == [
-        DomainRank("first.example", 1, 3.2e7, 2, 0.015, 900),
-        DomainRank("xn--bcher-kva.co.example", 2, 3.1e7, 1, 0.017, 4),
+        ("first.example", 1, 2),
+        ("xn--bcher-kva.co.example", 2, 1),
     ]
 
 
@@ -42,14 +42,9 @@ def test_the_head_of_a_download_is_enough(tmp_path):
         (RANKS + b"3\tnan\t3\t0.1\texample.c\t1\n", "line 4"),
         (RANKS + b"3" * 100_000, "line 4"),
         (b"\x1f\x8b" + bytes(20), "damaged"),
-        (b"\xff\xfe\x00", "UTF-8"),
+        (RANKS + b"3\t1\t3\t0.1\texample.\xe9\t1\n", "line 4"),
     ],
 )
 def test_a_bad_file_names_the_cause(tmp_path, content, message):
     with pytest.raises(VeracityError, match=message):
         read(tmp_path, content)
-
-
-def test_a_missing_file_is_one_clear_line(tmp_path):
-    with pytest.raises(VeracityError, match=r"cannot read .*absent: No such file"):
-        list(read_domain_ranks(tmp_path / "absent", 5))

@@ -20,7 +20,8 @@ from veracity.corpus.submitted.items import Failure, Result
 from veracity.corpus.submitted.submissions import SCORE
 from veracity.corpus.submitted.webhooks import Webhook
 from veracity.crawler.options import CrawlRules
-from veracity.crawler.search import SearchOutcome
+from veracity.crawler.search.merging import SearchOutcome
+from veracity.crawler.search.options import tidy_queries
 from veracity.operations.gathering.search import DEFAULT_TOP
 from veracity.workers.schedule import intake
 from veracity.workers.schedule.conclusion import CrawlReport, report_of
@@ -57,8 +58,7 @@ async def start_search(
     webhook: Webhook | None = None,
 ) -> str:
     """Returns the crawl's id once the engines have answered. Its pages and inlinks are fetched in the background."""
-    if not queries or not all(query.strip() for query in queries):
-        raise VeracityError("the query is empty")
+    queries = tidy_queries(queries)
     await asyncio.to_thread(_look_for_room, runtime)
     try:
         found = await find_hits(runtime.settings, queries, top)

@@ -11,6 +11,7 @@ from veracity.corpus.ledgers.watches import Watch
 from veracity.corpus.page_fields import moment
 from veracity.corpus.urls import typed_url
 from veracity.crawler.options import CrawlOptions, CrawlRules
+from veracity.crawler.search.options import tidy_queries
 
 WatchRow = dict[str, Any]
 
@@ -34,10 +35,7 @@ def read_interval(text: str) -> float:
 
 
 def watch_search(corpus: Corpus, queries: Sequence[str], top: int, every: float, options: CrawlOptions) -> WatchRow:
-    tidied = [" ".join(query.split()) for query in queries]
-    if not tidied or not all(tidied):
-        raise VeracityError("the query is empty")
-    return _put(corpus, "search", tidied, top, every, options)
+    return _put(corpus, "search", tidy_queries(queries), top, every, options)
 
 
 def watch_crawl(corpus: Corpus, urls: Sequence[str], every: float, options: CrawlOptions) -> WatchRow:
