@@ -3,12 +3,12 @@
 import socket
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from importlib.metadata import version
-from typing import Any, Self
+from typing import Any
 from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
@@ -81,16 +81,13 @@ def service_session(options: FetchOptions) -> aiohttp.ClientSession:
     return aiohttp.ClientSession(headers={"User-Agent": user_agent(options)}, middlewares=[through_proxy])
 
 
-class Client:
+class Client(AbstractAsyncContextManager["Client"]):
     def __init__(self, options: FetchOptions) -> None:
         self._resolver = PublicResolver()
         # A connection or name cached under one rule must not be reused under the other.
         self._guarded = _session(options, self._resolver)
         self._open = _session(options, None)
         self._proxy_for = _proxy_chooser(options)
-
-    async def __aenter__(self) -> Self:
-        return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._guarded.close()

@@ -36,8 +36,7 @@ class _Surroundings:
         return (crawl_id, self._policies.of(crawl_id)) if crawl_id else None
 
     def versions(self, urls: Iterable[str]) -> Mapping[str, Version]:
-        with self._runtime.corpus.database.read() as connection:
-            return versions_of(connection, urls)
+        return self._runtime.corpus.database.ask(versions_of, urls)
 
     def intake(self) -> Intake:
         self._heartbeat.expect_progress(_ROUND_SECONDS)

@@ -1,11 +1,11 @@
 """Connections and transactions, the same on SQLite and PostgreSQL."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import orjson
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url, select
@@ -16,6 +16,7 @@ from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.schema import counters
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 BATCH = 2_000
 """Rows in one statement, well under either database's limit on parameters."""
@@ -55,6 +56,16 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
+
+    def ask(self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """One call, in a snapshot of its own."""
+        with self.read() as connection:
+            return query(connection, *args, **kwargs)
+
+    def apply(self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """One call, in a transaction of its own."""
+        with self.write() as connection:
+            return change(connection, *args, **kwargs)
 
     def copy_to(self, path: Path) -> None:
         """Write a snapshot of a SQLite database to a new file."""

@@ -1,6 +1,7 @@
 """A corpus: its database and its archive."""
 
 import fcntl
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -16,7 +17,7 @@ ARCHIVE_FOLDER = "archive"
 
 
 @dataclass(frozen=True)
-class Corpus:
+class Corpus(AbstractContextManager["Corpus"]):
     home: Path
     database: Database
     archive: Storage
@@ -38,12 +39,8 @@ class Corpus:
         with (home / ".opening.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             upgrade(database)
-        with database.read() as connection:
-            number = counter(connection, "corpus")
+        number = database.ask(counter, "corpus")
         return cls(home, database, open_storage(settings.archive.url or str(home / ARCHIVE_FOLDER)), f"{number:x}")
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.database.close()

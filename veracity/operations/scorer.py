@@ -5,9 +5,8 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractAsyncContextManager, contextmanager
 from operator import attrgetter
-from typing import Self
 
 from veracity.corpus.archive.entries import Dropped, Response
 from veracity.corpus.model_store import last_choice
@@ -36,9 +35,7 @@ def pages_at_once(options: WorkerOptions) -> int:
     return max(options.processes, 2)
 
 
-class Scorer:
-    """Use as an asynchronous context manager."""
-
+class Scorer(AbstractAsyncContextManager["Scorer"]):
     def __init__(self, runtime: Runtime, pool: Pool) -> None:
         self._runtime, self._settings = runtime, runtime.settings
         self._client = Client(runtime.settings.fetch)
@@ -47,9 +44,6 @@ class Scorer:
         self._pool = pool
         self._threads = ThreadPoolExecutor(pages_at_once(self._settings.workers), "score")
         self._waiting: Counter[str] = Counter()
-
-    async def __aenter__(self) -> Self:
-        return self
 
     async def __aexit__(self, *_: object) -> None:
         self._threads.shutdown(cancel_futures=True)
@@ -87,19 +81,14 @@ class Scorer:
                 raise CancelledError
 
         # Through the open connection: left to find the model itself, `choose_assessor` would open another.
-        with self._runtime.corpus.database.read() as connection:
-            model = self._settings.scoring.model or last_choice(connection).model_id or SHIPPED
+        model = self._settings.scoring.model or self._runtime.corpus.database.ask(last_choice).model_id or SHIPPED
         choice, limits = choose_assessor(self._settings, model), self._settings.workers
         ((_, result),) = self._pool.assess(choice, limits, to_show, [given], attrgetter("entry"), attend=attend)
         return result
 
     async def _fetch(self, url: str) -> Response | Dropped:
-        blocklist = await asyncio.to_thread(self._blocklist)
+        blocklist = await asyncio.to_thread(self._runtime.corpus.database.ask, Blocklist.load)
         if self._fetcher is None or self._fetcher[0] != blocklist:
             policy = LinkPolicy(self._rules, blocklist=blocklist)
             self._fetcher = blocklist, LoneFetcher(self._client, self._settings.fetch, policy)
         return await self._fetcher[1].fetch(url)
-
-    def _blocklist(self) -> Blocklist:
-        with self._runtime.corpus.database.read() as connection:
-            return Blocklist.load(connection)

@@ -60,8 +60,8 @@ class Session:
         try:
             yield
         except BaseException:
-            with suppress(*UNAVAILABLE), self.runtime.corpus.database.write() as connection:
-                crawls.pause(connection, crawl_id)
+            with suppress(*UNAVAILABLE):
+                self.runtime.corpus.database.apply(crawls.pause, crawl_id)
             raise
 
     def look_in(self, crawl_id: str) -> Progress:
@@ -72,17 +72,17 @@ class Session:
 
     def wait_for_pages(self, crawl_id: str, patience: float = float("inf")) -> None:
         """Wait until the crawl is done. If no URL is settled for `patience` seconds, the rest are given up."""
-        settled, idle = 0, 0.0
+        database, settled, idle = self.runtime.corpus.database, 0, 0.0
         while not (progress := self.look_in(crawl_id)).finished:
             if progress.crawl.state is CrawlState.CANCELLED:
                 raise VeracityError("the job was cancelled")
             if progress.crawl.state is CrawlState.PAUSED:
                 # Someone who asked for the same crawl has left.
-                self._write(lambda connection: crawls.start(connection, crawl_id))
+                self._patiently(lambda: database.apply(crawls.start, crawl_id))
             if progress.stored + progress.dropped > settled:
                 settled, idle = progress.stored + progress.dropped, 0.0
             elif idle > patience:
-                self._write(lambda connection: crawls.finish(connection, crawl_id))
+                self._patiently(lambda: database.apply(crawls.finish, crawl_id))
             time.sleep(_POLL_SECONDS)
             idle += _POLL_SECONDS  # not by the clock, which would count an outage
 
@@ -117,18 +117,7 @@ class Session:
         return self._read(read)
 
     def _read(self, query: Callable[[Connection], T]) -> T:
-        def read() -> T:
-            with self.runtime.corpus.database.read() as connection:
-                return query(connection)
-
-        return self._patiently(read)
-
-    def _write(self, change: Callable[[Connection], object]) -> None:
-        def write() -> None:
-            with self.runtime.corpus.database.write() as connection:
-                change(connection)
-
-        self._patiently(write)
+        return self._patiently(lambda: self.runtime.corpus.database.ask(query))
 
     def _patiently(self, work: Callable[[], T]) -> T:
         return patiently(work, self.services.keep_up, self.reporter.warn, LONGEST_OUTAGE)

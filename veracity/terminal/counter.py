@@ -3,7 +3,8 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import Self, TypeVar
+from contextlib import AbstractContextManager
+from typing import TypeVar
 
 from veracity.io.destination import Destination
 
@@ -13,7 +14,7 @@ _REDRAW_SECONDS = 0.2
 _CLEAR_LINE = "\r\x1b[K"
 
 
-class Counter:
+class Counter(AbstractContextManager["Counter"]):
     """Shown on a terminal only, and not if the results go there too. It starts no thread, as the caller may fork."""
 
     def __init__(self, doing: str, to: Destination) -> None:
@@ -21,9 +22,6 @@ class Counter:
         self._doing = doing
         self._is_shown = sys.stderr.isatty() and not (to.path is None and sys.stdout.isatty() and to.form != "table")
         self._is_drawn = False
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._clear()

@@ -5,11 +5,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import wait
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from veracity.corpus.archive.entries import Drop, Dropped, Encoded, Given, size_of
 from veracity.scoring.groups import in_groups
@@ -39,7 +39,7 @@ class _Batch:
     results: list[Any] | None = None
 
 
-class Pool:
+class Pool(AbstractContextManager["Pool"]):
     """Processes start when they are needed, and stay until `close`. Threads may share a pool."""
 
     def __init__(self, *, may_fork: bool = False) -> None:
@@ -94,9 +94,6 @@ class Pool:
     def close(self) -> None:
         while process := self._take_idle():
             process.stop()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

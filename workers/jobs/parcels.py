@@ -14,16 +14,12 @@ def score_parcel(name: str) -> None:
     job = context.get()
     database = job.runtime.corpus.database
 
-    def take() -> Parcel | None:
-        with database.write() as connection:
-            return items.take_parcel(connection, name)
-
     def store(parcel: Parcel, outcomes: list[Page | Failure]) -> None:
         with database.write() as connection:
             items.settle(connection, parcel.crawl_id, dict(zip(parcel.positions, outcomes, strict=True)))
             items.drop_parcel(connection, name)
 
-    if parcel := patiently(take, job.heartbeat.expect_progress):
+    if parcel := patiently(lambda: database.apply(items.take_parcel, name), job.heartbeat.expect_progress):
         outcomes = _score(job, parcel)
         patiently(lambda: store(parcel, outcomes), job.heartbeat.expect_progress)
 

@@ -22,8 +22,7 @@ class Policies:
 
     def of(self, crawl_id: str) -> LinkPolicy:
         if time.monotonic() - self._loaded_at >= _BLOCKLIST_SECONDS:
-            with self._database.read() as connection:
-                self._blocklist = Blocklist.load(connection)
+            self._blocklist = self._database.ask(Blocklist.load)
             self._loaded_at = time.monotonic()
         return replace(self._fixed_part(crawl_id), blocklist=self._blocklist)
 

@@ -67,8 +67,7 @@ def report_of(runtime: Runtime, connection: Connection, crawl_id: str) -> CrawlR
 def conclude_ended(runtime: Runtime) -> None:
     """Any number of schedulers may do this at once."""
     database = runtime.corpus.database
-    with database.read() as connection:
-        ended = submissions.ended(connection)
+    ended = database.ask(submissions.ended)
     for submission in ended:
         problems = []
         try:
@@ -87,10 +86,9 @@ def conclude_ended(runtime: Runtime) -> None:
 
 
 def forget_old(runtime: Runtime) -> None:
-    before, more = time.time() - runtime.settings.jobs.keep_days * _DAY, True
-    while more:
-        with runtime.corpus.database.write() as connection:
-            more = submissions.forget_some(connection, before)
+    before = time.time() - runtime.settings.jobs.keep_days * _DAY
+    while runtime.corpus.database.apply(submissions.forget_some, before):
+        pass
 
 
 def _is_complete(runtime: Runtime, submission: Submission) -> bool:
@@ -114,6 +112,5 @@ def _is_complete(runtime: Runtime, submission: Submission) -> bool:
         refresh_facts(database, page_ids)
         return True
     revision = generations.ask_for_fresh(database)
-    with database.write() as connection:
-        submissions.await_revision(connection, crawl_id, revision)
+    database.apply(submissions.await_revision, crawl_id, revision)
     return False

@@ -45,8 +45,7 @@ def accept(runtime: Runtime, kind: str, label: str, rules: CrawlRules, seeds: Se
 
 
 def start(runtime: Runtime, crawl_id: str) -> None:
-    with runtime.corpus.database.write() as connection:
-        crawls.start(connection, crawl_id)
+    runtime.corpus.database.apply(crawls.start, crawl_id)
 
 
 def add_entries(runtime: Runtime, crawl_id: str, entries: Iterable[Entry | Response], urgent: bool) -> None:
@@ -63,9 +62,9 @@ def add_entries(runtime: Runtime, crawl_id: str, entries: Iterable[Entry | Respo
             runtime.submit(segment, urgent)
 
 
-def start_search(runtime: Runtime, hits: Sequence[SearchHit], options: CrawlOptions, urgent: bool = True) -> str:
+def start_search(runtime: Runtime, hits: Sequence[SearchHit], options: CrawlOptions) -> str:
     """Archive a search's hits, and fetch their pages."""
-    crawl_id = accept_search(runtime, hits, options, urgent)
+    crawl_id = accept_search(runtime, hits, options)
     start(runtime, crawl_id)
     return crawl_id
 

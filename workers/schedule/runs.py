@@ -34,8 +34,7 @@ class Runs:
     def tend(self) -> None:
         # Read first, so that a run made in between cannot look abandoned.
         existing = self._frontier.runs()
-        with self._database.read() as connection:
-            running = crawls.in_state(connection, CrawlState.RUNNING)
+        running = self._database.ask(crawls.in_state, CrawlState.RUNNING)
         for run in existing - {crawl.run for crawl in running}:
             self._frontier.close_run(run)
         self._build_at = {crawl: self._build_at[crawl] for crawl in running if crawl in self._build_at}

@@ -43,8 +43,7 @@ class Sweep:
 
     def start_periodic_job(self) -> None:
         """When there are changes, and either its time has come or someone waits."""
-        with self._runtime.corpus.database.read() as connection:
-            state = generations.freshness(connection)
+        state = self._runtime.corpus.database.ask(generations.freshness)
         interval = self._runtime.settings.workers.reconcile_every
         due = time.time() >= max(state.finished_at or 0, self._resting_since) + interval
         if state.revision <= state.covered or not (due or state.wanted > state.covered):

@@ -22,8 +22,7 @@ log = logging.getLogger(__name__)
 def claim_due(runtime: Runtime, limit: int) -> list[Watch]:
     """Starts the crawls that are due, and returns the searches that are now ours to run."""
     database = runtime.corpus.database
-    with database.read() as connection:
-        due = watches.due(connection, limit)
+    due = database.ask(watches.due, limit)
     searches = []
     for watch in due:
         with database.write() as connection:
@@ -42,15 +41,11 @@ async def run_search(runtime: Runtime, watch: Watch) -> None:
     try:
         found = await find_hits(runtime.settings, watch.targets, watch.top)
     except VeracityError as error:
-        await asyncio.to_thread(_postpone, runtime, watch, describe(error))
+        problem, pause = describe(error), min(watch.every, _RETRY_SECONDS)
+        log.warning("watch %s: %s", watch.id, problem)
+        await asyncio.to_thread(runtime.corpus.database.apply, watches.postpone, watch, problem, pause)
     else:
         await asyncio.to_thread(_start, runtime, watch, found)
-
-
-def _postpone(runtime: Runtime, watch: Watch, problem: str) -> None:
-    log.warning("watch %s: %s", watch.id, problem)
-    with runtime.corpus.database.write() as connection:
-        watches.postpone(connection, watch, problem, min(watch.every, _RETRY_SECONDS))
 
 
 def _start(runtime: Runtime, watch: Watch, found: SearchOutcome) -> None:

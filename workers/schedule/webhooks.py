@@ -45,8 +45,7 @@ def webhook_of(url: str, secret: str, rules: CrawlOptions) -> Webhook:
 
 
 def claim_due(runtime: Runtime, limit: int) -> list[Delivery]:
-    with runtime.corpus.database.read() as connection:
-        due = webhooks.due(connection, limit)
+    due = runtime.corpus.database.ask(webhooks.due, limit)
     if not due:
         return []
     with runtime.corpus.database.write() as connection:
@@ -71,7 +70,8 @@ async def deliver(runtime: Runtime, client: Client, delivery: Delivery) -> None:
     if error and not again:
         # The rest of the address may hold a secret.
         log.warning("gave up a webhook to %s: %s", host_of(delivery.webhook.url), error)
-    await asyncio.to_thread(_record, runtime, delivery, error or None, pause if again else None)
+    database = runtime.corpus.database
+    await asyncio.to_thread(database.apply, webhooks.record, delivery, error or None, pause if again else None)
 
 
 def _message(runtime: Runtime, delivery: Delivery) -> tuple[bytes, CrawlOptions]:
@@ -92,8 +92,3 @@ def _signed_headers(delivery: Delivery, body: bytes) -> dict[str, str]:
         "Webhook-Timestamp": now,
         "Webhook-Signature": f"v1,{b64encode(signature).decode()}",
     }
-
-
-def _record(runtime: Runtime, delivery: Delivery, error: str | None, retry_in: float | None) -> None:
-    with runtime.corpus.database.write() as connection:
-        webhooks.record(connection, delivery, error, retry_in)

@@ -76,18 +76,14 @@ def give_sign(runtime: Runtime) -> None:
     """The leading scheduler shows in both Redis and the database that it is at work."""
     if not runtime.corpus.database.is_sqlite:
         runtime.redis.set(runtime.keys.sign, 1)
-        with runtime.corpus.database.write() as connection:
-            advance(connection, _SIGNS)
+        runtime.corpus.database.apply(advance, _SIGNS)
 
 
 def _is_led_through_another_redis(runtime: Runtime) -> bool:
-    def signs() -> int:
-        with runtime.corpus.database.read() as connection:
-            return counter(connection, _SIGNS)
-
-    before = signs()
+    database = runtime.corpus.database
+    before = database.ask(counter, _SIGNS)
     if runtime.redis.exists(runtime.keys.sign) or not before:
         return False
     # The right Redis lacks the key too if it was just wiped, but only until the next sign.
     time.sleep(3 * SIGN_SECONDS)
-    return signs() > before + 1 and not runtime.redis.exists(runtime.keys.sign)
+    return database.ask(counter, _SIGNS) > before + 1 and not runtime.redis.exists(runtime.keys.sign)

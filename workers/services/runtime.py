@@ -4,7 +4,7 @@ import logging
 import math
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
@@ -48,7 +48,7 @@ def connect(settings: ServiceSettings) -> Redis:
 
 
 @dataclass(frozen=True)
-class Runtime:
+class Runtime(AbstractContextManager["Runtime"]):
     settings: ServiceSettings
     corpus: Corpus
     redis: Redis
@@ -68,9 +68,6 @@ class Runtime:
         segments.seal(self.corpus, segment, urgent)
         with suppress(RedisError):
             self.queues.add_segment(segment.name, urgent)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.redis.close()

@@ -2,11 +2,11 @@
 
 import os
 import secrets
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import Protocol
 
 from veracity.corpus.errors import VeracityError, describe
 
@@ -19,22 +19,36 @@ class StorageUnavailable(VeracityError):
     """The storage is away or full. The same call may work later."""
 
 
-class Storage(Protocol):
+class Storage(ABC):
     def put(self, name: str, data: bytes) -> None:
         """Keep a segment, whole or not at all. It is durable when this returns."""
+        self._write(_key(name), data)
 
     def get(self, name: str) -> bytes:
         """Raises FileNotFoundError if there is no such segment."""
-
-    def delete(self, name: str) -> None: ...
-
-    def names(self) -> Iterator[str]:
-        """Every segment, oldest first."""
+        return self._read(_key(name))
 
     def mark(self) -> int | None:
         """The number that tells this archive from others, if it has been given one."""
+        with suppress(FileNotFoundError):
+            return int(self._read(_MARK))
+        return None
 
-    def set_mark(self, mark: int) -> None: ...
+    def set_mark(self, mark: int) -> None:
+        self._write(_MARK, b"%d" % mark)
+
+    @abstractmethod
+    def delete(self, name: str) -> None: ...
+
+    @abstractmethod
+    def names(self) -> Iterator[str]:
+        """Every segment, oldest first."""
+
+    @abstractmethod
+    def _read(self, key: str) -> bytes: ...
+
+    @abstractmethod
+    def _write(self, key: str, data: bytes) -> None: ...
 
 
 def open_storage(location: str) -> Storage:
@@ -50,22 +64,12 @@ def _key(name: str) -> str:
     return f"{name[:8]}/{name}{SUFFIX}"
 
 
-class Folder:
+class Folder(Storage):
     def __init__(self, root: Path) -> None:
         self.root = root
 
-    def put(self, name: str, data: bytes) -> None:
-        self._write(self.root / _key(name), data)
-
-    def mark(self) -> int | None:
-        with suppress(FileNotFoundError):
-            return int((self.root / _MARK).read_bytes())
-        return None
-
-    def set_mark(self, mark: int) -> None:
-        self._write(self.root / _MARK, b"%d" % mark)
-
-    def _write(self, path: Path, data: bytes) -> None:
+    def _write(self, key: str, data: bytes) -> None:
+        path = self.root / key
         partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -81,8 +85,8 @@ class Folder:
                 partial.unlink()
             raise StorageUnavailable(f"archive {self.root}: {error.strerror}") from error
 
-    def get(self, name: str) -> bytes:
-        return (self.root / _key(name)).read_bytes()
+    def _read(self, key: str) -> bytes:
+        return (self.root / key).read_bytes()
 
     def delete(self, name: str) -> None:
         (self.root / _key(name)).unlink(missing_ok=True)
@@ -100,7 +104,7 @@ def _sync_folder(folder: Path) -> None:
         os.close(descriptor)
 
 
-class Bucket:
+class Bucket(Storage):
     """Credentials and endpoint come from the usual `AWS_*` variables."""
 
     def __init__(self, url: str) -> None:
@@ -120,20 +124,6 @@ class Bucket:
             # Callers wait out a long outage themselves, and must stay responsive meanwhile.
             retries = {"max_retries": 3, "retry_timeout": timedelta(seconds=30)}
             self._store = S3Store.from_url(url, retry_config=retries)  # type: ignore[arg-type]
-
-    def put(self, name: str, data: bytes) -> None:
-        self._write(_key(name), data)
-
-    def get(self, name: str) -> bytes:
-        return self._read(_key(name))
-
-    def mark(self) -> int | None:
-        with suppress(FileNotFoundError):
-            return int(self._read(_MARK))
-        return None
-
-    def set_mark(self, mark: int) -> None:
-        self._write(_MARK, b"%d" % mark)
 
     def delete(self, name: str) -> None:
         with self._reaching():

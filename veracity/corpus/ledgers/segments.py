@@ -41,8 +41,7 @@ class Segment:
 def seal(corpus: Corpus, writer: SegmentWriter, urgent: bool) -> None:
     """Make a segment durable and enter it in the ledger. From here on the sweep sees it through."""
     corpus.archive.put(writer.name, writer.finish())
-    with corpus.database.write() as connection:
-        enter(connection, writer.name, writer.crawl, writer.entries, writer.size, urgent, time.time())
+    corpus.database.apply(enter, writer.name, writer.crawl, writer.entries, writer.size, urgent, time.time())
 
 
 def enter(connection: Connection, name: str, crawl_id: str, entries: int, size: int, urgent: bool, at: float) -> None:

@@ -77,9 +77,9 @@ def mark_gone(connection: Connection, page_ids: Sequence[int]) -> None:
         connection.execute(delete(claims).where(claims.c.page_id == page_id))
 
 
-def failed(connection: Connection, reasons: Sequence[Drop] = MAY_PASS) -> Iterator[Row[Any]]:
-    """The visits that ended for one of these reasons, and were their URL's last."""
+def failed(connection: Connection) -> Iterator[Row[Any]]:
+    """The visits that ended for a reason that may pass, and were their URL's last."""
     later = visits.alias()
     superseded = exists().where(later.c.url_id == visits.c.url_id, later.c.id > visits.c.id)
-    query = select(visits).where(visits.c.reason.in_([reason.value for reason in reasons]), ~superseded)
+    query = select(visits).where(visits.c.reason.in_([reason.value for reason in MAY_PASS]), ~superseded)
     yield from connection.execute(query.order_by(visits.c.id).execution_options(yield_per=1000))

@@ -18,8 +18,7 @@ def store_domain_ranks(database: Database, ranks: Iterable[tuple[str, int, int]]
     count = 0
     for batch in batches(ranks):
         rows = {rank[0]: dict(zip(domain_ranks.c.keys(), rank, strict=True)) for rank in batch}
-        with database.write() as connection:
-            put_rows(connection, domain_ranks, list(rows.values()))
+        database.apply(put_rows, domain_ranks, list(rows.values()))
         count += len(rows)
     return count
 

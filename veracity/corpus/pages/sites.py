@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, func, select, tuple_
 
-from veracity.corpus.database import Database, batches
+from veracity.corpus.database import Database, batches, without_nul
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.facts.generations import current
 from veracity.corpus.facts.listing import trust_of_sites
@@ -36,7 +36,7 @@ class SiteFilter:
 
     def conditions(self) -> Iterator[ColumnElement[bool]]:
         if self.text:
-            yield sites.c.site.icontains(self.text.replace("\0", " "), autoescape=True)
+            yield sites.c.site.icontains(without_nul(self.text), autoescape=True)
         if self.min_reliability is not None:
             yield sites.c.reliability >= self.min_reliability
         if self.max_reliability is not None:
@@ -63,7 +63,7 @@ def cursor_of(site: Site) -> str:
 
 def get_site(connection: Connection, site: str) -> Site | None:
     """A site with its pages counted now. What is not worked out yet, or was never imported, is None."""
-    rows = connection.execute(_counted(PageFilter(sites=[site.replace("\0", " ")]))).all()
+    rows = connection.execute(_counted(PageFilter(sites=[without_nul(site)]))).all()
     return next(iter(_completed(connection, rows)), None)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, select, update
 
 from veracity.corpus.archive.entries import Drop, Dropped, LookedUp, Searched, Unchanged, Visit
-from veracity.corpus.database import add_rows, batches, put_rows
+from veracity.corpus.database import add_rows, batches, put_rows, without_nul
 from veracity.corpus.ledgers.visits import mark_gone, record_visits
 from veracity.corpus.packing import pack, unpack
 from veracity.corpus.pages.versions import FIRST_INTERVAL, Version, versions_of
@@ -103,7 +103,7 @@ def _confirm(connection: Connection, unchanged: Sequence[Unchanged]) -> None:
 
 def _visited(outcome: Outcome) -> tuple[Visit, Drop | None, str | None]:
     if isinstance(outcome, Dropped):
-        return outcome.visit, outcome.reason, _plain(outcome.detail)
+        return outcome.visit, outcome.reason, without_nul(outcome.detail)
     return outcome.visit, None, None
 
 
@@ -136,9 +136,9 @@ def _page_row(page: Scored, earlier: Version | None) -> dict[str, Any]:
         "url": visit.url,
         "requested_url": visit.requested_url,
         "site": site_of(visit.url),
-        "title": _plain(assessment.title),
+        "title": without_nul(assessment.title),
         "language": assessment.language,
-        "author": _plain(assessment.signals["author"] or "") or None,
+        "author": without_nul(assessment.signals["author"] or "") or None,
         "published": assessment.signals["published"],
         "opt_outs": assessment.opt_outs,
         "fingerprint": assessment.fingerprint,
@@ -156,8 +156,8 @@ def _content_row(page: Scored) -> dict[str, Any]:
     assessment = page.assessment
     return {
         "page_id": page.page_id,
-        "title": _plain(assessment.title),
-        "text": _plain(assessment.text),
+        "title": without_nul(assessment.title),
+        "text": without_nul(assessment.text),
         "reasons": assessment.judgement.reasons,
         "signals": assessment.signals,
         "features": assessment.features,
@@ -175,9 +175,4 @@ def _claim_rows(page: Scored) -> list[dict[str, Any]]:
 
 def _fields(record: Any) -> dict[str, Any]:
     values = ((name, getattr(record, name)) for name in record.__slots__)
-    return {name: _plain(value) if isinstance(value, str) else value for name, value in values}
-
-
-def _plain(text: str) -> str:
-    """PostgreSQL's text cannot hold a NUL."""
-    return text.replace("\0", " ")
+    return {name: without_nul(value) if isinstance(value, str) else value for name, value in values}

@@ -24,8 +24,7 @@ def expire(corpus: Corpus, options: ArchiveOptions) -> list[str]:
     """
     if options.keep_days is None and options.max_gb is None:
         return []
-    with corpus.database.read() as connection:
-        chosen = _past_limits(connection, options)
+    chosen = corpus.database.ask(_past_limits, options)
     for name in chosen:
         with corpus.database.write() as connection:
             generations.record_change(connection)

@@ -54,8 +54,7 @@ def _news(database: Database, entries: Iterable[Given]) -> Iterator[Given | Unch
     """A document that the corpus already holds is noted as unchanged, not archived again."""
     given: set[int] = set()
     for group in in_groups(entries, size_of):
-        with database.read() as connection:
-            stored = versions_of(connection, (entry.visit.url for entry in group))
+        stored = database.ask(versions_of, (entry.visit.url for entry in group))
         for entry in group:
             # An address given twice may be changing under our feet, so it is never taken as unchanged.
             version = None if url_id(entry.visit.url) in given else stored.get(entry.visit.url)

@@ -99,7 +99,7 @@ def submit_items(runtime: Runtime, given: Sequence[Item], webhook: Webhook | Non
         if crawl_id := submissions.with_fingerprint(connection, fingerprint):
             begin(connection, crawl_id, webhook)
             return crawl_id
-        require_room(runtime, connection, len(distinct))
+        require_room(connection, runtime, len(distinct))
         label = f"items {fingerprint[:16]}"
         crawl_id, _ = crawls.accept(connection, SCORE, label, rules.model_dump(), list(plan.seeds))
         items.add(connection, crawl_id, plan.rows)

@@ -59,7 +59,7 @@ async def start_search(
 ) -> str:
     """Returns the crawl's id once the engines have answered. Its pages and inlinks are fetched in the background."""
     queries = tidy_queries(queries)
-    await asyncio.to_thread(_look_for_room, runtime)
+    await asyncio.to_thread(runtime.corpus.database.ask, require_room, runtime)
     try:
         found = await find_hits(runtime.settings, queries, top)
     except VeracityError as error:
@@ -79,7 +79,7 @@ def start_crawl(runtime: Runtime, seeds: Sequence[str], rules: CrawlRules, webho
         queue_up(connection)
         crawl_id, repeated = crawls.accept(connection, "crawl", intake.label_of(seeds), rules.model_dump(), seeds)
         if not repeated:
-            require_room(runtime, connection)
+            require_room(connection, runtime)
         begin(connection, crawl_id, webhook)
     return crawl_id
 
@@ -116,7 +116,7 @@ def queue_up(connection: Connection) -> None:
     advance(connection, "submissions")
 
 
-def require_room(runtime: Runtime, connection: Connection, new_items: int = 0) -> None:
+def require_room(connection: Connection, runtime: Runtime, new_items: int = 0) -> None:
     limits = runtime.settings.jobs
     if new_items > limits.max_items:
         raise VeracityError(f"{new_items:,} items are more than the queue holds (jobs.max_items)")
@@ -140,11 +140,6 @@ def begin(
     crawls.start(connection, crawl_id)
 
 
-def _look_for_room(runtime: Runtime) -> None:
-    with runtime.corpus.database.read() as connection:
-        require_room(runtime, connection)
-
-
 def _accept_search(runtime: Runtime, queries: Sequence[str], found: SearchOutcome, webhook: Webhook | None) -> str:
     crawl_id = intake.accept_search(runtime, found.hits, runtime.settings.crawl, queries=queries)
     with runtime.corpus.database.write() as connection:
@@ -156,12 +151,9 @@ def _accept_search(runtime: Runtime, queries: Sequence[str], found: SearchOutcom
 
 
 async def _look_up(runtime: Runtime, crawl_id: str, urls: Sequence[str]) -> None:
-    def note(problems: Sequence[str]) -> None:
-        with runtime.corpus.database.write() as connection:
-            submissions.add_problems(connection, crawl_id, problems)
 
     try:
         if problems := await add_inlinks(runtime, crawl_id, urls):
-            await asyncio.to_thread(note, problems)
+            await asyncio.to_thread(runtime.corpus.database.apply, submissions.add_problems, crawl_id, problems)
     except VeracityError as error:
         log.warning("inlinks were not looked up: %s", error, extra={"crawl": crawl_id})

@@ -45,8 +45,7 @@ def watch_crawl(corpus: Corpus, urls: Sequence[str], every: float, options: Craw
 
 
 def list_watches(corpus: Corpus) -> list[WatchRow]:
-    with corpus.database.read() as connection:
-        return [_row(watch) for watch in watches.list_all(connection)]
+    return [_row(watch) for watch in corpus.database.ask(watches.list_all)]
 
 
 def set_paused(corpus: Corpus, ids: Sequence[str], paused: bool) -> None:
@@ -65,8 +64,7 @@ def remove(corpus: Corpus, ids: Sequence[str]) -> None:
 
 def _put(corpus: Corpus, kind: str, targets: Sequence[str], top: int, every: float, options: CrawlOptions) -> WatchRow:
     rules = CrawlRules.of(options, due_only=True).model_dump(mode="json")
-    with corpus.database.write() as connection:
-        return _row(watches.put(connection, kind, list(dict.fromkeys(targets)), top, rules, every))
+    return _row(corpus.database.apply(watches.put, kind, list(dict.fromkeys(targets)), top, rules, every))
 
 
 def _row(watch: Watch) -> WatchRow:

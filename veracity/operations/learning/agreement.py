@@ -18,8 +18,7 @@ from veracity.scoring.models.raters import alpha
 
 def agreement(corpus: Corpus) -> list[dict[str, Any]]:
     """For the side, the scale and the type: Krippendorff's alpha over all raters, and Cohen's kappa for each pair."""
-    with corpus.database.read() as connection:
-        labels = labels_by_page(connection)
+    labels = corpus.database.ask(labels_by_page)
     rows: list[dict[str, Any]] = []
     for task in (Task.SIDE, Task.SCALE, Task.TYPE):
         ratings = {}

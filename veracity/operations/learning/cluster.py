@@ -52,8 +52,7 @@ def cluster(
     else:
         vectors = clustering.feature_vectors(matrix_of(pages), scaled=method.vectors is Vectors.FEATURES)
     merges = clustering.merges_of(vectors, method.distance, method.linkage)
-    with corpus.database.read() as connection:
-        labels = labels_by_page(connection)
+    labels = corpus.database.ask(labels_by_page)
     rows = [
         {
             "cluster": number,

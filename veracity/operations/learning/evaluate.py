@@ -68,8 +68,7 @@ def _groups(corpus: Corpus, study: Study, labels: Sequence[Sequence[Label]], by:
     names = [{getattr(label, by) for label in given} - {None} for given in labels]
     if by is Grouping.QUERY:
         urls = [page.page.url or "" for page in study.pages]
-        with corpus.database.read() as connection:
-            searched = queries_of(connection, urls)
+        searched = corpus.database.ask(queries_of, urls)
         names = [
             {query.casefold() for query in own | searched.get(url, set())} for own, url in zip(names, urls, strict=True)
         ]

@@ -34,8 +34,7 @@ def feature_rows(corpus: Corpus, where: PageFilter) -> Iterator[dict[str, Any]]:
 
     `verdict` and `type` are the model's. `label_verdict` and `label_type` are what the page's raters come to.
     """
-    with corpus.database.read() as connection:
-        labels = labels_by_page(connection)
+    labels = corpus.database.ask(labels_by_page)
     for batch in stream_features(corpus.database, where):
         for page, values in zip(batch, matrix_of(batch).tolist(), strict=True):
             row: dict[str, Any] = {"url": page.url, "site": page.site}

@@ -98,8 +98,7 @@ def remove_label(corpus: Corpus, url: str, rater: str) -> None:
 
 def list_labels(corpus: Corpus) -> list[dict[str, Any]]:
     """Rows that `add_table` reads back."""
-    with corpus.database.read() as connection:
-        by_page = labels.labels_by_page(connection)
+    by_page = corpus.database.ask(labels.labels_by_page)
     return [label_row(label) | {"url": url} for url, given in by_page.items() for label in given]
 
 

@@ -97,8 +97,7 @@ def rebuild(settings: Settings, reporter: Reporter) -> dict[str, str]:
                 reporter.warn(f"segment {name} is damaged from its start, and is left out")
         session.wait_for_segments()
         session.wait_for_facts()
-        with corpus.database.read() as connection:
-            return segments.failures(connection)
+        return corpus.database.ask(segments.failures)
 
 
 def _enter_if_unlisted(corpus: Corpus, name: str) -> bool:

@@ -29,8 +29,7 @@ def rescore(
     """A row for each page, with its old and new result. A segment is one transaction, and facts come last."""
     choice, limits = choose_assessor(settings, model), settings.workers
     model_id = load_assessor(choice).model.id
-    with corpus.database.read() as connection:
-        segments = segments_of(connection, PageFilter(), model_id if outdated else None)
+    segments = corpus.database.ask(segments_of, PageFilter(), model_id if outdated else None)
     reporter.stage("Rescoring")
     done, total = 0, sum(map(len, segments.values()))
     stored = (page for name, ids in segments.items() for page in read_archived(corpus, name, ids, reporter.warn))
@@ -48,8 +47,7 @@ def rescore(
                     row |= {f"old_{name}": getattr(old, name), name: getattr(new.assessment.judgement, name)}
                 rows.append(row)
             if results and not dry_run:
-                with corpus.database.write() as connection:
-                    store_rescored(connection, results)
+                corpus.database.apply(store_rescored, results)
             yield from rows
             done += len(segments[segment])
             reporter.progress(done, total)

@@ -29,8 +29,7 @@ def ready(runtime: CurrentRuntime) -> Json:
     """The database and Redis answer, and a crawler, a worker and a scheduler are running. Needs no token."""
     part = "the database"
     try:
-        with runtime.corpus.database.read() as connection:
-            generations.current(connection)
+        runtime.corpus.database.ask(generations.current)
         part = "Redis"
         running = {beat["role"] for beat in living(runtime.redis, runtime.keys).values()}
     except UNAVAILABLE:

@@ -20,8 +20,7 @@ _MINUTES = 60
 @router.get("/dashboard")
 def dashboard(request: Request, runtime: CurrentRuntime) -> Response:
     report = status(runtime)
-    with runtime.corpus.database.read() as connection:
-        throughput = entries_by_minute(connection, time.time(), _MINUTES)
+    throughput = runtime.corpus.database.ask(entries_by_minute, time.time(), _MINUTES)
     failures = {reason: count for reason, count in report["urls"].items() if reason != STORED}
     queues = _queue_lengths(runtime)
     return render(request, "dashboard.html", report=report, throughput=throughput, failures=failures, queues=queues)

@@ -21,8 +21,7 @@ def fact_list(
     request: Request, runtime: CurrentRuntime, q: Text = "", site: Text = "", disputed: bool = False, after: str = ""
 ) -> Response:
     where = FactFilter(text=q, sites=[site] if site else (), disputed=disputed)
-    with runtime.corpus.database.read() as connection:
-        found = list_facts(connection, where, after=after or None, limit=PER_SCREEN + 1)
+    found = runtime.corpus.database.ask(list_facts, where, after=after or None, limit=PER_SCREEN + 1)
     later = cursor_of(found[PER_SCREEN - 1]) if len(found) > PER_SCREEN else None
     return render(
         request, "facts.html", facts=found[:PER_SCREEN], q=q, site=site, disputed=disputed, after=after, later=later
@@ -31,8 +30,7 @@ def fact_list(
 
 @router.get("/facts/{fact_id:int}")
 def one_fact(request: Request, runtime: CurrentRuntime, fact_id: int) -> Response:
-    with runtime.corpus.database.read() as connection:
-        fact = get_fact(connection, fact_id)
+    fact = runtime.corpus.database.ask(get_fact, fact_id)
     if fact is None:
         raise HTTPException(404, "the corpus has no such fact")
     return render(request, "fact.html", fact=fact)
@@ -41,8 +39,7 @@ def one_fact(request: Request, runtime: CurrentRuntime, fact_id: int) -> Respons
 @router.get("/verify")
 def verify_page(request: Request, runtime: CurrentRuntime, q: Text = "") -> Response:
     if not q:
-        with runtime.corpus.database.read() as connection:
-            treatments = list_facts(connection, FactFilter(kinds=["treatment"]), limit=_EXAMPLES)
+        treatments = runtime.corpus.database.ask(list_facts, FactFilter(kinds=["treatment"]), limit=_EXAMPLES)
         examples = [f"Can {fact['object']} help with {fact['attribute']}?" for fact in treatments]
         return render(request, "verify.html", q=q, examples=examples)
     try:

@@ -98,6 +98,5 @@ def search_page(
 
 
 def _front_page(request: Request, runtime: Runtime, query: str, problem: str = "", status: int = 200) -> Response:
-    with runtime.corpus.database.read() as connection:
-        recent = recent_searches(connection, _RECENT_SEARCHES)
+    recent = runtime.corpus.database.ask(recent_searches, _RECENT_SEARCHES)
     return render(request, "front.html", status, query=query[:LONGEST_QUERY], problem=problem, recent=recent)

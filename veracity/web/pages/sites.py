@@ -18,8 +18,7 @@ _SAMPLE = 10
 
 @router.get("/sites")
 def site_list(request: Request, runtime: CurrentRuntime, q: Text = "", after: str = "") -> Response:
-    with runtime.corpus.database.read() as connection:
-        found = list_sites(connection, SiteFilter(text=q), after=after or None, limit=PER_SCREEN + 1)
+    found = runtime.corpus.database.ask(list_sites, SiteFilter(text=q), after=after or None, limit=PER_SCREEN + 1)
     later = cursor_of(found[PER_SCREEN - 1]) if len(found) > PER_SCREEN else None
     return render(request, "sites.html", sites=found[:PER_SCREEN], q=q, after=after, later=later)
 

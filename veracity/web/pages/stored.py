@@ -43,8 +43,7 @@ def page_list(
     where = PageFilter(
         verdicts=[verdict] if verdict else (), types=[page_type] if page_type else (), sites=[site] if site else ()
     )
-    with runtime.corpus.database.read() as connection:
-        found = ordered_pages(connection, where, sort, text=q, skip=skip, limit=PER_SCREEN + 1)
+    found = runtime.corpus.database.ask(ordered_pages, where, sort, text=q, skip=skip, limit=PER_SCREEN + 1)
     has_more = len(found) > PER_SCREEN
     return render(
         request,
