@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, SecretStr
-from pydantic_core import PydanticCustomError
 
 from veracity.corpus.urls import has_valid_host, normalise
 
@@ -11,16 +10,16 @@ from veracity.corpus.urls import has_valid_host, normalise
 def _check_address(text: str) -> str:
     url = normalise(text)
     if url is None or not has_valid_host(url):
-        raise PydanticCustomError("address", "it must be an address that starts with http:// or https://")
+        raise ValueError("it must be an address that starts with http:// or https://")
     if "@" in text:
-        raise PydanticCustomError("address", "it must not hold a user name or password")
+        raise ValueError("it must not hold a user name or password")
     return url
 
 
 def _check_key(key: SecretStr) -> SecretStr:
     text = key.get_secret_value().strip()
     if not (text and text.isascii() and text.isprintable()):
-        raise PydanticCustomError("key", "it must be one line of ASCII text")
+        raise ValueError("it must be one line of ASCII text")
     return SecretStr(text)
 
 

@@ -74,12 +74,9 @@ def load_settings(home: Path | str | None = None, config: Path | str | None = No
         return Settings.model_construct(**dict(Layered(home=home, **flags)))
     except ValidationError as error:
         problem = error.errors()[0]
-        cause = (
-            "there is no such setting"
-            if problem["type"] == "extra_forbidden"
-            else problem["msg"].removeprefix("Value error, ")
-        )
-        raise VeracityError(f"setting {'.'.join(map(str, problem['loc']))}: {cause}") from None
+        cause = "there is no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]
+        name = ".".join(map(str, problem["loc"]))
+        raise VeracityError(f"setting {name}: {cause.removeprefix('Value error, ')}") from None
     except SettingsError as error:
         raise VeracityError(f"bad VERACITY_* variable: {error}") from None
 

@@ -3,7 +3,6 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
-from pydantic_core import PydanticCustomError
 
 from veracity.corpus.options import Options
 from veracity.crawler.provider_options import NAME_LIST, Address, Key
@@ -46,5 +45,5 @@ class InlinkOptions(Options):
     @model_validator(mode="after")
     def _check_providers(self) -> Self:
         if "dataforseo" in self.chosen and not (self.dataforseo_login and self.dataforseo_password):
-            raise PydanticCustomError("providers", "dataforseo needs both dataforseo_login and dataforseo_password")
+            raise ValueError("dataforseo needs both dataforseo_login and dataforseo_password")
         return self

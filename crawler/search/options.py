@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
-from pydantic_core import PydanticCustomError
 
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.options import Options
@@ -48,11 +47,11 @@ class SearchOptions(Options):
     @model_validator(mode="after")
     def _check_engines(self) -> Self:
         if not self.chosen:
-            raise PydanticCustomError("engines", "engines must name at least one engine")
+            raise ValueError("engines must name at least one engine")
         if "searxng" in self.chosen and not self.searxng_url:
-            raise PydanticCustomError("engines", "the searxng engine needs searxng_url")
+            raise ValueError("the searxng engine needs searxng_url")
         if "brave" in self.chosen and not self.brave_key:
-            raise PydanticCustomError("engines", "the brave engine needs brave_key")
+            raise ValueError("the brave engine needs brave_key")
         return self
 
 

@@ -13,16 +13,9 @@ _STATES = {State.FOUND: 1.0, State.NOT_FOUND: 0.0, State.UNKNOWN: nan}
 _STATED = ("reviewer", "published", "reviewed")
 _GRADES = ("flesch", "flesch_kincaid", "smog", "fog")
 _COUNTS = (
-    "citations",
-    "literature_links",
-    "disclosures",
-    "disclaimers",
-    "affiliate_links",
-    "affiliate_notices",
-    "shop_phrases",
-    "prices",
-    "capital_words",
-)
+    "citations literature_links disclosures disclaimers affiliate_links affiliate_notices shop_phrases prices "
+    "capital_words"
+).split()
 
 NAMES = (
     *(f"jama_{benchmark}" for benchmark in Benchmark),

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from veracity.corpus.errors import VeracityError
 from veracity.scoring.text.tokens import Tokens
-from veracity.scoring.text.vocabulary import Vocabulary
+from veracity.scoring.text.vocabulary import Vocabulary, run_edges
 from veracity.scoring.word_lists import read_word_lists
 
 DIMENSIONS = 300
@@ -90,7 +90,7 @@ class Space:
         paragraphs, terms, counts = _count(self._vocabulary, tokens.hashes, lines)
         if not len(terms):
             return Measures(np.nan, np.nan, np.nan, np.nan)
-        edges = _run_edges(paragraphs)
+        edges = run_edges(paragraphs)
         vectors = self._sums(edges, terms, self._weights(terms, counts))
         size = len(vectors)
         lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) + np.float32(1e-12)
@@ -134,16 +134,9 @@ def _count(
     known, terms = vocabulary.find(hashes)
     cells = contexts.take(known) << 32 | terms
     cells.sort()
-    edges = _run_edges(cells)
+    edges = run_edges(cells)
     cells = cells.take(edges[:-1])
     return cells >> 32, cells & 0xFFFFFFFF, edges[1:] - edges[:-1]
-
-
-def _run_edges(values: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Where each run of equal values starts, and then where the last one ends."""
-    changes = np.ones(len(values) + 1, np.bool_)
-    changes[1:-1] = values[1:] != values[:-1]
-    return changes.nonzero()[0]
 
 
 def _commonest_words(

@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
 from veracity.scoring.features.lsa import Measures
 from veracity.scoring.parsing import ParsedPage
-from veracity.scoring.text.vocabulary import Vocabulary
+from veracity.scoring.text.vocabulary import Vocabulary, run_edges
 
 _PRONOUNS = ("i", "me", "my", "we", "us", "our", "you", "your", "he", "she", "it", "they")
 _PERSONS = {
@@ -76,7 +75,7 @@ class TextFeatures:
         counts = np.bincount(rows, minlength=len(self._classes)).astype(np.float32)
         stop, positive, negative, *rest = (counts @ self._classes).tolist()
         persons, pronouns = rest[: len(_PERSONS)], rest[len(_PERSONS) :]
-        once = _used_once(page.tokens.hashes)
+        once = int(np.count_nonzero(np.diff(run_edges(np.sort(page.tokens.hashes))) == 1))
         paragraphs = text.count("\n") + 1 if text else 0
         questions, exclamations = text.count("?"), text.count("!")
         punctuation = _punctuation(text)
@@ -92,13 +91,6 @@ class TextFeatures:
             *(rate(count, words) for count in persons),
             *(lsa.coherence, lsa.vector_length, lsa.vector_length_per_word),
         ]
-
-
-def _used_once(hashes: NDArray[np.uint32]) -> int:
-    ordered = np.sort(hashes)
-    changes = np.ones(len(ordered) + 1, np.bool_)
-    changes[1:-1] = ordered[1:] != ordered[:-1]
-    return int(np.count_nonzero(changes[1:] & changes[:-1]))
 
 
 def _punctuation(text: str) -> int:

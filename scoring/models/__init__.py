@@ -16,10 +16,10 @@ _READERS = {
 """For each kind, what turns a `ModelFile` into a `Learner`. A reader is imported only when a file needs it."""
 
 
-def load_model(path: Path | None = None) -> LoadedModel:
-    """The shipped model, if no path is given."""
+def load_model(path: Path | None = None, data: bytes = b"") -> LoadedModel:
+    """The shipped model, if no path is given. `data` is the file's content, if that is at hand."""
     path = path or SHIPPED_MODEL
-    model_id, content = read_model_file(path)
+    model_id, content = read_model_file(path, data)
     if content.kind not in _READERS:
         raise VeracityError(f"The model {path} is of a kind that this version does not know: {content.kind[:40]!r}.")
     reader = resolve_name(_READERS[content.kind])

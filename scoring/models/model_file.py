@@ -48,12 +48,12 @@ def write_model_file(content: ModelFile, path: Path) -> None:
         raise VeracityError(f"Cannot write the model to {path}: {error.strerror}") from error
 
 
-def read_model_file(path: Path) -> tuple[str, ModelFile]:
-    """The file's id, which is a digest of its bytes, and its content."""
+def read_model_file(path: Path, data: bytes = b"") -> tuple[str, ModelFile]:
+    """The file's id, which is a digest of its bytes, and its content. Given `data`, `path` is only a name."""
     try:
-        if path.stat().st_size > LARGEST_FILE:
+        if not data and path.stat().st_size > LARGEST_FILE:
             raise damaged(path, "it is larger than 1 GiB")
-        data = path.read_bytes()
+        data = data or path.read_bytes()
     except OSError as error:
         raise VeracityError(f"Cannot read the model {path}: {error.strerror}") from error
     try:

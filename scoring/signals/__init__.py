@@ -11,8 +11,6 @@ from veracity.scoring.signals.readability import Readability, readability
 from veracity.scoring.text.tokens import Tokens, matches_at
 from veracity.scoring.values.digits import MONEY_MULTIPLE
 
-__all__ = ["Benchmark", "Check", "Readability", "Signals", "State", "read_signals"]
-
 _LEAST_TEXT = 200
 """Characters. A page with less is probably filled in by scripts, so what it lacks is unknown."""
 _VOLUME_AND_PAGE = re.compile(r";(?<=[\da-z];) ?\d{1,4} ?(?:\([\w -]{1,12}\))? ?: ?[A-Za-z]?\d")
@@ -120,11 +118,7 @@ def _attribution(page: ParsedPage, cues: Cues, volumes: list[tuple[int, int]]) -
     if heading := _SOURCES_HEADING.search(page.text):
         return " ".join(heading[0].split())
     origins = tuple(_other_origins(page, cues, "literature"))
-    return (
-        next((link for link in page.links if link.startswith(origins) and link not in origins), None)
-        if origins
-        else None
-    )
+    return next((link for link in page.links if link.startswith(origins) and link not in origins), None)
 
 
 def _other_origins(page: ParsedPage, cues: Cues, kind: str) -> list[str]:

@@ -7,59 +7,24 @@ from html import unescape
 from veracity.scoring.parsing import ParsedPage
 from veracity.scoring.signals.cues import Cues, Finding
 from veracity.scoring.signals.markup import around_headline, described_works
+from veracity.scoring.values.dates import MONTH
 
 MOST_AUTHORS = 12
 _LONGEST_NAME = 100
 _LONGEST_BYLINE = 12
 _MOST_TRIES = 12
 
-AUTHOR_META = [
-    "citation_author",
-    "author",
-    "article:author",
-    "dc.creator",
-    "dcterms.creator",
-    "parsely-author",
-    "sailthru.author",
-    "byl",
-    "og:article:author",
-]
+AUTHOR_META = (
+    "citation_author author article:author dc.creator dcterms.creator parsely-author sailthru.author byl "
+    "og:article:author"
+).split()
 _BYLINES = '[itemprop~="author"], [rel~="author"], [class*="author" i], [class*="byline" i], [class*="username" i]'
 _OTHER_PEOPLE = re.compile(
     "authoriz|authoris|authority|comment|review|testimonial|quote|related|avatar|image|photo", re.IGNORECASE
 )
 _NOBODY = frozenset(
-    [
-        "admin",
-        "administrator",
-        "author",
-        "authors",
-        "unknown",
-        "anonymous",
-        "user",
-        "guest",
-        "webmaster",
-        "none",
-        "null",
-        "by",
-        "about",
-        "name",
-        "profile",
-        "follow",
-        "share",
-        "posts",
-        "view",
-        "more",
-        "the",
-        "home",
-        "login",
-        "comment",
-        "comments",
-        "posted",
-        "published",
-        "updated",
-        "section",
-    ]
+    "admin administrator author authors unknown anonymous user guest webmaster none null by about name profile follow "
+    "share posts view more the home login comment comments posted published updated section".split()
 )
 _LABEL = re.compile(
     r"(?:(?:written|posted|published|words|story|article)\s+)?by\b:?|authors?\s*:|about the author:?", re.I
@@ -67,7 +32,7 @@ _LABEL = re.compile(
 _NAME_END = re.compile(r"\s[|•·–—/-]\s|\s(?:on|in|at|updated|published|posted)\b|[|•·(]|\s\d", re.IGNORECASE)
 _WORD = r"(?:[A-ZÀ-Þ]\.|(?:Dr|Prof|Mr|Mrs|Ms)\.|[A-ZÀ-Þ][\w'’-]*+)"
 _NOT_A_NAME = (
-    r"(?!(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d|"
+    rf"(?!(?i:{MONTH})\.? \d|"
     r"(?:Published|Updated|Posted|Last|Share|Reviewed|Medically|Written|Date|On|The|This|In|If|Read|Follow|"
     r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b)"
 )

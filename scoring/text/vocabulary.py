@@ -1,4 +1,6 @@
-"""Looking many word hashes up at once."""
+"""Looking up and counting many word hashes at once."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,3 +26,11 @@ class Vocabulary:
             rows += self._hashes.take(rows) < hashes
         known = ((self._hashes.take(rows) == hashes) & (rows < self._size)).nonzero()[0]
         return known, rows.take(known)
+
+
+def run_edges(values: NDArray[Any]) -> NDArray[np.intp]:
+    """Where each run of equal values starts, and then where the last one ends."""
+    is_edge = np.empty(len(values) + 1, np.bool_)
+    is_edge[0] = is_edge[-1] = True
+    np.not_equal(values[1:], values[:-1], out=is_edge[1:-1])
+    return is_edge.nonzero()[0]

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import BinaryIO, Self, TextIO, cast
 
 from veracity.corpus.errors import VeracityError
+from veracity.io.streams import suffix_of
 
 
 class FileFormat(StrEnum):
@@ -42,7 +43,7 @@ class Destination:
         path = None if path == Path("-") else path
         choices = ", ".join(allowed)
         if path and not form:
-            form = _BY_SUFFIX.get(Path(path.name.lower().removesuffix(".gz")).suffix)
+            form = _BY_SUFFIX.get(suffix_of(path))
             if form is None:
                 raise VeracityError(f"{path}: the name does not tell the format; give --format ({choices})")
         form = (form or FileFormat.TABLE).lower()

@@ -13,6 +13,7 @@ from veracity.web import api, pages
 from veracity.web.errors import handle_errors
 from veracity.web.guards import PROBES, Guards, require_token_beyond_loopback
 from veracity.web.metrics import CorpusMetrics, RequestTimer
+from veracity.web.pages.rendering import error_page
 from veracity.workers.assessing.pool import Pool
 from veracity.workers.services.runtime import Runtime
 
@@ -48,7 +49,7 @@ def create_app(settings: Settings, pool: Pool | None = None) -> FastAPI:
     app.add_api_route("/metrics", api.health.metrics, include_in_schema=False)
     if settings.web.token:
         _declare_token(app)
-    handle_errors(app, pages.error_page)
+    handle_errors(app, error_page)
     return app
 
 

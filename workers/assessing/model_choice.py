@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from veracity.corpus.errors import VeracityError
@@ -72,10 +71,7 @@ def _load_model(name: str, content: bytes | None) -> "LoadedModel":
     if name == SHIPPED:
         return load_model()
     if content:
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "stored-model")
-            path.write_bytes(content)
-            return load_model(path)
+        return load_model(Path(name), content)
     if (file := Path(name).expanduser()).exists():
         return load_model(file)
     if (shipped := load_model()).id == name:

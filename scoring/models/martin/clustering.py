@@ -42,10 +42,6 @@ def cut(merges: Floats, clusters: int) -> Indices:
     in_steps = merges.copy()
     in_steps[:, 2] = np.arange(1, len(merges) + 1)
     found = hierarchy.fcluster(in_steps, max(len(merges) + 1 - clusters, 0), "distance")
-    numbers = {cluster: number for number, cluster in enumerate(dict.fromkeys(found[leaf_order(merges)]), 1)}
+    in_order = dict.fromkeys(found[hierarchy.leaves_list(merges)])
+    numbers = {cluster: number for number, cluster in enumerate(in_order, 1)}
     return np.array([numbers[cluster] for cluster in found], np.intp)
-
-
-def leaf_order(merges: Floats) -> Indices:
-    order: Indices = hierarchy.leaves_list(merges)
-    return order

@@ -99,7 +99,7 @@ class Inputs:
 
 
 @dataclass(frozen=True)
-class Reader:
+class FeatureReader:
     """The word lists and the space that features depend on. A model carries its own, so settings cannot skew it."""
 
     word_lists: Mapping[str, Sequence[bytes]]

@@ -12,7 +12,7 @@ from veracity.scoring.features import FEATURE_NAMES
 from veracity.scoring.features.lsa import Space
 from veracity.scoring.models.judging import SUREST, Estimate
 from veracity.scoring.models.martin.classifier import Classifier
-from veracity.scoring.models.martin.inputs import Reader
+from veracity.scoring.models.martin.inputs import FeatureReader
 from veracity.scoring.models.martin.reasons import explain
 from veracity.scoring.models.martin.tasks import TYPES
 from veracity.scoring.models.model_file import ModelFile, nest, part
@@ -25,7 +25,7 @@ KIND = "features"
 
 @dataclass(frozen=True, slots=True)
 class FeatureLearner:
-    reader: Reader
+    reader: FeatureReader
     reliability: Classifier | None
     types: Classifier | None
     fallback: WordingLearner | None
@@ -69,7 +69,7 @@ class FeatureLearner:
         if not fallback and not (reliability and types):
             raise ValueError("a part is missing")
         learner = cls(
-            Reader(lists, Space(**space)),
+            FeatureReader(lists, Space(**space)),
             Classifier.from_arrays(reliability) if reliability else None,
             Classifier.from_arrays(types) if types else None,
             WordingLearner.from_file(ModelFile(WORDING, header["fallback"], fallback)) if fallback else None,

@@ -16,7 +16,7 @@ from veracity.scoring.models.judging import Learner
 from veracity.scoring.models.martin.algorithms.methods import Examples
 from veracity.scoring.models.martin.choices import Algorithm, FeatureSet, Task
 from veracity.scoring.models.martin.fitting import Workbench
-from veracity.scoring.models.martin.inputs import Inputs, Reader
+from veracity.scoring.models.martin.inputs import FeatureReader, Inputs
 from veracity.scoring.models.martin.learner import FeatureLearner
 from veracity.scoring.models.martin.tasks import NO_CLASS, class_names, classes_of, is_of_reliability, labels_of
 from veracity.scoring.models.wording.fitting import LabelledPage
@@ -27,7 +27,7 @@ from veracity.scoring.models.wording.training import shipped_learner, train
 class Study:
     pages: Sequence[LabelledPage]
     contexts: Sequence[LinkContext]
-    reader: Reader
+    reader: FeatureReader
     further: bool = False
     """Whether features are drawn from the further ones as well as from Martin's 253."""
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from veracity.scoring.models.arrays import Indices
 from veracity.scoring.models.model_file import Arrays
 from veracity.scoring.text.tokens import fold
-from veracity.scoring.text.vocabulary import Vocabulary
+from veracity.scoring.text.vocabulary import Vocabulary, run_edges
 
 Keys = NDArray[np.uint32]
 Floats = NDArray[np.float32]
@@ -40,10 +40,7 @@ class Bag:
 
     @classmethod
     def of_sorted(cls, keys: Keys) -> Self:
-        is_edge = np.empty(len(keys) + 1, np.bool_)
-        is_edge[0] = is_edge[-1] = True
-        np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
-        edges = is_edge.nonzero()[0]
+        edges = run_edges(keys)
         return cls(keys[edges[:-1]], edges[1:] - edges[:-1])
 
     @classmethod

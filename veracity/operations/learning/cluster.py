@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.cluster.hierarchy import dendrogram, leaves_list
 
 from veracity.corpus.home import Corpus
 from veracity.corpus.pages.labels import labels_by_page
@@ -66,13 +67,12 @@ def cluster(
     ]
     if picture:
         _draw(merges, rows, method, picture)
-    return [rows[page] for page in clustering.leaf_order(merges)]
+    return [rows[page] for page in leaves_list(merges)]
 
 
 def _draw(merges: Floats, rows: Sequence[dict[str, Any]], method: Method, path: Path) -> None:
     """Beside each branch, the shares of its pages' verdicts and types."""
     from matplotlib.figure import Figure
-    from scipy.cluster.hierarchy import dendrogram
 
     branch_of = clustering.cut(merges, _MOST_BRANCHES)
     branches = [[rows[page] for page in np.flatnonzero(branch_of == n).tolist()] for n in range(1, branch_of.max() + 1)]

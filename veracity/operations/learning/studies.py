@@ -10,7 +10,7 @@ from veracity.corpus.pages.listing import PageFilter
 from veracity.corpus.pages.model_inputs import read_archived, segments_of_urls, texts_of
 from veracity.operations.session import Reporter
 from veracity.scoring.features.lsa import Space, shipped_space
-from veracity.scoring.models.martin.inputs import Reader
+from veracity.scoring.models.martin.inputs import FeatureReader
 from veracity.scoring.models.martin.study import Study
 from veracity.scoring.models.raters import agreed_type, agreed_verdict
 from veracity.scoring.models.wording.fitting import LabelledPage
@@ -57,7 +57,7 @@ def gather(
     if not found:
         raise VeracityError("no stored page has a label; give some with `veracity label`")
     urls = sorted(found)
-    reader = Reader(read_word_lists(settings.scoring.word_lists), space_of(corpus, material.own_space))
+    reader = FeatureReader(read_word_lists(settings.scoring.word_lists), space_of(corpus, material.own_space))
     study = Study([found[url][0] for url in urls], [found[url][1] for url in urls], reader, material.further)
     return study, [labels[url] for url in urls]
 

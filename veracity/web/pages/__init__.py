@@ -3,9 +3,6 @@
 from fastapi import APIRouter
 
 from veracity.web.pages import dashboard, facts, rendering, searches, sites, stored
-from veracity.web.pages.rendering import error_page
-
-__all__ = ["error_page", "router"]
 
 router = APIRouter(include_in_schema=False)
 for part in (searches, stored, sites, facts, dashboard, rendering):
