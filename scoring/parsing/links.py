@@ -74,7 +74,8 @@ def read_links(elements: Elements, url: str | None, refresh: str | None) -> Link
 
     # Each relative link repeats its base, so a long one would make a small page fill the memory.
     base = _base_of(elements, url)
-    resolved = resolve_all(references, base if base and len(base) <= MAX_LINK_CHARACTERS else None)
+    base = base if base and len(base) <= MAX_LINK_CHARACTERS else None
+    resolved = resolve_all(list(references)[: 10 * MAX_LINKS], base)
     urls = [link for link in dict.fromkeys(resolved) if link and len(link) <= MAX_LINK_CHARACTERS][:MAX_LINKS]
     nofollow = frozenset(urls).difference(compress(resolved, references.values()))
     mail = sum(reference[:7].lower() == "mailto:" for reference in compress(references, map(not_, resolved)))

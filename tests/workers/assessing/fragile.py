@@ -6,7 +6,7 @@ import time
 
 from tests.web import LEAFLET
 
-LONG_BASE = f'<base href="https://a.example/{"a" * 400_000}/">' + "".join(f'<a href="{n}">x</a>' for n in range(5000))
+LONG_BASE = f'<base href="https://a.example/{"a" * 4000}/">' + "".join(f'<a href="{n}">x</a>' for n in range(50_000))
 LONG_BASE += LEAFLET
 
 
