@@ -9,8 +9,6 @@ from veracity.commands.common import current_settings
 from veracity.corpus.errors import VeracityError
 from veracity.terminal.messages import tell
 
-app = typer.Typer()
-
 
 def _several(metavar: str, about: str) -> Any:
     return typer.Option(metavar=metavar, help=f"{about} Repeat it for several.")
@@ -36,7 +34,6 @@ _ONLY_FOR = {
 }
 
 
-@app.command()
 def export(
     context: typer.Context,
     what: Annotated[What, typer.Argument(case_sensitive=False, metavar="|".join(What))],
