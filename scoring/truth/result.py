@@ -25,7 +25,7 @@ class Candidate:
     """What the candidates of an item are ranked by."""
     sources: tuple[str, ...]
     weights: tuple[float, ...]
-    """What each of these sources adds to the score. The rest comes from rival values and how usual the value is."""
+    """What each of these sources adds to the score. The rest comes from rival values and the plain vote."""
     independent: float
     """The number of sources, less what they are thought to have copied."""
 

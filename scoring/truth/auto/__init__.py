@@ -29,7 +29,7 @@ _BLIND_SEARCHES = 2
 _WARINESS = 3.0
 _STAGES = 3
 """Copying is searched for between stages. The second search withdraws what the first took from the opening's bias."""
-_STAGE_ROUNDS = 8
+_STAGE_ROUNDS = 12
 _LOWEST_COPY_RATE = 0.4
 """Weaker likeness is common among independent sources that find the same items hard."""
 _SETTLED = 5e-4

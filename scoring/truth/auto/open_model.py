@@ -22,6 +22,7 @@ _COINCIDENCE_WEIGHT = 10.0
 _COINCIDENCE = np.array([[0.3], [0.3], [0.15], [0.03]])
 """The chance that two wrong claims in one ring (or both far off) are the same, until the data says otherwise."""
 _LEAST_COINCIDENCE = _COINCIDENCE / 30
+_VOTE_PULL = 0.5
 _VOTE_SHARE = 0.1
 """The chance that the model misjudges an item's sources altogether, so that one is as good as another."""
 _TINY = 1e-12
@@ -134,10 +135,15 @@ class OpenModel:
 
     def conclude(self, weight: Floats, shared_error: float) -> tuple[Floats, Floats, Floats]:
         graph, item = self._graph, self._graph.fact_item
-        temper, votes = tempering(graph, weight, shared_error), graph.by_fact(weight)
+        temper = tempering(graph, weight, shared_error)
         posterior, certain = self._posterior(self._score(weight), temper)
-        counted = votes * (graph.by_item(posterior) / graph.by_item(votes))[item]
-        confidence = (1 - _VOTE_SHARE) * posterior + _VOTE_SHARE * counted
+
+        def rescaled(odds: Floats) -> Floats:
+            return odds * (graph.by_item(posterior) / (graph.by_item(odds) + _TINY))[item]
+
+        # The discounts may be mistaken, so a close call goes to the value that more sources state.
+        leaning = rescaled(posterior * graph.fact_votes**_VOTE_PULL)
+        confidence = (1 - _VOTE_SHARE) * leaning + _VOTE_SHARE * rescaled(graph.by_fact(weight))
         if self._nearness.exists and self._counts.any():
             # Where sources seldom agree to the last digit, a value counts as right if the truth is very near it.
             exact, near = self._usual[:2, graph.fact_attribute]
