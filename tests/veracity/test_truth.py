@@ -3,9 +3,10 @@ import json
 import pandas as pd
 import pyarrow as pa
 import pytest
+from typer import Typer
 from typer.testing import CliRunner
 
-from veracity.commands.truth import app
+from veracity.commands.truth import truth
 from veracity.corpus.errors import VeracityError
 from veracity.operations.truth import CLAIM_COLUMNS, find_truth
 
@@ -16,6 +17,8 @@ CSV = "\n".join(map(",".join, [CLAIM_COLUMNS, *ROWS]))
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    app = Typer()
+    app.command()(truth)
 
     def run(*arguments, claims=CSV, **files):
         for name, content in files.items():
