@@ -38,7 +38,7 @@ def score(
 
     to = Destination.of(form, output)
     settings = current_settings(crawl={"delay": delay, "allow_private": allow_private}, workers={"count": workers})
-    sources = sources_of(targets)
+    sources = sources_of(targets, lambda message: tell(f"warning: {message}"))
     content = to.form in (FileFormat.JSONL, FileFormat.PARQUET) if content is None else content
     failures = 0
 

@@ -3,7 +3,7 @@
 import time
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
@@ -43,14 +43,17 @@ class Input:
     """Its row's `url`, and `title` if it has one, as they were written."""
 
 
-def list_files(paths: Sequence[Path]) -> list[Path]:
+def list_files(paths: Sequence[Path], warn: Callable[[str], None] = lambda _: None) -> list[Path]:
     """The files to read, with folders opened. Raises before any is read if a path will not do."""
     files = []
     for path in paths:
         if path == STANDARD_INPUT:
             files.append(path)
         elif path.is_dir():
-            found = sorted(file for file in path.rglob("*") if _is_wanted(file, path))
+            known = sorted(file for file in path.rglob("*") if _is_known(file, path))
+            found = [file for file in known if suffix_of(file) in _IN_FOLDERS]
+            if passed := [file for file in known if suffix_of(file) not in _IN_FOLDERS]:
+                warn(f"a table in a folder is read only if named; {len(passed):,} passed over, such as {passed[0]}")
             if not found:
                 raise VeracityError(f"{path} holds no HTML, PDF, text, WARC, JSONL or Parquet files")
             files += found
@@ -144,9 +147,9 @@ def _sniffed_kind(stream: BinaryIO) -> str | None:
     return next((kind for mark, kind in _KIND_BY_START.items() if start.startswith(mark)), None)
 
 
-def _is_wanted(file: Path, folder: Path) -> bool:
+def _is_known(file: Path, folder: Path) -> bool:
     hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
-    return not hidden and suffix_of(file) in _IN_FOLDERS and file.is_file()
+    return not hidden and suffix_of(file) in _KNOWN and file.is_file()
 
 
 def _content_address(body: bytes) -> str:

@@ -1,7 +1,7 @@
 """Judges pages and stores nothing."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
@@ -24,12 +24,12 @@ Source = str | Path
 _FAILURES_HELD = 1_000
 
 
-def sources_of(targets: Iterable[str | os.PathLike[str]]) -> list[Source]:
+def sources_of(targets: Iterable[str | os.PathLike[str]], warn: Callable[[str], None] = lambda _: None) -> list[Source]:
     """The addresses and files that were named. Raises before any is read if one will not do."""
     sources: list[Source] = []
     for target in targets:
         if not isinstance(target, str) or os.path.exists(target) or target == "-":  # noqa: PTH110
-            sources += list_files([Path(target)])
+            sources += list_files([Path(target)], warn)
         elif "://" in target or target.lower().startswith("www."):
             sources.append(typed_url(target))
         else:

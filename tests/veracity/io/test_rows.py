@@ -181,3 +181,11 @@ def test_only_a_list_of_documents_is_limited_in_length(tmp_path, monkeypatch):
     assert read_table(path, ["id"]).columns["id"] == list("012345678")
     with pytest.raises(VeracityError, match="over the limit"):
         list(read_rows(path, ["id"]))
+
+
+def test_tables_that_a_folder_passes_over_are_warned_of(tmp_path):
+    for name in ("a.html", "b.csv", "c.json", "d.png", ".e.csv"):
+        (tmp_path / name).touch()
+    warnings = []
+    assert list_files([tmp_path], warnings.append) == [tmp_path / "a.html"]
+    assert warnings == [f"a table in a folder is read only if named; 2 passed over, such as {tmp_path / 'b.csv'}"]

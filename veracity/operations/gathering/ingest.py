@@ -24,7 +24,7 @@ _LOOK_IN_SECONDS = 0.2
 
 def ingest(settings: Settings, paths: Sequence[Path], reporter: Reporter) -> list[Outcome]:
     """Returns once the pages are scored and reconciled."""
-    files = list_files(paths)
+    files = list_files(paths, reporter.warn)
     with open_session(settings, reporter, fetching=False) as session:
         label = intake.label_of([str(path.resolve()) for path in paths])
         crawl_id, resumed = intake.accept(session.runtime, INGEST, label, INGEST_RULES)
