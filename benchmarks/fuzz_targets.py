@@ -22,7 +22,7 @@ from veracity.scoring.signals import read_signals
 from veracity.scoring.truth import Kind, format_people, read_people, reconcile
 from veracity.scoring.truth.facts.matching import key_of
 from veracity.scoring.values import read_together, recognise
-from veracity.scoring.verify.statements import tidied, topic_of, understand
+from veracity.scoring.verify.statements import tidied, understand
 
 _URL = "https://shop.example/books/1"
 _subjects = cache(load_subjects)
@@ -79,8 +79,7 @@ def prose(data: bytes) -> None:
 
 def statements(data: bytes) -> None:
     with suppress(VeracityError):
-        understand(text := tidied(_text(data)))
-        topic_of(text)
+        understand(tidied(_text(data)))
 
 
 def _check_address(url: str) -> None:

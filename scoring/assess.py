@@ -8,13 +8,15 @@ from typing import Self
 import orjson
 
 from veracity.corpus.errors import Unreadable, describe
-from veracity.corpus.records import Assessment, Document
+from veracity.corpus.records import TREATMENT, Assessment, Claim, Document
 from veracity.scoring.claims import Subjects, extract_claims, load_subjects
+from veracity.scoring.claims.stances import read_claims
 from veracity.scoring.duplicates import fingerprint
 from veracity.scoring.features import FeatureExtractor
 from veracity.scoring.models.judging import Model
 from veracity.scoring.options import ScoringOptions
 from veracity.scoring.parsing import parse
+from veracity.scoring.reader import read
 from veracity.scoring.signals import read_signals
 
 log = logging.getLogger(__name__)
@@ -25,10 +27,13 @@ class Assessor:
     model: Model
     extractor: FeatureExtractor
     subjects: Subjects
+    reads_treatments: bool = True
 
     @classmethod
     def load(cls, model: Model, options: ScoringOptions) -> Self:
-        return cls(model, FeatureExtractor.load(options.word_lists), load_subjects(options.subjects))
+        return cls(
+            model, FeatureExtractor.load(options.word_lists), load_subjects(options.subjects), options.treatments
+        )
 
     def assess(self, documents: Sequence[Document]) -> list[Assessment | Unreadable]:
         """One result for each document. A document that cannot be read, for whatever cause, fails alone."""
@@ -42,6 +47,12 @@ class Assessor:
                     log.info("a stage failed", exc_info=True, extra={"url": documents[0].url})
                 return [Unreadable(describe(error))]
             return [result for document in documents for result in self.assess([document])]
+
+    def read(self, claims: Sequence[Claim]) -> list[Claim]:
+        """`assess` leaves treatment claims unread, since one reading costs more than all the rest of a page."""
+        if self.reads_treatments:
+            return read_claims(claims, read)
+        return [claim for claim in claims if claim.kind != TREATMENT]
 
     def _assess(self, documents: Sequence[Document]) -> list[Assessment]:
         pages = [parse(document) for document in documents]

@@ -14,4 +14,7 @@ class ScoringOptions(Options):
     subjects: Path | None = Field(
         default=None, description="A folder of TOML subject schemas, added to the shipped ones."
     )
+    treatments: bool = Field(
+        default=True, description="Read a page's treatment claims when it is scored or shown. False leaves them out."
+    )
     word_lists: Path | None = Field(default=None, description="A folder of word lists that replace the shipped ones.")

@@ -8,6 +8,7 @@ from veracity.corpus.errors import VeracityError
 if TYPE_CHECKING:
     from veracity.library.corpus_reader import CorpusReader, open_corpus
     from veracity.library.scoring import score, score_html, score_many, score_text
+    from veracity.operations.stance import stance
     from veracity.operations.truth import find_truth
 
 __all__ = [
@@ -19,12 +20,14 @@ __all__ = [
     "score_html",
     "score_many",
     "score_text",
+    "stance",
 ]
 
 # Every command imports this package, so each name is loaded when it is first used.
 _MODULES = {
     **dict.fromkeys(("CorpusReader", "open_corpus"), "library.corpus_reader"),
     **dict.fromkeys(("score", "score_html", "score_many", "score_text"), "library.scoring"),
+    "stance": "operations.stance",
     "find_truth": "operations.truth",
 }
 

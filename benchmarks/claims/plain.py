@@ -3,9 +3,9 @@
 from random import Random
 
 from benchmarks.claims.labels import Label, Passage, passage_of
+from veracity.corpus.records import UNREAD
 from veracity.scoring.claims.prose.lexicon import with_s
 from veracity.scoring.claims.prose.topics import is_vague
-from veracity.scoring.claims.treatment import UNREAD
 from veracity.scoring.claims.word_lists import listed_names
 
 PASSAGES = 600

@@ -12,10 +12,9 @@ from pathlib import Path
 from benchmarks.claims.labels import Passage, names_match, reference_passages
 from benchmarks.claims.markup import parsed
 from benchmarks.reference import read_jsonl
-from veracity.corpus.records import Claim
+from veracity.corpus.records import NO, TREATMENT, Claim
 from veracity.scoring.claims.prose import prose_claims
 from veracity.scoring.claims.stances import read_claims
-from veracity.scoring.claims.treatment import NO, TREATMENT
 from veracity.scoring.reader import read
 
 

@@ -43,7 +43,10 @@ from veracity.scoring.reader.network import (
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
 PIECES = 32_000
-RATE, WARM_UP, BATCH = 8e-5, 0.06, 32
+RATE, WARM_UP, BATCH = 9e-5, 0.04, 32
+FROZEN_LAYERS = 2
+EASY, EASY_KEPT = 0.9, 0.35
+"""A pair that was read with this much confidence is in the next epoch only this often. It has little to teach."""
 KEPT_BACK = 12
 """One in so many of the statements whose passages were found is kept back, for calibration."""
 
@@ -110,11 +113,14 @@ def outputs(network: Network, batch: Sequence[Example]) -> list[Tensor]:
     return [part.float() for part in logits]
 
 
-def loss_of(network: Network, batch: Sequence[Example]) -> Tensor:
+def loss_of(network: Network, batch: Sequence[Example], easy: set[int]) -> Tensor:
+    """Notes in `easy` which of the pairs are read well already."""
     stances, kinds, needs = outputs(network, batch)
     labels = torch.tensor([example.label for example in batch])
     if batch[0].needs is None:
-        return functional.cross_entropy(stances, labels, label_smoothing=0.03)
+        for example, chances in zip(batch, stances.detach().softmax(1), strict=True):
+            (easy.add if chances[example.label] >= EASY else easy.discard)(id(example))
+        return functional.cross_entropy(stances, labels, label_smoothing=0.02)
     wanted = pad_sequence([torch.tensor(e.needs, dtype=torch.float) for e in batch], True, _UNKNOWN)
     known = wanted != _UNKNOWN
     kind_loss = functional.cross_entropy(kinds, labels, reduction="sum") / max(1, int((labels != _UNKNOWN).sum()))
@@ -122,29 +128,29 @@ def loss_of(network: Network, batch: Sequence[Example]) -> Tensor:
 
 
 def train(network: Network, pairs: Sequence[Example], statements: Sequence[Example], epochs: int) -> None:
-    rng = random.Random(0)
-    steps = []
-    for _ in range(epochs):
-        epoch = batches(pairs, BATCH, rng) + batches(statements, 2 * BATCH, rng)
-        steps += rng.sample(epoch, len(epoch))
+    for part in (network.word_norm, *network.layers[:FROZEN_LAYERS]):
+        part.requires_grad_(False)
     fresh = [*network.kind.parameters(), *network.need.parameters()]
-    tuned = [parameter for parameter in network.parameters() if not any(parameter is one for one in fresh)]
-    optimizer = torch.optim.AdamW([{"params": tuned}, {"params": fresh, "lr": 10 * RATE}], RATE, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (WARM_UP * len(steps)), (1 - step / len(steps)) / (1 - WARM_UP))
-    )
+    tuned = [one for one in network.parameters() if one.requires_grad and not any(one is new for new in fresh)]
+    optimizer = torch.optim.AdamW([{"params": tuned}, {"params": fresh}], fused=True)
+    rng, easy = random.Random(0), set[int]()
     network.train()
-    losses = []
-    for number, batch in enumerate(steps, 1):
-        loss = loss_of(network, batch)
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        optimizer.step()
-        schedule.step()
-        optimizer.zero_grad()
-        losses.append(loss.item())
-        if number % 100 == 0:
-            print(f"step {number} of {len(steps)}: loss {sum(losses[-100:]) / 100:.3f}", flush=True)
+    for epoch in range(epochs):
+        taught = [pair for pair in pairs if id(pair) not in easy or rng.random() < EASY_KEPT]
+        steps = batches(taught, BATCH, rng) + batches(rng.sample(statements, len(statements) // 2), 2 * BATCH, rng)
+        losses = []
+        for number, batch in enumerate(rng.sample(steps, len(steps)), 1):
+            done = (epoch + number / len(steps)) / epochs
+            for group, rate in zip(optimizer.param_groups, (RATE, 10 * RATE), strict=True):
+                group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+            loss = loss_of(network, batch, easy)
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            optimizer.step()
+            optimizer.zero_grad()
+            losses.append(loss.item())
+            if number % 100 == 0:
+                print(f"epoch {epoch + 1}, step {number} of {len(steps)}: loss {fmean(losses[-100:]):.3f}", flush=True)
     network.eval()
 
 

@@ -6,11 +6,6 @@ from typing import Self
 
 from veracity.scoring.claims.names import name_key
 
-TREATMENT = "treatment"
-HELPS, NO, UNCLEAR = "helps", "no", "unclear"
-UNREAD = "unread"
-"""The value of a claim that the finder has proposed, until the reader gives its stance or drops it."""
-
 
 class Aim(StrEnum):
     """What does not cure may still help, so each of these makes a claim of its own."""

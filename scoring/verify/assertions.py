@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from veracity.scoring.claims.names import name_key
-from veracity.scoring.truth import same_value
-from veracity.scoring.verify.results import Answer, Evidence, Side, Verification
+from veracity.scoring.values import same_value
+from veracity.scoring.verify.conclusion import QUOTES_PER_SIDE
+from veracity.scoring.verify.results import Answer, Evidence, Headline, Side, Verification
 from veracity.scoring.verify.statements import Assertion
-from veracity.scoring.verify.weighing import SURE
-from veracity.scoring.verify.witnesses import QUOTES_PER_SIDE
+from veracity.scoring.verify.weighing import FEWEST_SITES, OPPOSITE, SURE, WINNER
 
 SUREST = 0.99
 """The statement may have been misread, or be about a namesake that the corpus lacks."""
@@ -20,14 +20,15 @@ Fact = Mapping[str, Any]
 """With its rival values and their evidence, as `veracity.corpus.facts.listing.get_fact` gives it."""
 
 
-def check_assertion(statement: str, assertion: Assertion, facts: Sequence[Fact]) -> Verification:
-    """Several things may share a name. The statement is taken to be about the one that it fits best."""
-    results = [_check(statement, assertion, fact) for fact in facts]
-    return max(results, key=lambda result: 0.5 if result.probability is None else result.probability)
+def check_assertion(statement: str, assertion: Assertion, facts: Sequence[Fact], *, negated: bool) -> Verification:
+    """Several things may share a name. The assertion is taken to be about the one that it fits best."""
+    results = [_check(statement, assertion, fact, negated) for fact in facts]
+    return (min if negated else max)(results, key=lambda one: 0.5 if one.probability is None else one.probability)
 
 
-def _check(statement: str, assertion: Assertion, fact: Fact) -> Verification:
+def _check(statement: str, assertion: Assertion, fact: Fact, negated: bool) -> Verification:
     sides = [(_side(assertion, rival["value"]), rival) for rival in fact["rivals"]]
+    sides = [(OPPOSITE[side], rival) for side, rival in sides] if negated else sides
     evidence = [
         Evidence(side, quote["evidence"], quote["url"], quote["site"], quote["reliability"], quote["title"])
         for wanted in Side
@@ -35,22 +36,25 @@ def _check(statement: str, assertion: Assertion, fact: Fact) -> Verification:
     ]
     sites = {wanted: sum(rival["sources"] for side, rival in sides if side is wanted) for wanted in Side}
     chances = {wanted: sum(rival["confidence"] for side, rival in sides if side is wanted) for wanted in Side}
-    answer, probability = Answer.UNCLEAR, None
-    if sides[0][0] is Side.SUPPORTS:
-        probability = min(chances[Side.SUPPORTS], SUREST)
-        answer = Answer.SUPPORTED if probability >= SURE else answer
-    elif sides[0][0] is Side.REFUTES:
-        probability = 1 - min(chances[Side.REFUTES], SUREST)
-        answer = Answer.REFUTED if probability <= 1 - SURE else answer
+    chosen, answer, probability = sides[0][0], Answer.UNCLEAR, None
+    headline = Headline.DISAGREEMENT if sites[Side.SUPPORTS] and sites[Side.REFUTES] else Headline.TOO_LITTLE
+    if chosen is not Side.NEITHER:
+        chance = min(chances[chosen], SUREST if sites[chosen] >= FEWEST_SITES else 0.5)
+        probability = round(chance if chosen is Side.SUPPORTS else 1 - chance, 4)
+        if chance >= SURE:
+            answer = next(answer for answer, side in WINNER.items() if side is chosen)
+            headline = Headline(answer.capitalize())
+    giver = "The corpus" if fact["sources"] >= FEWEST_SITES else "Only one site"
     return Verification(
         statement,
         answer,
-        None if probability is None else round(probability, 4),
-        f"The corpus gives the {fact['attribute'].replace('_', ' ')} of {fact['object']} as {fact['value']}.",
+        probability,
+        f"{giver} gives the {fact['attribute'].replace('_', ' ')} of {fact['object']} as {fact['value']}.",
         supporting=sites[Side.SUPPORTS],
         refuting=sites[Side.REFUTES],
         undecided=sites[Side.NEITHER],
         evidence=tuple(evidence),
+        headline=Headline.NOT_YES_OR_NO if assertion.value is None else headline,
     )
 
 

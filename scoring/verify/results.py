@@ -1,6 +1,6 @@
 """What `verify` answers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 
@@ -16,8 +16,13 @@ class Side(StrEnum):
     NEITHER = "neither"
 
 
-_OPPOSITE_ANSWER = {Answer.SUPPORTED: Answer.REFUTED, Answer.REFUTED: Answer.SUPPORTED}
-_OPPOSITE_SIDE = {Side.SUPPORTS: Side.REFUTES, Side.REFUTES: Side.SUPPORTS}
+class Headline(StrEnum):
+    SUPPORTED = "Supported"
+    REFUTED = "Refuted"
+    DISAGREEMENT = "Sources disagree"
+    TOO_LITTLE = "Too little evidence here"
+    NO_EVIDENCE = "No evidence here"
+    NOT_YES_OR_NO = "Not a yes-or-no question"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,23 +41,16 @@ class Verification:
     statement: str
     answer: Answer
     probability: float | None
-    """That the statement is true. None if there is no evidence, or the statement was not understood."""
+    """That the statement is true. None if no site speaks of it."""
     reason: str
-    """One sentence: how the statement was read, or why there is no answer."""
+    """The conclusion, and why it was reached."""
     supporting: int = 0
     """Independent sites. A site counts once, and so do copies of one page."""
     refuting: int = 0
     undecided: int = 0
     evidence: tuple[Evidence, ...] = ()
     """The best few quotes on each side, the most reliable first."""
-
-    def negated(self) -> "Verification":
-        """The same evidence, for the opposite statement."""
-        return replace(
-            self,
-            answer=_OPPOSITE_ANSWER.get(self.answer, self.answer),
-            probability=None if self.probability is None else round(1 - self.probability, 4),
-            supporting=self.refuting,
-            refuting=self.supporting,
-            evidence=tuple(replace(one, side=_OPPOSITE_SIDE.get(one.side, one.side)) for one in self.evidence),
-        )
+    headline: Headline = Headline.NO_EVIDENCE
+    """The answer in a few words. It tells apart the ways of being `unclear`."""
+    did_you_mean: str | None = None
+    """The statement with its spelling mended, if no page has one of its words."""

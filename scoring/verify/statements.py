@@ -1,4 +1,4 @@
-"""What a statement or question in plain English asserts. In doubt, it is not understood."""
+"""A statement or question as it was typed, brought to its affirmative core."""
 
 import re
 import unicodedata
@@ -6,25 +6,32 @@ from dataclasses import dataclass
 
 from veracity.corpus.errors import VeracityError
 from veracity.scoring.claims.prose.quantities import Quantity, stated_quantities
-from veracity.scoring.claims.prose.sentences import tag_phrases
-from veracity.scoring.verify.effects import NAMING, Effect, read_effects
-from veracity.scoring.verify.terms import Term
 
 LONGEST_STATEMENT = 500
 
 _FLAGS = re.IGNORECASE
 _UNREADABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x1f\x7f\ud800-\udfff]")
-_PREAMBLE = re.compile(
-    r"(?:is it (?:true|a fact)|it(?: i|')s (?:true|a fact)|is there (?:any |good )?(?:evidence|proof)"
-    r"|(?:studies|research|science) (?:shows?|proves?|says?)|i (?:heard|read|think)) (?:that )?",
+_LEAD_IN = re.compile(
+    r"(?:(?P<denying>(?:it(?: i|')s|is it) (?:not true|false|untrue|(?:just )?a myth|a lie)"
+    r"|there(?: i|')s no (?:\w+ )?(?:evidence|proof))"
+    r"|(?:is it|it(?: i|')s) (?:really )?(?:true|a fact)|is there (?:any |good )?(?:evidence|proof)|true or false"
+    r"|apparently|(?:(?:my|our|a|the|some) \w+(?: \w+)??|i(?:'ve)?|we|they|people|someone"
+    r"|everyone|\w+s|research|science)"
+    r"(?: always| keeps| have| was)? (?:says?|said|saying|tells me|told(?: me)?|thinks?|claims?|believes?|reckons?"
+    r"|swears?|insists?|heard|read(?: online| somewhere)?|shows? that|proves? that))[:,]? (?:that )?(?=\S+ \S)",
     _FLAGS,
 )
-_DENYING_PREAMBLE = re.compile(
-    r"(?:it(?: i|')s|is it) (?:not true|false|untrue|a myth|a lie) that "
-    r"|there(?: i|')s no (?:\w+ )?(?:evidence|proof) that ",
+_TAG = re.compile(r"[,.?–—-] ?(?:right|true(?: or false)?|is (?:that|this|it) (?:true|right|so)|yes or no)$", _FLAGS)
+_NOT = re.compile(
+    r"\b(?:(?P<verb>do|does|did|is|are|was|were|can|ca|could|will|wo|should|would|must|has|have)"
+    r"(?: ?not|n'?t)|never)\b ?",
     _FLAGS,
 )
-_NOT = re.compile(r" not\b|(?<=is|as|id|es|re)n't", _FLAGS)
+_REGULAR_VERB = re.compile(r"(?!have|even|ever|often)[a-z]+[^\W\dhosxyz]\b", _FLAGS)
+_WHOLE_VERBS = {"ca": "can", "wo": "will"}
+_SUBORDINATE = re.compile(r"\b(?:who|that|which|if|when|because|but|unless|although)\b", _FLAGS)
+_COORDINATE = re.compile(r"\b(?:and|but)\b", _FLAGS)
+_ASKING = re.compile(r"(?:do|does|did|is|are|was|were|can|could|will|should|would|has|have)(?:n'?t)? ", _FLAGS)
 _OPEN_QUESTION = re.compile(r"(?:who|whom|what|which|when|where|why|how)\b", _FLAGS)
 _IS = "(?:is|are|was|were)"
 _DEEDS = {
@@ -65,13 +72,16 @@ class Assertion:
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    """Each reading that the words allow. One with none is not understood."""
-
+    core: str
+    """Without a lead-in or a plain "not". A statement and its negation share one, and so get opposite answers."""
     negated: bool = False
     quantity: Quantity | None = None
     assertions: tuple[Assertion, ...] = ()
-    effects: tuple[Effect, ...] = ()
-    """All of these must hold."""
+    """Each catalogue fact that the words may state."""
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return " " in self.core and _OPEN_QUESTION.match(self.core) is None
 
 
 def tidied(text: str) -> str:
@@ -85,32 +95,40 @@ def tidied(text: str) -> str:
 
 def understand(text: str) -> Statement:
     is_question = text.endswith("?")
-    text = text.replace("’", "'").rstrip(".?! ")
-    denied = _DENYING_PREAMBLE.match(text)
-    if preamble := denied or _PREAMBLE.match(text):
-        text = text[preamble.end() :]
-    asked = _YES_OR_NO.match(text)
-    declared = f"{asked['subject']} is {asked['rest']}" if asked else text
+    text = _TAG.sub("", text.replace("’", "'").rstrip(".?! ")).rstrip(".?! ") or text
+    text = text.lower() if text.isupper() else text
+    denied = False
+    while lead_in := _LEAD_IN.match(text):
+        text, denied = text[lead_in.end() :], denied != bool(lead_in["denying"])
     # "Do not take more than ..." states a limit, and denies nothing.
-    if quantity := _quantity(declared):
-        return Statement(bool(denied), quantity, _assertions(declared))
-    plain, nots = _NOT.subn("", declared)
-    negated = bool(denied) != (nots == 1)
-    if nots < 2 and (quantity := _quantity(plain)):
-        return Statement(negated, quantity, _assertions(plain))
-    effects, effects_denied = ((), False) if _OPEN_QUESTION.match(text) else read_effects(text)
-    if effects:
-        # "Doesn't zinc help?" asks whether it does.
-        is_leading = is_question and re.match(r"\w+n't ", text) is not None
-        return Statement(bool(denied) != (effects_denied and not is_leading), effects=effects)
-    assertions = _assertions(plain) if nots < 2 else ()
-    return Statement(negated, assertions=assertions) if assertions else Statement()
+    if quantity := _quantity(_declared(text)):
+        return Statement(text, denied, quantity, _assertions(_declared(text)))
+    core, negated = _affirmed(text, is_question)
+    declared = _declared(core)
+    core = core[:1].upper() + core[1:] + ("?" if _ASKING.match(core) else "")
+    return Statement(core, denied != negated, _quantity(declared), _assertions(declared))
 
 
-def topic_of(text: str) -> Term:
-    """The words that carry a statement's subject, whatever it says of it."""
-    sentence = tag_phrases(text)
-    return Term((" ".join(p for p, tag in zip(sentence.phrases, sentence.tags, strict=True) if tag in NAMING),))
+def _declared(text: str) -> str:
+    asked = _YES_OR_NO.match(text)
+    return f"{asked['subject']} is {asked['rest']}" if asked else text
+
+
+def _affirmed(text: str, is_question: bool) -> tuple[str, bool]:
+    """The text without the "not" of its main verb, and whether it had one. Any other negation is left to the reader."""
+    nots = list(_NOT.finditer(text))
+    if len(nots) != 1:
+        return text, False
+    before, after, verb = text[: nots[0].start()], text[nots[0].end() :], (nots[0]["verb"] or "").lower()
+    is_order = not before and verb in ("", "do") and not is_question
+    is_clause = _SUBORDINATE.search(before) or _COORDINATE.search(after) or before.lower().endswith(" and ")
+    if is_order or is_clause or not after or after.lower().startswith(("only", "just", "always", "necessarily")):
+        return text, False
+    if before and verb == "does" and (regular := _REGULAR_VERB.match(after)):
+        return f"{before}{regular[0]}s{after[regular.end() :]}", True
+    verb = "" if before and verb == "do" else _WHOLE_VERBS.get(verb, verb)
+    # "Doesn't zinc help?" asks whether it does.
+    return f"{before}{verb and verb + ' '}{after}", bool(before)
 
 
 def _quantity(text: str) -> Quantity | None:

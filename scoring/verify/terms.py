@@ -1,44 +1,37 @@
-"""The things that a statement names, and how to recognise them in a sentence."""
+"""The words by which a statement's passages are found, each with its synonyms."""
 
-from collections.abc import Callable, Iterable, Set
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import combinations
 
 from Stemmer import Stemmer
 
 from veracity.scoring.claims.names import name_key
 from veracity.scoring.claims.prose.lexicon import lexicon
-from veracity.scoring.claims.prose.sentences import Sentence
+from veracity.scoring.text.tokens import fold
+from veracity.scoring.word_lists import stop_words
 
-MOST_NAMES = 12
+MOST_NAMES, MOST_TERMS = 12, 6
+NEEDED = 0.3
+"""A word that passages on the statement are less likely to have is not looked for."""
+COVERED = 0.6
+"""The share of the terms' weight that a passage must have to be read."""
 
-_OPTIONAL = frozenset({"high", "common", "acute", "chronic", "body", "oral", "topical"})
-_SAME = {"d2": "d", "d3": "d", "lose": "loss", "losing": "loss"}
-# Each holds the name of something else.
-_FALSE_FRIENDS = (
-    "cold sore",
-    "hay fever",
-    "tea tree",
-    "milk thistle",
-    "lemon balm",
-    "heat stroke",
-    "low blood pressure",
-)
-_OPPOSITES = ("deficiency", "withdrawal", "cessation", "quitting", "overdose", "poisoning")
+_LONGEST_NAME = 4
+_WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")
+_MARK = re.compile(r"[a-z]|[a-z]?\d+")
+
+Aliases = Callable[[Collection[str]], Mapping[str, Sequence[str]]]
+"""The other names that the corpus defines, for those of some normalised names that have any."""
 
 
 @dataclass(frozen=True)
 class Term:
     names: tuple[str, ...]
-    """Any one of these names the thing, if all its words are there."""
-
-    def with_aliases(self, aliases_of: Callable[[str], Iterable[str]]) -> "Term":
-        """With the lexicon's synonyms, and those that `aliases_of` gives for a normalised name."""
-        keys = [name_key(name) for name in self.names]
-        others = (other for key in keys for other in (*lexicon().synonyms.get(key, ()), *aliases_of(key)))
-        # Short forms such as "as" and "no" are also ordinary words.
-        usable = (other for other in others if len(other) > 2 and lexicon().tags.get(other, "T") in "TCMG")
-        return Term(tuple(dict.fromkeys([*keys, *usable]))[:MOST_NAMES])
+    """As it was typed, then normalised, then its synonyms. Any one will do, if all its words are there."""
+    weight: float = 1.0
 
     @cached_property
     def stems(self) -> list[frozenset[str]]:
@@ -47,42 +40,87 @@ class Term:
     @property
     def spellings(self) -> list[list[str]]:
         """For an index to look up: the words of each name. Indexes split numbers from words in different ways."""
-        names = ([_SAME.get(word, word) for word in _essential(name) if word.isalpha()] for name in self.names)
+        names = ([word for word in _WORD.findall(name.lower()) if word.isalpha()] for name in self.names)
         return [words for words in names if words]
 
     def is_among(self, stems: Set[str]) -> bool:
         return any(name <= stems for name in self.stems)
 
-    def places(self, sentence: Sentence) -> list[int]:
-        """The phrases that name this thing in full or in part: "the bracelet" may be the copper bracelet."""
-        return [at for at, phrase in enumerate(sentence.phrases) if self._is_named_by(phrase)]
 
-    def _is_named_by(self, phrase: str) -> bool:
-        stems = stems_of(phrase)
-        for name in self.stems:
-            if name.isdisjoint(stems):
-                continue
-            if name <= stems:
-                return not _is_something_else(name, phrase)
-            if stems < name and lexicon().tags.get(phrase) != "q" and len(phrase) > 2:
-                return True
-        return False
+def term_of(name: str, aliases: Aliases, weight: float = 1.0) -> Term:
+    key = name_key(name)
+    others = (*lexicon().synonyms.get(key, ()), *aliases([key]).get(key, ()))
+    # Short forms such as AS and ALL are also ordinary words.
+    usable = (other for other in others if len(other) > 2 and other not in stop_words())
+    return Term(tuple(dict.fromkeys([name, key, *usable]))[:MOST_NAMES], weight)
+
+
+def terms_of(text: str, needs: Sequence[float], aliases: Aliases) -> list[Term]:
+    """In the statement's order. `needs` is the reader's, for each character."""
+    words = list(_WORD.finditer(text))
+    phrases = {
+        (first, end): text[words[first].start() : words[end - 1].end()]
+        for first in range(len(words))
+        for end in range(first + 1, min(first + _LONGEST_NAME, len(words)) + 1)
+    }
+    defined = aliases({name_key(phrase) for phrase in phrases.values()})
+    terms: dict[frozenset[str], Term] = {}
+    first = 0
+    while first < len(words):
+        end = first + 1
+        if words[first][0].lower() not in stop_words():
+            for longer in range(first + 2, min(first + _LONGEST_NAME, len(words)) + 1):
+                key = name_key(phrases[first, longer])
+                is_marked = longer == end + 1 and _marks(words[end - 1][0], words[end][0])
+                end = longer if is_marked or key in lexicon().synonyms or key in defined else end
+            term = term_of(
+                phrases[first, end], lambda _: defined, max(needs[words[first].start() : words[end - 1].end()])
+            )
+            if term.spellings and term.stems:
+                terms.setdefault(term.stems[0], term)
+        first = end
+    ranked = sorted(terms.values(), key=lambda term: -term.weight)[:MOST_TERMS]
+    # A statement relates two things at least, however little the second seems to be needed.
+    kept = ranked[:2] + [term for term in ranked[2:] if term.weight >= NEEDED]
+    return [term for term in terms.values() if term in kept]
+
+
+def coverage(terms: Sequence[Term], present: Iterable[Term]) -> float:
+    """Zero unless two terms are there, or the only one."""
+    weights = [term.weight**2 for term in present]
+    return sum(weights) / sum(term.weight**2 for term in terms) if len(weights) >= min(2, len(terms)) else 0.0
+
+
+def sufficient_sets(terms: Sequence[Term]) -> list[tuple[Term, ...]]:
+    """The sets of terms that are enough for a passage to be read, the fullest first."""
+    sets = (some for size in range(len(terms), 0, -1) for some in combinations(terms, size))
+    return sorted((some for some in sets if coverage(terms, some) >= COVERED), key=lambda some: -coverage(terms, some))
 
 
 @lru_cache(maxsize=50_000)
-def stems_of(phrase: str) -> frozenset[str]:
+def stems_of(name: str) -> frozenset[str]:
+    words = fold(name.replace("’", "'").replace("'s", "")).decode("latin-1").split()
+    named = [at for at, word in enumerate(words) if not (at and _MARK.fullmatch(word)) and word not in ("of", "the")]
+    return frozenset([*stems_at(words[at : at + 3])][-1] for at in named)
+
+
+def stems_at(words: Sequence[str]) -> Iterator[str]:
+    """The first word's stem, and then that with the letter or number that follows it: vitamin B12 is no vitamin C."""
+    yield (stem := _stem(words[0]))
+    if len(words) > 1 and _MARK.fullmatch(words[1]):
+        mark = words[1] + (words[2] if len(words) > 2 and words[1] == "b" and words[2].isdigit() else "")
+        yield f"{stem} {mark[0] if mark in ('d2', 'd3') else mark}"
+
+
+def _marks(name: str, word: str) -> bool:
+    """Whether the word tells one kind of the named thing from another."""
+    if word.lower() in ("a", "i"):
+        return name.lower() in ("vitamin", "hepatitis", "influenza", "strep", "type")
+    return _MARK.fullmatch(word.lower()) is not None and (not word.isdigit() or name.lower() in ("type", "omega", "b"))
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
     # A stemmer may not be shared between threads, and a new one costs a microsecond.
-    stemmer = Stemmer("english", 0)
-    return frozenset(_SAME.get(word) or stemmer.stemWord(word) for word in _essential(phrase))
-
-
-def _essential(name: str) -> list[str]:
-    words = name_key(name).split()
-    return [word for word in words if word not in _OPTIONAL] or words
-
-
-def _is_something_else(name: frozenset[str], phrase: str) -> bool:
-    stems = stems_of(phrase)
-    if any(name < stems_of(other) <= stems for other in _FALSE_FRIENDS):
-        return True
-    return any(stems_of(word) <= stems - name for word in _OPPOSITES)
+    stem: str = Stemmer("english", 0).stemWord(name_key(word) or word)
+    return stem

@@ -1,25 +1,32 @@
-"""From the stances of sites to one answer. docs/verify.md gives the reasons and the measurements."""
+"""From the sides that sites take to one answer. docs/verify.md gives the reasons and the measurements."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import fsum
+from typing import NamedTuple
 
 from veracity.corpus.records import is_reliable
-
-Vote = tuple[str, float | None]
-"""A site's stance (`helps`, `no` or `unclear`), and its page's reliability, or None if that is undetermined."""
+from veracity.scoring.reader import Kind
+from veracity.scoring.verify.results import Answer, Side
 
 SURE = 0.65
 """The probability from which an answer takes a side."""
-POWER = 4
-"""A site weighs its reliability to this power."""
-UNKNOWN_RELIABILITY = 0.5
+FEWEST_SITES = 2
+"""Reliable ones, on the side that wins."""
 CROWD_WEIGHT = 0.25
 """On each side, all the sites that are not judged reliable weigh no more than this together."""
-PRIOR_WEIGHT = 0.25
-"""Each side starts with this much, so that little evidence says little."""
-DOUBT_WEIGHT = 0.1
-"""A site that calls the matter open adds this share of its weight to both sides."""
+SETTLED_SITES, SETTLED = 8, 0.85
+
+OPPOSITE = {Side.SUPPORTS: Side.REFUTES, Side.REFUTES: Side.SUPPORTS, Side.NEITHER: Side.NEITHER}
+WINNER = {Answer.SUPPORTED: Side.SUPPORTS, Answer.REFUTED: Side.REFUTES}
+
+
+class Vote(NamedTuple):
+    side: Side
+    reliability: float | None
+
+    def opposed(self) -> "Vote":
+        return Vote(OPPOSITE[self.side], self.reliability)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,56 +34,66 @@ class Scale:
     """The parameters that `python -m benchmarks.answers DATA` fits."""
 
     endorsement: float
-    """What "it helps" weighs beside a denial from an equally reliable site."""
+    """What a site that claims a benefit weighs beside an equally reliable one that denies it."""
+    doubt: float
+    """The same for a site that calls a benefit unsettled. It counts against the benefit."""
+    prior: float
+    """Each side starts with this much, so that little evidence says little."""
     slope: float
     """The ratio of the two sides' weights, to this power, gives the odds."""
 
 
-FITTED = Scale(endorsement=0.3, slope=1.75)
-_EVEN = Scale(endorsement=1.0, slope=1.0)
+FITTED = Scale(endorsement=0.4, doubt=0.3, prior=0.5, slope=1.5)
 
 
-@dataclass(frozen=True, slots=True)
-class Weighing:
-    value: str
-    """`helps`, `no` or `unclear`."""
+class Weighing(NamedTuple):
+    answer: Answer
     probability: float
-    """That the treatment helps, whatever the value."""
-
-    @property
-    def confidence(self) -> float:
-        """That the value is right. For `unclear` it is at most 0.5."""
-        chances = {"helps": self.probability, "no": 1 - self.probability}
-        return chances.get(self.value, min(chances.values()))
+    """That the statement is true."""
 
 
-def weigh_treatment(votes: Iterable[Vote], scale: Scale = FITTED) -> Weighing:
-    """Settle whether one treatment helps one condition.
-
-    Give one vote a site, with near-duplicates already dropped. Order does not matter. Most of the web says that
-    everything helps, so an endorsement is weak evidence and a reliable denial is strong. Sites that are not judged
-    reliable never decide alone, however many they are.
-    """
-    listed = list(votes)
-    (helps, helps_crowd), (no, no_crowd), (doubt, _) = (_weights(listed, side) for side in ("helps", "no", "unclear"))
-    both = PRIOR_WEIGHT + DOUBT_WEIGHT * doubt
-    # The crowd may add to a reliable site's word, but no more than that site weighs itself.
-    ratio = (scale.endorsement * (helps + min(helps_crowd, helps)) + both) / (no + min(no_crowd, no) + both)
-    probability = 1 / (1 + ratio**-scale.slope)
-    return Weighing("helps" if probability >= SURE else "no" if probability <= 1 - SURE else "unclear", probability)
+def weigh(votes: Sequence[Vote], kind: Kind, scale: Scale = FITTED) -> Weighing:
+    """Give one vote for each independent site. Their order does not matter."""
+    probability = _probability(votes, kind, scale)
+    answer = _answer(votes, probability)
+    if answer in WINNER:
+        # No answer stands that would be the opposite if its best site had been misread.
+        best = max((vote for vote in votes if vote.side is WINNER[answer]), key=lambda vote: vote.reliability or 0)
+        changed = list(votes)
+        changed[changed.index(best)] = best.opposed()
+        if _answer(changed, _probability(changed, kind, scale)) in (answer, Answer.UNCLEAR):
+            return Weighing(answer, round(probability, 4))
+    return Weighing(Answer.UNCLEAR, round(min(max(probability, 1.01 - SURE), SURE - 0.01), 4))
 
 
-def weigh_evenly(votes: Iterable[Vote]) -> Weighing:
-    """For a figure such as a dose, on which the web leans to neither side. `helps` stands for agreement."""
-    return weigh_treatment(votes, _EVEN)
+def is_settled(votes: Sequence[Vote], kind: Kind) -> bool:
+    """Whether enough sites agree for reading to stop."""
+    heard = sum(is_reliable(vote.reliability) for vote in votes)
+    return heard >= SETTLED_SITES and not 1 - SETTLED < _probability(votes, kind, FITTED) < SETTLED
 
 
-def credit(reliability: float | None) -> float:
-    return UNKNOWN_RELIABILITY if reliability is None else reliability
+def reliable_sites(votes: Sequence[Vote], side: Side) -> int:
+    return sum(vote.side is side and is_reliable(vote.reliability) for vote in votes)
 
 
-def _weights(votes: list[Vote], side: str) -> tuple[float, float]:
-    """Of the side's reliable sites, and of its others."""
-    known = [credit(reliability) for stance, reliability in votes if stance == side]
-    crowd = fsum(reliability**POWER for reliability in known if not is_reliable(reliability))
-    return fsum(reliability**POWER for reliability in known if is_reliable(reliability)), min(crowd, CROWD_WEIGHT)
+def _answer(votes: Sequence[Vote], probability: float) -> Answer:
+    answer = Answer.SUPPORTED if probability >= SURE else Answer.REFUTED if probability <= 1 - SURE else Answer.UNCLEAR
+    return answer if answer in WINNER and reliable_sites(votes, WINNER[answer]) >= FEWEST_SITES else Answer.UNCLEAR
+
+
+def _probability(votes: Sequence[Vote], kind: Kind, scale: Scale) -> float:
+    if kind is Kind.NO_BENEFIT:
+        return 1 - _probability([vote.opposed() for vote in votes], Kind.BENEFIT, scale)
+    pro, contra, unsure = (_weight(votes, side) for side in Side)
+    if kind is Kind.BENEFIT:
+        pro, contra = scale.endorsement * pro, contra + scale.doubt * unsure
+    odds: float = ((pro + scale.prior) / (contra + scale.prior)) ** scale.slope
+    return odds / (1 + odds)
+
+
+def _weight(votes: Sequence[Vote], side: Side) -> float:
+    own = [0.5 if vote.reliability is None else vote.reliability for vote in votes if vote.side is side]
+    trusted = fsum(reliability**2 for reliability in own if is_reliable(reliability))
+    crowd = fsum(reliability**2 for reliability in own if not is_reliable(reliability))
+    # The crowd may add to a reliable site's word, and has none of its own.
+    return trusted + min(crowd, trusted, CROWD_WEIGHT)

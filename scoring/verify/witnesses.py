@@ -1,34 +1,34 @@
-"""From the pages that were found to an answer. Pages come best first, without near-duplicates."""
+"""Hears the sites that may speak of a statement, the most promising first, until the answer is settled."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from math import isclose
+from itertools import pairwise
 from typing import Protocol
 
 from veracity.corpus.records import is_reliable
-from veracity.scoring.claims.prose.amounts import Amount
-from veracity.scoring.claims.prose.page_text import Reading
-from veracity.scoring.claims.prose.quantities import Quantity, quantities
-from veracity.scoring.claims.prose.stance import Stance
-from veracity.scoring.text.tokens import Tokens
-from veracity.scoring.verify.effects import Effect
-from veracity.scoring.verify.passages import Remark, mention, page_remark
-from veracity.scoring.verify.results import Answer, Evidence, Side, Verification
-from veracity.scoring.verify.terms import Term, stems_of
-from veracity.scoring.verify.weighing import Vote, Weighing, credit, weigh_evenly, weigh_treatment
+from veracity.scoring.reader import Kind, Read, Stance
+from veracity.scoring.text.sentences import sentence_bounds
+from veracity.scoring.text.tokens import fold
+from veracity.scoring.verify.passages import Passage, best_passages
+from veracity.scoring.verify.results import Evidence, Side
+from veracity.scoring.verify.terms import Term
+from veracity.scoring.verify.weighing import Vote, is_settled
 
-QUOTES_PER_SIDE = 3
-ENOUGH_SITES = 50
-COPIED_LENGTH = 100
+MOST_READINGS = 60
+"""This bounds the cost of a statement, whatever the corpus's size."""
+MOST_UNRELIABLE = 6
+"""Of those readings. Such sites hardly count, and are read so that an answer can show what they say."""
+PASSAGES_PER_SITE = 3
+ROUND = 6
+COPIED_LENGTH = 80
 """Characters. Two sites with the same sentence of this length have one source."""
-SAME_AMOUNT = 0.02
 
-_SIDES = {Stance.HELPS: Side.SUPPORTS, Stance.NO: Side.REFUTES, Stance.UNCLEAR: Side.NEITHER}
-_ANSWERS = {"helps": Answer.SUPPORTED, "no": Answer.REFUTED, "unclear": Answer.UNCLEAR}
+SIDES = {Stance.SUPPORTS: Side.SUPPORTS, Stance.REFUTES: Side.REFUTES, Stance.OPEN: Side.NEITHER}
 
 
 class Page(Protocol):
+    @property
+    def id(self) -> int: ...
     @property
     def url(self) -> str: ...
     @property
@@ -43,114 +43,72 @@ class Page(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Witness:
+    """What one site says."""
+
     page: Page
-    remark: Remark
+    side: Side
+    quote: str
+    sureness: float = 1.0
+    """The chance that the quote takes this side."""
 
     @property
     def vote(self) -> Vote:
-        return self.remark.stance, self.page.reliability
+        return Vote(self.side, self.page.reliability)
 
     @property
     def evidence(self) -> Evidence:
-        page = self.page
-        return Evidence(
-            _SIDES[self.remark.stance], self.remark.quote, page.url, page.site, page.reliability, page.title
-        )
+        return Evidence(self.side, self.quote, self.page.url, self.page.site, self.page.reliability, self.page.title)
 
 
-def check_effect(statement: str, effect: Effect, witnesses: Sequence[Witness]) -> Verification:
-    return _conclude(statement, str(effect), witnesses, weigh_treatment)
+def hear(statement: str, kind: Kind, terms: Sequence[Term], pages: Iterable[Page], read: Read) -> list[Witness]:
+    """One witness for each independent site that speaks. `pages` have no near-duplicates."""
+    waiting = reading_order(terms, pages)
+    witnesses: list[Witness] = []
+    left = MOST_READINGS
+    while waiting and left > 0 and not is_settled([witness.vote for witness in witnesses], kind):
+        now, waiting = waiting[:ROUND], waiting[ROUND:]
+        left -= len(now)
+        for (page, passage), reading in zip(now, read([(statement, p.text) for _, p in now]), strict=True):
+            if reading.stance in SIDES and reading.probability >= 0.5:
+                witnesses.append(Witness(page, SIDES[reading.stance], passage.text, reading.probability))
+        # A site that has only raised the matter may go on to take a side.
+        witnesses = independent(sorted(witnesses, key=lambda witness: witness.side is Side.NEITHER))
+        sided = {witness.page.site for witness in witnesses if witness.side is not Side.NEITHER}
+        waiting = [(page, passage) for page, passage in waiting if page.site not in sided]
+    return witnesses
 
 
-def effect_witnesses(effect: Effect, pages: Iterable[Page]) -> list[Witness]:
-    return _independent(Witness(page, remark) for page in pages if (remark := page_remark(effect, _reading(page))))
+def reading_order(terms: Sequence[Term], pages: Iterable[Page]) -> list[tuple[Page, Passage]]:
+    """Every site's best passage comes before any site's second."""
+    found = [(page, passage) for page in pages for passage in best_passages(page.text, terms)]
+    found.sort(key=lambda pair: -pair[1].fit * (1 + (pair[0].reliability or 0)))
+    turns: dict[str, int] = {}
+    reliable: list[tuple[int, Page, Passage]] = []
+    others = []
+    for page, passage in found:
+        turn = turns[page.site] = turns.get(page.site, -1) + 1
+        if is_reliable(page.reliability) and turn < PASSAGES_PER_SITE:
+            reliable.append((turn, page, passage))
+        elif turn == 0:
+            others.append((page, passage))
+    ordered = [(page, passage) for _, page, passage in sorted(reliable, key=lambda entry: entry[0])]
+    for number, other in enumerate(others[:MOST_UNRELIABLE], 1):
+        ordered.insert(number * ROUND - 1, other)
+    return ordered
 
 
-def check_quantity(statement: str, stated: Quantity, thing: Term, pages: Sequence[Page]) -> Verification:
-    """`thing` has the names of what the quantity is of."""
-    witnesses = []
-    for page in pages:
-        comparable = (found for found in quantities(_reading(page)) if _is_comparable(stated, thing, found))
-        remarks = [Remark(_compare(stated.amount, found.amount), found.evidence, True) for found in comparable]
-        if remarks:
-            witnesses.append(Witness(page, next((r for r in remarks if r.stance is Stance.HELPS), remarks[0])))
-    about = f"the {stated.claim().attribute} of {stated.thing}"
-    return _conclude(statement, about, _independent(witnesses), weigh_evenly)
-
-
-def related_passages(topic: Term, pages: Iterable[Page]) -> tuple[Evidence, ...]:
-    """Sentences with all of a topic's words, for a reader to judge."""
-    witnesses = [
-        Witness(page, Remark(Stance.UNCLEAR, quote, True))
-        for page in pages
-        if (quote := mention(topic, _reading(page)))
-    ]
-    return tuple(witness.evidence for witness in _independent(witnesses)[:QUOTES_PER_SIDE])
-
-
-def _reading(page: Page) -> Reading:
-    return Reading(Tokens(page.text), page.title)
-
-
-def _is_comparable(stated: Quantity, thing: Term, found: Quantity) -> bool:
-    """A figure that names no one is taken to be for adults, and never for children."""
-    ours, theirs = (set(quantity.population) - {"adults"} for quantity in (stated, found))
-    is_same = (found.what, found.amount.measure, theirs) == (stated.what, stated.amount.measure, ours)
-    return is_same and stems_of(found.thing) in thing.stems
-
-
-def _compare(stated: Amount, found: Amount) -> Stance:
-    """Ranges that overlap neither agree nor disagree."""
-    (low, high), (other_low, other_high) = stated.ends, found.ends
-    # Two degrees in a hundred are a fever.
-    tolerance = SAME_AMOUNT / 10 if stated.unit.startswith("°") else SAME_AMOUNT
-    if isclose(low, other_low, rel_tol=tolerance) and isclose(high, other_high, rel_tol=tolerance):
-        return Stance.HELPS
-    return Stance.NO if low > other_high or high < other_low else Stance.UNCLEAR
-
-
-def _independent(witnesses: Iterable[Witness]) -> list[Witness]:
-    """The first of each site, and of each long sentence, until there are enough. Later pages are then not read."""
-    seen: set[str] = set()
+def independent(witnesses: Iterable[Witness]) -> list[Witness]:
+    """The first of each site, and of each long sentence."""
+    seen: set[str | bytes] = set()
     kept = []
     for witness in witnesses:
-        marks = {witness.page.site}
-        if len(witness.remark.quote) >= COPIED_LENGTH:
-            marks.add(witness.remark.quote)
+        marks: set[str | bytes] = {witness.page.site, *_long_sentences(witness.quote)}
         if seen.isdisjoint(marks):
             kept.append(witness)
             seen |= marks
-        if len(kept) == ENOUGH_SITES:
-            break
     return kept
 
 
-def _conclude(
-    statement: str, about: str, witnesses: Sequence[Witness], weigh: Callable[[Iterable[Vote]], Weighing]
-) -> Verification:
-    if not witnesses:
-        return Verification(statement, Answer.UNCLEAR, None, f"No page in the corpus speaks of {about}.")
-    weighing = weigh(witness.vote for witness in witnesses)
-    counts = Counter(witness.remark.stance for witness in witnesses)
-    # Among quotes from reliable pages, one that stands alone is better than one from a slightly better page.
-    ranked = sorted(witnesses, key=lambda w: (not is_reliable(w.page.reliability), not w.remark.explicit))
-    evidence = [
-        witness.evidence
-        for stance in _SIDES
-        for witness in sorted(
-            [w for w in ranked if w.remark.stance is stance][:QUOTES_PER_SIDE],
-            key=lambda w: -credit(w.page.reliability),
-        )
-    ]
-    reliable = sum(is_reliable(witness.page.reliability) for witness in witnesses)
-    sites = "1 site speaks" if len(witnesses) == 1 else f"{len(witnesses)} independent sites speak"
-    return Verification(
-        statement,
-        _ANSWERS[weighing.value],
-        round(weighing.probability, 4),
-        f"{sites} of {about} ({reliable} judged reliable).",
-        supporting=counts[Stance.HELPS],
-        refuting=counts[Stance.NO],
-        undecided=counts[Stance.UNCLEAR],
-        evidence=tuple(evidence),
-    )
+def _long_sentences(text: str) -> Iterator[bytes]:
+    sentences = (b" ".join(fold(text[start:end]).split()) for start, end in pairwise(sentence_bounds(text)))
+    return (sentence for sentence in sentences if len(sentence) >= COPIED_LENGTH)

@@ -1,5 +1,6 @@
 """Word lists: text files with one entry to a line. A user's file replaces the shipped one of the same name."""
 
+from functools import cache
 from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
@@ -20,6 +21,12 @@ def read_word_lists(folder: Path | None = None) -> dict[str, list[bytes]]:
         return {name: _entries(path) for name, path in paths.items()}
     except OSError as error:
         raise VeracityError(f"cannot read word lists from {error.filename}: {error.strerror}") from error
+
+
+@cache
+def stop_words() -> frozenset[str]:
+    """The shipped function words."""
+    return frozenset(word.decode("latin-1") for word in _entries(SHIPPED / "stop_words.txt"))
 
 
 def _replacements(folder: Path, names: list[str]) -> dict[str, Path]:

@@ -5,6 +5,7 @@ from veracity.corpus.errors import VeracityError
 from veracity.corpus.facts.listing import FactFilter, list_facts, trust_of_sites
 from veracity.operations.facts import corpus_truth, fact_filter
 from veracity.operations.truth import Findings
+from veracity.scoring.verify.witnesses import MOST_UNRELIABLE
 from veracity.settings import load_settings
 from veracity.workers.jobs.periodic import write_generation
 
@@ -37,7 +38,10 @@ def test_the_default_gives_the_stored_facts_and_does_not_follow_the_crowd(settin
         (f["value"], f["confidence"], f["sources"]) for f in stored
     )
     findings = Findings(truth)
-    assert [(row["value"], len(row["sources"])) for row in findings.explain("hbo")] == [("unclear", 0), ("helps", 30)]
+    assert [(row["value"], len(row["sources"])) for row in findings.explain("hbo")] == [
+        ("unclear", 0),
+        ("helps", MOST_UNRELIABLE),
+    ]
     assert findings.explain("hbo")[0]["why"].startswith("no source says so, but the evidence is too weak")
     assert "clinic0.example" in findings.explain("zinc")[0]["why"]
     assert findings.sources[0]["source"].startswith("clinic")
@@ -60,7 +64,7 @@ def test_an_empty_corpus_says_what_to_do(tmp_path):
 def test_a_typed_name_finds_facts_under_any_alias(settings, corpus, name):
     with corpus.database.read() as connection:
         found = list_facts(connection, fact_filter(connection, FactFilter(names=[name], attributes=["GOUT"])))
-    assert [fact["votes"] for fact in found] == [30]
+    assert [fact["votes"] for fact in found] == [MOST_UNRELIABLE]
 
 
 @pytest.mark.parametrize("name", ["colds", "common cold"])

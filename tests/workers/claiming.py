@@ -5,16 +5,21 @@ import time
 
 from veracity.corpus.archive.entries import Drop, Dropped, Visit
 from veracity.corpus.pages.storing import Scored, store_outcomes
-from veracity.corpus.records import Assessment, Claim, Judgement, PageType, Verdict
+from veracity.corpus.records import UNREAD, Assessment, Claim, Judgement, PageType, Verdict
 from veracity.corpus.urls import url_id
 from veracity.scoring.duplicates import fingerprint
 from veracity.scoring.parsing import ParsedPage
 
 ISBN = "isbn:9780201896831"
+SAYINGS = {
+    "helps": "{} is an effective treatment for {}.",
+    "no": "{} does not help with {}.",
+    "unclear": "The evidence on whether {} helps with {} is mixed.",
+}
 
 
 def treats(stance, treatment="zinc", condition="the common cold"):
-    return Claim("treatment", treatment, condition, stance, f"On {treatment} for {condition}: {stance}.")
+    return Claim("treatment", treatment, condition, UNREAD, SAYINGS[stance].format(treatment, condition).capitalize())
 
 
 def book(value, title="Fundamental Algorithms", attribute="author", identifier=ISBN):
@@ -37,6 +42,7 @@ def page(address, reliability, *claims, text=None):
     judgement = Judgement(reliability, Verdict.UNDETERMINED, PageType.OTHER, ())
     signals = {"author": None, "published": None}
     prints = fingerprint(ParsedPage(url, "", body))
+    body = "\n".join([*(claim.evidence for claim in claims if claim.kind == "treatment"), body.upper()])
     assessment = Assessment(
         url, address, body, "en", judgement, signals, claims, (), (), frozenset(), b"", prints, "", "m"
     )

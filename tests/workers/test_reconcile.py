@@ -6,11 +6,11 @@ from sqlalchemy import event
 from tests.workers.claiming import alias, book, dose, gone, page, store, treats
 from veracity.corpus.database import Database
 from veracity.corpus.errors import VeracityError
+from veracity.corpus.facts.claims import checked_claims
 from veracity.corpus.facts.generations import new_generation
 from veracity.corpus.facts.listing import (
     FactFilter,
     aliases_of,
-    checked_claims,
     count_facts,
     cursor_of,
     get_fact,
@@ -18,6 +18,9 @@ from veracity.corpus.facts.listing import (
     trust_of_sites,
 )
 from veracity.corpus.upgrade import upgrade
+from veracity.scoring.options import ScoringOptions
+from veracity.scoring.verify.witnesses import MOST_UNRELIABLE
+from veracity.workers.evidence.kept_reader import claim_reader
 from veracity.workers.jobs.reconcile import refresh_facts, write_facts
 
 
@@ -58,8 +61,8 @@ def facts(database, **where):
 
 
 def statuses(database, *pages):
-    with database.read() as connection:
-        checked = checked_claims(connection, [p.page_id for p in pages])
+    with claim_reader(database, ScoringOptions()) as read, database.read() as connection:
+        checked = checked_claims(connection, [p.page_id for p in pages], read)
     return [claim["status"] for claims in checked.values() for claim in claims]
 
 
@@ -94,7 +97,12 @@ def test_a_hundred_unreliable_sites_do_not_outvote_three_reliable_ones(database,
     crowd = [page(f"seller{n}", 0.1 + n / 300, say(wrong), *shared) for n in range(100)]
     clinics = [page(f"clinic{n}", 0.9, say(right)) for n in range(3)]
     fact = settle(database, crowd + clinics)[0]
-    assert (fact["value"], fact["sources"], fact["votes"], fact["disputed"]) == (right, 3, 103, True)
+    assert (fact["value"], fact["sources"], fact["votes"], fact["disputed"]) == (
+        right,
+        3,
+        3 + (MOST_UNRELIABLE if say is treats else 100),
+        True,
+    )
     assert statuses(database, crowd[0])[0] == "contradicted"
     assert statuses(database, clinics[0]) == ["supported"]
 
@@ -154,7 +162,9 @@ def test_another_price_or_a_vaguer_date_is_no_contradiction(database):
 
 def test_facts_move_a_sites_trust_from_its_reliability(database):
     def claims(stance, author):
-        return [treats(stance, f"remedy {n}") for n in range(6)] + [
+        remedies = ["zinc", "honey", "garlic", "ginger", "echinacea", "elderberry"]
+        ailments = ["gout", "acne", "asthma", "eczema", "migraine", "tinnitus"]
+        return [treats(stance, *pair) for pair in zip(remedies, ailments, strict=True)] + [
             book(author, f"Tale {n}", identifier=None) for n in range(6)
         ]
 
@@ -232,14 +242,13 @@ def test_a_refresh_uses_the_trust_and_names_last_computed(database):
     assert facts(database, names=["fundamental algorithm"])[0]["value"] == "Cy Stone"
     assert [fact["votes"] for fact in facts(database, kinds=["treatment"])] == [2]
     with database.read() as connection:
-        assert (
-            aliases_of(connection, "hbo") == aliases_of(connection, "hyperbaric oxygen") == ["hyperbaric oxygen", "hbo"]
-        )
+        names = ["hyperbaric oxygen", "hbo"]
+        assert aliases_of(connection, [*names, "zinc"]) == dict.fromkeys(names, names)
 
 
 def test_readers_see_one_generation(database):
     old = reconcile(database, [page("a", 0.9, dose("4 g"))])
-    store(database, [page("b", 0.9, treats("no"))])
+    store(database, [page("b", 0.9, book("Bo Reed"))])
     with database.read() as early:
         assert count_facts(early) == 1
         with new_generation(database) as generation:
@@ -287,8 +296,8 @@ def test_the_work_of_a_refresh_or_a_lookup_does_not_grow_with_the_corpus(new_dat
                 found = list_facts(connection, FactFilter(**where), limit=1)
             list_facts(connection, FactFilter(), after="2-1000", limit=1)
             get_fact(connection, int(found[0]["id"]))
-            checked_claims(connection, ids)
-            aliases_of(connection, "drug 1")
+            checked_claims(connection, ids, None)
+            aliases_of(connection, ["drug 1"])
         return len(counted)
 
     assert steps(800) < 1.3 * steps(20)

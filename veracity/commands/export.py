@@ -98,7 +98,9 @@ def export(
     settings = current_settings()
     with Corpus.open(settings) as corpus, Counter("Exporting", to) as counter:
         chosen = operation.select_pages(corpus, where, distinct=bool(distinct), opted_out_text=include_opted_out)
-        operation.export(corpus, what, chosen, details, to, counter.over)
+        with operation.with_treatments(corpus, chosen, settings.scoring) as reading:
+            shows_claims = what is What.CLAIMS or to.form is not FileFormat.TABLE
+            operation.export(corpus, what, reading if shows_claims else chosen, details, to, counter.over)
         withheld = operation.count_withheld(corpus, chosen) if what in (What.PAGES, What.CLAIMS) else 0
     if not counter.count:
         tell(f"No {what} match in the corpus at {settings.home}.")

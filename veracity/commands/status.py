@@ -3,6 +3,7 @@ from typing import Any
 
 from veracity.commands.common import FormatOption, current_settings
 from veracity.io.output import Format, write_rows
+from veracity.terminal.messages import tell
 
 
 def status(form: FormatOption = Format.TABLE) -> None:
@@ -13,6 +14,8 @@ def status(form: FormatOption = Format.TABLE) -> None:
     with Runtime.open(current_settings()) as runtime:
         report = status(runtime)
     write_rows([report] if form is Format.JSONL else _rows(report), form)
+    if report["pages_to_rescore"]:
+        tell("An earlier release found some pages' claims. `veracity rescore --outdated` reads them anew.")
 
 
 def _rows(report: Mapping[str, Any]) -> Iterator[dict[str, Any]]:

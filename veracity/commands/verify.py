@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_SUMMARY = ("statement", "answer", "probability", "supporting", "refuting", "undecided")
+_SUMMARY = ("statement", "answer", "probability", "supporting", "refuting", "undecided", "headline", "did_you_mean")
 
 
 @app.command()
@@ -57,7 +57,8 @@ def verify(
 
 def _explain(result: "Verification") -> None:
     chance = "" if result.probability is None else f" (probability that it is true: {result.probability:.2f})"
-    print(f"{result.answer}{chance}\n{printable(result.reason)}")
+    why = f": {result.headline.lower()}" if result.answer == "unclear" else ""
+    print(f"{result.answer}{why}{chance}\n{printable(result.reason)}")
     counts = {"supports": result.supporting, "refutes": result.refuting, "neither": result.undecided}
     for side, heading in (("supports", "For"), ("refutes", "Against"), ("neither", "Neither way")):
         quotes = [one for one in result.evidence if one.side == side]

@@ -70,6 +70,14 @@ class Judgement:
     """The main reason for the verdict comes first."""
 
 
+TREATMENT = "treatment"
+HELPS, NO, UNCLEAR = "helps", "no", "unclear"
+UNREAD = "unread"
+"""The value of a treatment claim that the finder has proposed, until the reader gives its stance or drops it."""
+FINDER = 2
+"""Rises when the same page would give other claims, so that `status` can ask for a `rescore`."""
+
+
 @dataclass(frozen=True, slots=True)
 class Claim:
     kind: str
@@ -79,6 +87,20 @@ class Claim:
     evidence: str
     identifier: str | None = None
     """A key that names the object on any site, such as `isbn:9780201853940`."""
+
+
+class Status(StrEnum):
+    """How a claim fares against the corpus's fact."""
+
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    UNCONFIRMED = "unconfirmed"
+
+
+def treatment_status(claimed: str, settled: str) -> Status:
+    if not {claimed, settled} <= {HELPS, NO}:
+        return Status.UNCONFIRMED
+    return Status.SUPPORTED if claimed == settled else Status.CONTRADICTED
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,6 +64,11 @@ def site_of(url: str) -> str:
     return site_of_host(host) if host else url
 
 
+def source_of(site: str) -> str:
+    """Whose voice a site is. Texts of which neither address nor file is known may all be from one hand."""
+    return "urn:" if site.startswith("urn:") else site
+
+
 @lru_cache(maxsize=50_000)
 def site_of_host(host: str) -> str:
     parts = _suffix_list()(host)

@@ -29,6 +29,7 @@ _PAGE: dict[str, Any] = {
 }
 
 SCORE_COLUMNS: Columns = _PAGE | {"error": str}
+STANCE_COLUMNS: Columns = {"stance": str, "probability": float, "error": str}
 PAGE_COLUMNS: Columns = {"id": str, **_PAGE, "gone_at": datetime}
 CLAIM_COLUMNS: Columns = {
     **_CLAIM,

@@ -4,10 +4,11 @@ import time
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, BinaryIO
+from urllib.parse import quote
 
 from veracity.corpus.archive.entries import Captured, Drop, Dropped, Response, Visit
 from veracity.corpus.archive.importing import read_warc
@@ -77,16 +78,17 @@ def read_file(path: Path) -> Iterator[Input]:
             elif kind in TYPE_BY_SUFFIX:
                 yield _read_document(stream, address if path.is_file() else None, TYPE_BY_SUFFIX[kind])
             else:
+                source = _source(path)
                 for number, cells, problem, unit in rows_of(stream, name, (), CONTENT_COLUMNS):
                     place = f"{name}, {unit} {number}", f"{address}#{unit}-{number}"
-                    yield _bad_row(cells, *place, problem) if problem else read_row(cells, *place)
+                    yield _bad_row(cells, *place, problem) if problem else read_row(cells, *place, source)
     except (OSError, zlib.error, DamagedArchive, Unreadable) as error:
         yield Input(Dropped(_visit(address), Drop.UNREADABLE, f"{name}: {describe(error)}"))
     except VeracityError as error:  # it names the file
         yield Input(Dropped(_visit(address), Drop.UNREADABLE, str(error)))
 
 
-def from_row(row: Mapping[str, Any]) -> Input:
+def from_row(row: Mapping[str, Any], source: str | None = None) -> Input:
     """A row with `html` or `text`, and perhaps `url` and `title`. Raises `VeracityError` if it has neither."""
     fields = {fold(name): value for name, value in row.items() if isinstance(value, str | bytes)}
     kind = "html" if fields.get("html") or "text" not in fields else "text"
@@ -97,18 +99,18 @@ def from_row(row: Mapping[str, Any]) -> Input:
         body, content_type = body.encode(errors="replace"), f"{content_type}; charset=utf-8"
     url, title = (value if isinstance(value := fields.get(name), str) else "" for name in ("url", "title"))
     try:
-        url = typed_url(url)
+        visit = _visit(typed_url(url))
     except VeracityError:
-        url = _content_address(body)
-    return _with_row(_document(_visit(url), body, content_type, title), row)
+        visit = replace(_visit(_content_address(body)), source=source)
+    return _with_row(_document(visit, body, content_type, title), row)
 
 
-def read_row(row: Any, place: str, address: str) -> Input:
+def read_row(row: Any, place: str, address: str, source: str | None = None) -> Input:
     """Like `from_row`, but a bad row is an entry with its reason, which names its `place`."""
     if not isinstance(row, Mapping):
         return _bad_row({}, place, address, "each row must be one object, with `html` or `text`")
     try:
-        return from_row(row)
+        return from_row(row, source)
     except VeracityError as error:
         names = ", ".join(map(str, row))[:200]
         return _bad_row(row, place, address, f"{error}; its fields are: {names}" if names else str(error))
@@ -154,6 +156,12 @@ def _is_known(file: Path, folder: Path) -> bool:
 
 def _content_address(body: bytes) -> str:
     return f"urn:sha256:{sha256(body).hexdigest()}"
+
+
+def _source(path: Path) -> str | None:
+    """Tells files apart without putting their folders into every export."""
+    digest = sha256(bytes(path.resolve())).hexdigest()[:8]
+    return f"rows:{quote(bytes(path).rpartition(b'/')[2][:60])}:{digest}".lower() if path.is_file() else None
 
 
 def _visit(url: str) -> Visit:

@@ -54,7 +54,6 @@ STANCES = {"helps": "Helps", "no": "Does not help", "unclear": "Unclear"}
 ANSWERS = {
     "supported": "The evidence supports this",
     "refuted": "The evidence is against this",
-    "unclear": "The evidence does not settle this",
 }
 
 DROPS = {

@@ -12,7 +12,8 @@ from veracity.corpus.page_fields import Page
 from veracity.corpus.pages import exporting
 from veracity.corpus.pages.sites import Site, stream_sites
 from veracity.io.filters import Several, page_filter, values_of
-from veracity.operations.export import select_pages
+from veracity.operations.export import select_pages, with_treatments
+from veracity.scoring.options import ScoringOptions
 from veracity.settings import load_settings
 
 if TYPE_CHECKING:
@@ -37,15 +38,20 @@ class Filters(TypedDict, total=False):
 class CorpusReader:
     """Streams a corpus as the rows of `veracity export`. A daemon may be writing to it meanwhile."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: Corpus, options: ScoringOptions) -> None:
+        self._corpus, self._options = corpus, options
 
     def pages(
         self, *, text: bool = True, distinct: bool = False, include_opted_out: bool = False, **filters: Unpack[Filters]
     ) -> Iterator[Page]:
         """With `distinct`, near-duplicates are left out."""
         chosen = select_pages(self._corpus, page_filter(**filters), distinct=distinct, opted_out_text=include_opted_out)
-        return exporting.stream_pages(self._corpus.database, chosen, text=text)
+
+        def stream() -> Iterator[Page]:
+            with with_treatments(self._corpus, chosen, self._options) as reading:
+                yield from exporting.stream_pages(self._corpus.database, reading, text=text)
+
+        return stream()
 
     def facts(self, *, kind: Several = None, disputed: bool = False, **filters: Unpack[Filters]) -> Iterator[Fact]:
         """The facts that the chosen pages speak of, the most spoken of first."""
@@ -77,4 +83,4 @@ def open_corpus(home: Path | str | None = None, **settings: Any) -> CorpusReader
     loaded = load_settings(home, **settings)
     if not loaded.database.url and not any(loaded.home.glob("*.sqlite")):
         raise VeracityError(f"there is no corpus in {loaded.home}")
-    return CorpusReader(Corpus.open(loaded))
+    return CorpusReader(Corpus.open(loaded), loaded.scoring)

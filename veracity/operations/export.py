@@ -1,7 +1,8 @@
 """The corpus, filtered, as a file or on standard output."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from veracity.corpus.facts.listing import FactFilter
@@ -15,6 +16,7 @@ from veracity.io import columns
 from veracity.io.destination import TABULAR, Destination, FileFormat
 from veracity.io.output import Format, Row, write_rows
 from veracity.io.page_rows import for_reading
+from veracity.scoring.options import ScoringOptions
 
 _FURTHER_FORMATS = {"pages": (FileFormat.WARC,), "features": (FileFormat.ARFF,)}
 _IN_TABLE = {
@@ -42,6 +44,15 @@ def formats_of(what: str) -> tuple[FileFormat, ...]:
 
 def select_pages(corpus: Corpus, where: PageFilter, *, distinct: bool, opted_out_text: bool) -> Selection:
     return Selection(where, _copies(corpus, where, opted_out_text) if distinct else frozenset(), opted_out_text)
+
+
+@contextmanager
+def with_treatments(corpus: Corpus, chosen: Selection, options: ScoringOptions) -> Iterator[Selection]:
+    """The same pages, with their treatment claims read as they are streamed."""
+    from veracity.workers.evidence.kept_reader import claim_reader
+
+    with claim_reader(corpus.database, options) as read:
+        yield replace(chosen, read=read)
 
 
 def count_withheld(corpus: Corpus, chosen: Selection) -> int:

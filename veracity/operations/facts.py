@@ -27,7 +27,8 @@ def corpus_truth(settings: Settings, method: str = "auto") -> Truth:
 
 def fact_keys(connection: Connection, name: str) -> list[str]:
     """The normalised names that facts about this thing may be kept under."""
-    aliases = aliases_of(connection, key_of(name))
+    key = key_of(name)
+    aliases = aliases_of(connection, [key]).get(key, [key])
     return list(dict.fromkeys([*aliases, *map(usual_name, aliases)]))
 
 

@@ -1,5 +1,7 @@
 """What the corpus says of a statement or question."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,23 +11,25 @@ from sqlalchemy import Connection
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.facts.listing import FactFilter, aliases_of, get_fact, list_facts
 from veracity.corpus.home import Corpus
-from veracity.corpus.pages.fulltext import FoundPage, find_pages
+from veracity.corpus.pages.fulltext import is_indexed, with_texts
+from veracity.corpus.records import TREATMENT
 from veracity.io.lists import read_list
 from veracity.operations.facts import fact_keys
-from veracity.scoring.duplicates import duplicate_groups
-from veracity.scoring.truth.facts.matching import TREATMENT, key_of
+from veracity.scoring.reader import Kind, Read, shipped_reader
+from veracity.scoring.truth.facts.matching import key_of
 from veracity.scoring.verify.assertions import check_assertion
-from veracity.scoring.verify.effects import Effect
-from veracity.scoring.verify.results import Answer, Evidence, Side, Verification
-from veracity.scoring.verify.statements import Statement, tidied, topic_of, understand
-from veracity.scoring.verify.terms import Term
-from veracity.scoring.verify.witnesses import Witness, check_effect, check_quantity, effect_witnesses, related_passages
+from veracity.scoring.verify.conclusion import conclude, related
+from veracity.scoring.verify.quantities import quantity_witnesses
+from veracity.scoring.verify.results import Answer, Evidence, Headline, Side, Verification
+from veracity.scoring.verify.spelling import meant_words
+from veracity.scoring.verify.statements import Statement, tidied, understand
+from veracity.scoring.verify.terms import Term, term_of, terms_of
+from veracity.workers.evidence.inquiry import Inquiry, pages_naming
+from veracity.workers.evidence.kept_reader import kept_reader
 
 __all__ = ["NOTICE", "Answer", "Evidence", "Side", "Verification", "read_statements", "search_query", "verify"]
 
 NOTICE = "This is what the pages in the corpus say. It is not medical advice."
-PAGES_READ = 150
-_PAGES_QUOTED = 30
 _NAMESAKES = 10
 
 
@@ -33,30 +37,17 @@ def verify(corpus: Corpus, statement: str) -> Verification:
     """Raises `VeracityError` if the statement is empty or too long."""
     statement = tidied(statement)
     understood = understand(statement)
-    with corpus.database.read() as connection:
-        result = _check(connection, statement, understood)
-        if result is not None and result.evidence:
-            return result.negated() if understood.negated else result
-        topic = topic_of(statement)
-        related = related_passages(topic, _find(connection, [topic], _PAGES_QUOTED))
-    if result is None:
-        reason = "The statement was not understood as an effect, a quantity or a fact that the corpus holds."
-        result = Verification(statement, Answer.UNCLEAR, None, reason)
-    return replace(result, evidence=related)
+    with kept_reader(corpus.database) as read, corpus.database.read() as connection:
+        return _compared(connection, statement, understood) or _read(connection, statement, understood, read)
 
 
 def search_query(statement: str) -> str:
     """Words to search the web for. They take no side, since a leading query finds the pages that agree with it."""
-    statement = tidied(statement)
-    understood = understand(statement)
-    if understood.effects:
-        terms = [understood.effects[0].agent, *(effect.outcome for effect in understood.effects)]
-        return " ".join(term.names[0] for term in terms)
+    understood = understand(tidied(statement))
     if understood.quantity:
         return " ".join([understood.quantity.thing, understood.quantity.what, *understood.quantity.population])
-    if understood.assertions:
-        return f"{understood.assertions[0].thing} {understood.assertions[0].attribute}"
-    return statement
+    terms = terms_of(understood.core, shipped_reader().outline(understood.core).needs, lambda _: {})
+    return " ".join(term.names[0] for term in terms).lower() or understood.core
 
 
 def read_statements(path: Path) -> list[str]:
@@ -67,36 +58,39 @@ def read_statements(path: Path) -> list[str]:
     return statements
 
 
-def weighed_sites(connection: Connection, effect: Effect) -> list[Witness]:
-    """The independent sites that speak of an effect, each with its stance."""
-    named = partial(aliases_of, connection)
-    agent, outcome = effect.agent.with_aliases(named), effect.outcome.with_aliases(named)
-    setting = [term.with_aliases(named) for term in effect.settings]
-    return effect_witnesses(
-        replace(effect, agent=agent, outcome=outcome), _find(connection, [agent, outcome, *setting])
-    )
-
-
-def _check(connection: Connection, statement: str, understood: Statement) -> Verification | None:
-    if understood.effects:
-        results = [check_effect(statement, e, weighed_sites(connection, e)) for e in understood.effects]
-        # The statement is no likelier than its weakest part.
-        return min(results, key=lambda result: 0.5 if result.probability is None else result.probability)
-    result = None
+def _compared(connection: Connection, statement: str, understood: Statement) -> Verification | None:
+    """Doses and catalogue facts are compared exactly. The reader is no judge of numbers, so it never sees a dose."""
+    witnesses = []
     if quantity := understood.quantity:
-        thing = Term((quantity.thing,)).with_aliases(partial(aliases_of, connection))
-        result = check_quantity(statement, quantity, thing, _find(connection, [thing, Term(quantity.cues)]))
-    return result if result and result.evidence else _check_facts(connection, statement, understood) or result
-
-
-def _check_facts(connection: Connection, statement: str, understood: Statement) -> Verification | None:
-    for assertion in understood.assertions:
+        thing = term_of(quantity.thing, partial(aliases_of, connection))
+        pages = with_texts(connection, pages_naming(connection, [[thing, Term(quantity.cues)]]))
+        witnesses = quantity_witnesses(quantity, thing, pages)
+    for assertion in () if witnesses else understood.assertions:
         where = FactFilter(names=fact_keys(connection, assertion.thing), attributes=[key_of(assertion.attribute)])
         listed = (fact for fact in list_facts(connection, where, limit=_NAMESAKES) if fact["kind"] != TREATMENT)
         if facts := [whole for fact in listed if (whole := get_fact(connection, int(fact["id"])))]:
-            return check_assertion(statement, assertion, facts)
-    return None
+            return check_assertion(statement, assertion, facts, negated=understood.negated)
+    return conclude(statement, witnesses, Kind.OTHER, negated=understood.negated) if quantity else None
 
 
-def _find(connection: Connection, terms: list[Term], limit: int = PAGES_READ) -> list[FoundPage]:
-    return find_pages(connection, [term.spellings for term in terms], limit, duplicate_groups)
+def _read(connection: Connection, statement: str, understood: Statement, read: Read) -> Verification:
+    inquiry = Inquiry.open(connection, understood.core)
+    if understood.is_yes_or_no:
+        result = conclude(statement, inquiry.witnesses(connection, read), inquiry.kind, negated=understood.negated)
+    else:
+        reason = "Only a statement, or a question that yes or no would answer, can be checked."
+        passages = related(inquiry.terms, with_texts(connection, inquiry.matches))
+        result = Verification(
+            statement, Answer.UNCLEAR, None, reason, evidence=passages, headline=Headline.NOT_YES_OR_NO
+        )
+    if result.answer is Answer.UNCLEAR and (meant := _respelt(connection, statement, inquiry.terms)) != statement:
+        return replace(result, reason=f"{result.reason} Did you mean “{meant}”?", did_you_mean=meant)
+    return result
+
+
+def _respelt(connection: Connection, statement: str, terms: Sequence[Term]) -> str:
+    """With each word that nothing knows changed for the nearest one that some page has."""
+    for word in (word for term in terms for word in re.findall(r"[^\W\d_]+", term.names[0])):
+        if meant := next((other for other in meant_words(word) if is_indexed(connection, [[other]])), None):
+            statement = re.sub(rf"\b{word}\b", meant, statement, flags=re.IGNORECASE)
+    return statement

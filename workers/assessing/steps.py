@@ -56,7 +56,10 @@ def to_store(assessor: "Assessor", entries: Sequence[Given | Encoded]) -> Iterat
 
 def to_show(assessor: "Assessor", entries: Sequence[Given | Encoded]) -> Iterator[Page | Dropped]:
     for result in to_store(assessor, entries):
-        yield result if isinstance(result, Dropped) else scored_page(result.visit, result.assessment)
+        if isinstance(result, Dropped):
+            yield result
+        else:
+            yield scored_page(result.visit, replace(result.assessment, claims=assessor.read(result.assessment.claims)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,10 @@
 import logging
 import time
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+
+from redis import RedisError
 
 from veracity.corpus.archive.entries import Dropped, Unchanged
 from veracity.corpus.archive.segment_reader import NewerArchive
@@ -38,11 +42,20 @@ def reconcile() -> None:
     """Write the link graph and the facts as one new generation."""
     job = context.get()
     database = job.runtime.corpus.database
+
+    def share(statements: Sequence[str]) -> None:
+        with suppress(RedisError):
+            job.runtime.queues.share_reading(statements)
+
     try:
-        patiently(lambda: write_generation(database), lambda: job.heartbeat.expect_progress(_LONGEST_PERIODIC_JOB))
+        patiently(
+            lambda: write_generation(database, share), lambda: job.heartbeat.expect_progress(_LONGEST_PERIODIC_JOB)
+        )
     except Exception:
         generations.refuse_waiters(database)
         raise
+    finally:
+        share(())
 
 
 def _begin(job: JobContext, name: str) -> Segment | None:

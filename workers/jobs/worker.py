@@ -60,12 +60,19 @@ def run_worker(runtime: Runtime, heartbeat: Heartbeat) -> None:
     os.nice(_NICENESS)
     with Pool(may_fork=True) as pool:
         pool.start()
-        _work(runtime, heartbeat, pool, [runtime.queues.urgent, runtime.queues.bulk], _JOBS_PER_PROCESS)
+        _work(
+            runtime,
+            heartbeat,
+            pool,
+            [runtime.queues.urgent, runtime.queues.bulk, runtime.queues.reading],
+            _JOBS_PER_PROCESS,
+        )
 
 
 def run_reconciler(runtime: Runtime, heartbeat: Heartbeat) -> None:
     heartbeat.frozen_after = _RECONCILER_FROZEN_AFTER
-    os.nice(_NICENESS)
+    # Reading for the facts yields even to the workers.
+    os.nice(2 * _NICENESS)
     _work(runtime, heartbeat, Pool(), [runtime.queues.periodic], 1)
 
 

@@ -11,7 +11,7 @@ from math import exp
 
 import numpy as np
 
-from veracity.corpus.records import Claim
+from veracity.corpus.records import TREATMENT, UNREAD, Claim
 from veracity.scoring.claims.names import name_key
 from veracity.scoring.claims.prose.aims import aim_of
 from veracity.scoring.claims.prose.excerpt import Excerpt, Indices, excerpt_of
@@ -20,7 +20,7 @@ from veracity.scoring.claims.prose.network import Array, Network, pairs_in
 from veracity.scoring.claims.prose.page_text import Reading
 from veracity.scoring.claims.prose.topics import are_alike, is_vague, name_words
 from veracity.scoring.claims.synonyms import usual_name
-from veracity.scoring.claims.treatment import TREATMENT, UNREAD, Treatment
+from veracity.scoring.claims.treatment import Treatment
 from veracity.scoring.claims.word_lists import DATA
 
 WEIGHTS_FILE = DATA / "finder.npz"

@@ -16,7 +16,7 @@ Row = tuple[str, str, str, str]
 def truth_of(ballots: Sequence[Ballot], method: str) -> Truth:
     """Only the default method weighs treatments and unreliable crowds. The others take every vote as it is."""
     names = _distinct_names(ballots)
-    kinds = {names[ballot.item.id][1]: Kind.CATEGORY for ballot in ballots if ballot.is_treatment}
+    kinds = {names[ballot.item.id][1]: Kind.CATEGORY for ballot in ballots if ballot.finding}
     if method.lower() != Method.AUTO:
         rows = [(v.origin.site, *names[b.item.id], v.claim.value) for b in ballots for v in b.votes]
         return reconcile(rows, method, prior=site_priors(ballots), kinds=kinds)

@@ -6,7 +6,19 @@ from dataclasses import dataclass
 
 from veracity.corpus.records import is_reliable
 from veracity.scoring.truth import is_claim
-from veracity.scoring.truth.facts.matching import ALIAS, HEALTH_KINDS, TREATMENT, Item, Matcher, Statement, key_of
+from veracity.scoring.truth.facts.matching import ALIAS, HEALTH_KINDS, Item, Matcher, Statement, key_of
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What `verify` answers of a treatment."""
+
+    value: str
+    probability: float
+    """That it helps, whatever the value."""
+    basis: str
+    raised: Sequence[Statement]
+    """The claims that led to the question. They are unread, and have no vote."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +27,7 @@ class Ballot:
     statements: Sequence[Statement]
     votes: Sequence[Statement]
     """Both hold the most reliable first."""
+    finding: Finding | None = None
 
     @property
     def kind(self) -> str:
@@ -28,10 +41,6 @@ class Ballot:
     @property
     def identifier(self) -> str | None:
         return next((s.claim.identifier for s in self.statements if s.claim.identifier), None)
-
-    @property
-    def is_treatment(self) -> bool:
-        return self.kind == TREATMENT
 
     @property
     def is_health(self) -> bool:
@@ -76,7 +85,6 @@ def ballot_of(item: Item, statements: Iterable[Statement]) -> Ballot:
 
 
 def _commonest(statements: Sequence[Statement]) -> Statement:
-    """Where count and reliability tie, `unclear` beats `no`, and `no` beats `helps`."""
     if len(statements) == 1:
         return statements[0]
     counts = Counter(key_of(statement.claim.value) for statement in statements)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import combinations
 
-from veracity.corpus.records import Claim, is_reliable
+from veracity.corpus.records import TREATMENT, Claim, is_reliable
 from veracity.scoring.claims.names import name_key
 from veracity.scoring.claims.synonyms import usual_name
+from veracity.scoring.claims.treatment import Aim, Treatment
 
-ALIAS, TREATMENT = "alias", "treatment"
+ALIAS = "alias"
 HEALTH_KINDS = frozenset({TREATMENT, "quantity", "drug", "condition"})
 """Prose and tables name these alike, and aliases apply to them. A book called MS is not multiple sclerosis."""
 AGREED_SHARE = 0.8
@@ -88,12 +89,14 @@ class Matcher:
     def item(self, statement: Statement) -> Item:
         claim = statement.claim
         name, attribute = key_of(claim.object), key_of(claim.attribute)
+        family = "health" if claim.kind in HEALTH_KINDS and claim.kind != TREATMENT else claim.kind
         if claim.kind in HEALTH_KINDS:
             name = self._agreed(name, statement.origin)
         if claim.kind == TREATMENT:
-            attribute = self._agreed(attribute, statement.origin)
+            treatment = Treatment.of(claim.object, claim.attribute)
+            attribute = self._agreed(key_of(treatment.condition), statement.origin)
+            family += "" if treatment.aim is Aim.HELP else f" {treatment.aim}"
         thing = claim.identifier or self._meanings.get((claim.kind, name), name)
-        family = "health" if claim.kind in HEALTH_KINDS and claim.kind != TREATMENT else claim.kind
         digest = blake2b(f"{family}\0{thing}\0{attribute}".encode(errors="replace"), digest_size=8).digest()
         return Item(int.from_bytes(digest) >> 1, name if thing == name else None, attribute)
 

@@ -3,27 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from statistics import fmean
 
+from veracity.corpus.records import HELPS, NO, Status, treatment_status
 from veracity.scoring.truth import Truth, reconcile, same_value
-from veracity.scoring.truth.facts.ballots import Ballot
+from veracity.scoring.truth.facts.ballots import Ballot, Finding
 from veracity.scoring.truth.facts.matching import NEUTRAL, Origin, Statement, key_of
-from veracity.scoring.verify import weigh_treatment
 
 PRIOR_WEIGHT = 10
 """A site's reliability counts as much as this many checked claims."""
 SETTLED_FROM = 0.6
 """The confidence from which a fact supports and contradicts."""
-FEW_VOTES = 30
-"""With more, one site's own vote hardly matters, and leaving each out in turn would take quadratic time."""
+LONE_VOICE = 0.5
+"""A value that one site alone states is that site's claim, and no surer than this."""
 COMPARED_RIVALS = 5
-
-
-class Status(StrEnum):
-    SUPPORTED = "supported"
-    CONTRADICTED = "contradicted"
-    UNCONFIRMED = "unconfirmed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +51,7 @@ class Reconciliation:
         """`trust` is from an earlier run over the whole corpus, and is kept as it is."""
         self._ballots = sorted(ballots, key=lambda ballot: ballot.item.id)
         self._prior = site_priors(self._ballots)
-        valued = [ballot for ballot in self._ballots if not ballot.is_treatment]
+        valued = [ballot for ballot in self._ballots if not ballot.finding]
         self._by_site = reconcile(
             _rows(b for b in valued if _teaches_trust(b)), prior=self._prior, prior_weight=PRIOR_WEIGHT, trust=trust
         )
@@ -90,8 +83,8 @@ class Reconciliation:
         return standings
 
     def _settle(self, ballot: Ballot) -> Settled:
-        if ballot.is_treatment:
-            return _settle_treatment(ballot)
+        if ballot.finding:
+            return _settle_treatment(ballot, ballot.finding)
         return _settle_value(ballot, self._by_site if _teaches_trust(ballot) else self._by_page)
 
 
@@ -132,17 +125,17 @@ def _settle_value(ballot: Ballot, truth: Truth) -> Settled:
     confidence = {candidate.value: candidate.confidence for candidate in candidates}
     stated = [spelt[statement.claim.value] for statement in ballot.statements]
     rivals = _rivals(ballot, confidence | {value: 0.0 for value in stated if value not in confidence}, spelt)
-    if ballot.is_health:
-        rivals = list(map(_within_credit, rivals))
+    rivals = [_within_credit(ballot, rival) for rival in rivals]
     pairs = zip(ballot.statements, stated, strict=True)
     return Settled(ballot, rivals, stated, [_value_status(ballot, rivals[0], s.origin, value) for s, value in pairs])
 
 
-def _within_credit(rival: Rival) -> Rival:
-    """A value that only unreliable pages state is no surer than the best of them, even if no one denies it."""
-    if rival.votes and (best := rival.votes[0].origin).is_unreliable:
-        return replace(rival, confidence=min(rival.confidence, round(best.credit, 6)))
-    return rival
+def _within_credit(ballot: Ballot, rival: Rival) -> Rival:
+    """A health value that only unreliable pages state is no surer than the best of them, even if no one denies it."""
+    most = LONE_VOICE if len(rival.votes) < 2 else 1.0
+    if ballot.is_health and rival.votes and (best := rival.votes[0].origin).is_unreliable:
+        most = min(most, round(best.credit, 6))
+    return replace(rival, confidence=min(rival.confidence, most))
 
 
 def _value_status(ballot: Ballot, chosen: Rival, origin: Origin, value: str) -> Status:
@@ -156,24 +149,13 @@ def _value_status(ballot: Ballot, chosen: Rival, origin: Origin, value: str) -> 
     return Status.UNCONFIRMED if ballot.is_offer or ours <= theirs or theirs <= ours else Status.CONTRADICTED
 
 
-def _settle_treatment(ballot: Ballot) -> Settled:
-    weighing = weigh_treatment((vote.claim.value, vote.origin.reliability) for vote in ballot.votes)
+def _settle_treatment(ballot: Ballot, finding: Finding) -> Settled:
     stated = [statement.claim.value for statement in ballot.statements]
-    chances = {"helps": weighing.probability, "no": 1 - weighing.probability}
-    confidence = {weighing.value: weighing.confidence}
-    confidence |= {value: chances.get(value, 0.0) for value in sorted(stated) if value != weighing.value}
-
-    def status(statement: Statement) -> Status:
-        verdict = weighing.value
-        if len(ballot.votes) <= FEW_VOTES:
-            others = [vote for vote in ballot.votes if _is_other(vote.origin, statement.origin)]
-            verdict = weigh_treatment((v.claim.value, v.origin.reliability) for v in others).value if others else ""
-        if verdict not in chances or statement.claim.value not in chances:
-            return Status.UNCONFIRMED
-        return Status.SUPPORTED if verdict == statement.claim.value else Status.CONTRADICTED
-
+    chances = {HELPS: finding.probability, NO: 1 - finding.probability}
+    confidence = {finding.value: chances.get(finding.value, min(chances.values()))}
+    confidence |= {value: chances.get(value, 0.0) for value in sorted(stated) if value != finding.value}
     rivals = _rivals(ballot, confidence, {value: value for value in stated})
-    return Settled(ballot, rivals, stated, list(map(status, ballot.statements)))
+    return Settled(ballot, rivals, stated, [treatment_status(value, finding.value) for value in stated])
 
 
 def _rivals(ballot: Ballot, confidence: Mapping[str, float], spelt: Mapping[str, str]) -> list[Rival]:

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from veracity.corpus.records import Claim
+from veracity.corpus.records import UNREAD, Claim
 from veracity.scoring.claims.prose import prose_claims
 from veracity.scoring.claims.stances import read_claims
-from veracity.scoring.claims.treatment import UNREAD, Treatment
+from veracity.scoring.claims.treatment import Treatment
 from veracity.scoring.parsing.page import ParsedPage
 from veracity.scoring.reader import Reading, read
 

@@ -3,87 +3,75 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from veracity.corpus.errors import VeracityError
-from veracity.scoring.claims.prose.lexicon import written_lexicon
-from veracity.scoring.verify.statements import Assertion, Statement, tidied, understand
+from veracity.scoring.verify.statements import Assertion, tidied, understand
 
 
-def effects(text):
+def core(text):
     statement = understand(text)
-    return statement.negated, [(e.agent.names[0], e.relation, e.outcome.names[0]) for e in statement.effects]
-
-
-@pytest.mark.parametrize(
-    ("text", "agent", "relation", "outcome"),
-    [
-        ("Can ginger help treat nausea?", "ginger", "treats", "nausea"),
-        ("ginger helps with nausea", "ginger", "helps", "nausea"),
-        ("GINGER IS GOOD FOR NAUSEA!", "ginger", "helps", "nausea"),
-        ("Is ginger effective against nausea?", "ginger", "helps", "nausea"),
-        ("Does ginger work for nausea?", "ginger", "helps", "nausea"),
-        ("Does ginger for nausea work?", "ginger", "helps", "nausea"),
-        ("Is it true that ginger cures nausea?", "ginger", "cures", "nausea"),
-        ("Is ginger a cure for nausea?", "ginger", "cures", "nausea"),
-        ("Should I take ginger for nausea?", "ginger", "helps", "nausea"),
-        ("Can I ease my nausea with ginger?", "ginger", "treats", "nausea"),
-        ("Nausea can be treated with ginger.", "ginger", "treats", "nausea"),
-        ("A good remedy for nausea is ginger", "ginger", "treats", "nausea"),
-        ("Doesn't ginger help nausea?", "ginger", "helps", "nausea"),
-        ("Do vitamin B6 supplements reduce the risk of stroke?", "vitamin b6", "prevents", "stroke"),
-        ("Will zorblat tea relieve the pain of type 2 glimp?", "zorblat tea", "treats", "type 2 glimp"),
-        ("Cutting salt lowers blood pressure", "cutting salt", "helps", "blood pressure"),
-        ("Does maca increase fertility?", "maca", "helps", "fertility"),
-        ("Smoking causes lung cancer", "smoking", "causes", "lung cancer"),
-        ("Is autism caused by vaccines?", "vaccines", "causes", "autism"),
-        ("Coffee increases the risk of stroke", "coffee", "causes", "stroke"),
-        ("Does milk make acne worse?", "milk", "worsens", "acne"),
-    ],
-)
-def test_effects(text, agent, relation, outcome):
-    assert effects(text) == (False, [(agent, relation, outcome)])
+    return statement.core, statement.negated
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "Ginger does not help nausea",
-        "Ginger doesn’t help nausea.",
-        "Ginger never helps nausea",
-        "Ginger is useless for nausea",
-        "Ginger has no effect on nausea",
-        "It is a myth that ginger helps nausea",
-        "There is no evidence that ginger helps nausea",
-        "You should not take ginger for nausea",
+        "ginger helps nausea.",
+        "GINGER HELPS NAUSEA!",
+        "Is it true that ginger helps nausea?",
+        "my mum says ginger helps nausea",
+        "My best friend told me that ginger helps nausea, is that true?",
+        "I read online that ginger helps nausea. True or false?",
+        "Studies show that ginger helps nausea",
+        "It is not true that ginger does not help nausea",
     ],
 )
-def test_negation(text):
-    assert effects(text) == (True, [("ginger", "helps", "nausea")])
+def test_a_lead_in_changes_nothing(text):
+    assert core(text) == ("Ginger helps nausea", False)
 
 
-def test_two_negations_cancel():
-    assert effects("It is not true that ginger does not help nausea") == (False, [("ginger", "helps", "nausea")])
-
-
-def test_each_outcome_is_an_effect():
-    assert [e.outcome.names[0] for e in understand("Ginger relieves nausea and gout").effects] == ["nausea", "gout"]
+@pytest.mark.parametrize(
+    ("text", "affirmed"),
+    [
+        ("Ginger does not help nausea", "Ginger helps nausea"),
+        ("Ginger doesn’t help nausea.", "Ginger helps nausea"),
+        ("my gran says ginger doesnt help nausea", "Ginger helps nausea"),
+        ("Ginger never helps nausea", "Ginger helps nausea"),
+        ("It is a myth that ginger helps nausea", "Ginger helps nausea"),
+        ("There is no evidence that ginger helps nausea", "Ginger helps nausea"),
+        ("Vaccines don't cause autism", "Vaccines cause autism"),
+        ("Ginger does not really help nausea", "Ginger does really help nausea"),
+        ("Eczema isn't contagious", "Eczema is contagious"),
+        ("You can't catch eczema", "You can catch eczema"),
+        ("You cannot catch eczema", "You can catch eczema"),
+        ("Soap won't kill lice", "Soap will kill lice"),
+    ],
+)
+def test_a_plain_negation_is_taken_off(text, affirmed):
+    assert core(text) == (affirmed, True)
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "Is ginger better than mint for nausea?",
-        "Is ginger safe for nausea?",
-        "What helps nausea?",
-        "Ginger helps nausea but causes gout",
-        "Ginger relieves nausea and causes gout",
+        "People who do not exercise get gout",
         "Ginger relieves nausea and does not relieve gout",
-        "Ginger cuts nausea by 90%",
-        "Nausea helps ginger",
-        "Ginger",
-        "???",
+        "Ginger does not cure gout but eases it",
+        "Ginger does not only help nausea",
+        "Never give aspirin to a child",
+        "Ginger is useless for nausea",
+        "Whooping cough is contagious",
     ],
 )
-def test_what_cannot_be_read_safely_is_not_understood(text):
-    assert understand(text) == Statement()
+def test_any_other_negation_is_left_to_the_reader(text):
+    assert core(text) == (text, False)
+
+
+def test_a_leading_question_asks_the_same():
+    assert core("Doesn't ginger help nausea?") == core("does ginger help nausea") == ("Does ginger help nausea?", False)
+
+
+@pytest.mark.parametrize("text", ["What helps nausea?", "Ginger", "???"])
+def test_what_yes_or_no_cannot_answer(text):
+    assert not understand(text).is_yes_or_no
 
 
 @pytest.mark.parametrize(
@@ -124,6 +112,9 @@ def test_bad_statements(text, message):
         tidied(text)
 
 
-@given(st.lists(st.sampled_from(sorted(written_lexicon())) | st.text(max_size=5), max_size=14).map(" ".join))
-def test_any_words_are_read_without_error(text):
-    assert all(effect.agent.names[0] and effect.outcome.names[0] for effect in understand(text).effects)
+WORDS = "my mum says that does do not n't never can is it true ginger helps of the 4 mg a day , ? .".split()
+
+
+@given(st.lists(st.sampled_from(WORDS) | st.text(min_size=1, max_size=5), min_size=1, max_size=14).map(" ".join))
+def test_any_words_leave_a_core(text):
+    assert understand(tidied(f"{text} x")).core

@@ -51,6 +51,8 @@ class Visit:
     is_sitemap: bool = False
     sitemaps: Sequence[str] = ()
     """The sitemaps that robots.txt names, on a seed."""
+    source: str | None = None
+    """For a row with no address, its file. It stands for the site."""
 
 
 @dataclass(frozen=True, slots=True)

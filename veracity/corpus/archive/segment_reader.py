@@ -134,6 +134,7 @@ def _entry(record: WarcRecord, limit: int) -> Entry | Encoded:
         time=date_of(record),
         is_sitemap=headers.get("Veracity-Role") == "sitemap",
         sitemaps=(headers.get("Veracity-Sitemaps") or "").split(),
+        source=headers.get("Veracity-Source"),
     )
     # Reading the block first tells a damaged file from a body that its server encoded badly.
     block, digest = block_of(record), headers.get("WARC-Payload-Digest") or ""

@@ -106,6 +106,8 @@ def _visit(visit: Visit) -> Headers:
     headers: Headers = {"WARC-Target-URI": visit.url, "Veracity-Depth": visit.depth}
     if visit.requested_url != visit.url:
         headers["Veracity-Requested-URI"] = visit.requested_url
+    if visit.source:
+        headers["Veracity-Source"] = visit.source
     if visit.is_sitemap:
         headers["Veracity-Role"] = "sitemap"
     if visit.sitemaps:

@@ -6,14 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, func, select, tuple_
 
 from veracity.corpus.database import batches
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.facts.generations import current
-from veracity.corpus.page_fields import CLAIM_FIELDS as CLAIM_FIELDS
 from veracity.corpus.schema.facts import facts, meanings, site_trust, statements
-from veracity.corpus.schema.pages import claims, pages
+from veracity.corpus.schema.pages import pages
 
 Fact = dict[str, Any]
 
@@ -107,28 +106,6 @@ def get_fact(connection: Connection, fact_id: int) -> Fact | None:
     return _fact(row) | {"rivals": [rival | {"evidence": evidence[rival["value"]]} for rival in row.rivals]}
 
 
-def checked_claims(connection: Connection, page_ids: Collection[int]) -> dict[int, list[dict[str, Any]]]:
-    """Each page's claims with their `status` and `fact`. One made since the last reconciling is `unconfirmed`."""
-    generation = current(connection)
-    unchanged = [
-        statements.c[name] == claims.c[name] for name in ("page_id", "position", "object", "attribute", "value")
-    ]
-    settled = (facts.c.generation == generation) & (facts.c.id == statements.c.fact_id)
-    joined = claims.outerjoin(statements, and_(statements.c.generation == generation, *unchanged))
-    of_fact = [facts.c[name].label(f"fact_{name}") for name in ("id", "value", "confidence", "sources")]
-    query = select(claims, statements.c.status, *of_fact).select_from(joined.outerjoin(facts, settled))
-    checked: dict[int, list[dict[str, Any]]] = {page_id: [] for page_id in page_ids}
-    for ids in batches(checked):
-        for row in connection.execute(query.where(claims.c.page_id.in_(ids)).order_by(*claims.primary_key)).mappings():
-            fact = {name: row[f"fact_{name}"] for name in ("value", "confidence", "sources")}
-            checked[row["page_id"]].append(
-                {name: row[name] for name in CLAIM_FIELDS}
-                | {"status": row["status"] or "unconfirmed"}
-                | {"fact": None if row["fact_id"] is None else {"id": str(row["fact_id"]), **fact}}
-            )
-    return checked
-
-
 def trust_of_sites(connection: Connection, sites: Collection[str]) -> dict[str, dict[str, Any]]:
     """`trust`, and the numbers of `facts`, `supported` and `contradicted`. A site that claims nothing is left out."""
     query = select(site_trust).where(site_trust.c.generation == current(connection))
@@ -146,11 +123,14 @@ def meanings_of(connection: Connection, names: Collection[str]) -> dict[tuple[st
     return {(row.kind, row.name): row.meaning for row in rows}
 
 
-def aliases_of(connection: Connection, name: str) -> list[str]:
-    """Every normalised name that the corpus defines for the same thing, `name` included. Facts use the first."""
-    meaning = meanings_of(connection, [name]).get(("alias", name), name)
-    same = (meanings.c.generation == current(connection)) & (meanings.c.meaning == meaning)
-    return [meaning, *sorted(connection.scalars(select(meanings.c.name).where(same, meanings.c.kind == "alias")))]
+def aliases_of(connection: Connection, names: Collection[str]) -> dict[str, list[str]]:
+    """For each normalised name that the corpus defines, every name of the same thing. Facts use the first."""
+    meant = {name: meaning for (kind, name), meaning in meanings_of(connection, names).items() if kind == "alias"}
+    query = select(meanings).where(meanings.c.generation == current(connection), meanings.c.kind == "alias")
+    families: dict[str, list[str]] = {}
+    for row in connection.execute(query.where(meanings.c.meaning.in_({*names, *meant.values()})).order_by("name")):
+        families.setdefault(row.meaning, [row.meaning]).append(row.name)
+    return {name: family for name in names if (family := families.get(meant.get(name, name)))}
 
 
 def _fact(row: Row[Any]) -> Fact:

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from veracity.corpus.facts import generations
-from veracity.corpus.facts.listing import checked_claims
+from veracity.corpus.facts.claims import ReadClaims, checked_claims
 from veracity.corpus.page_fields import Page, moment
 from veracity.corpus.pages.graph import link_contexts
 from veracity.corpus.pages.listing import PageFilter, list_pages
@@ -17,14 +17,14 @@ INLINKS_SHOWN = 100
 _ID_LIMIT = 2**63
 
 
-def page_detail(connection: Connection, page_id: int, *, text: bool = False) -> Page | None:
+def page_detail(connection: Connection, page_id: int, read: ReadClaims | None, *, text: bool = False) -> Page | None:
     """A page as it is listed, with its claims checked, and `inlinks`, `history`, `checked_at` and `due_at`."""
     found = list_pages(connection, PageFilter(ids=[page_id]), text=text) if 0 <= page_id < _ID_LIMIT else []
     if not found:
         return None
     timing = connection.execute(select(pages.c.checked_at, pages.c.revisit_after).where(pages.c.id == page_id)).one()
     return found[0] | {
-        "claims": checked_claims(connection, [page_id])[page_id],
+        "claims": checked_claims(connection, [page_id], read)[page_id],
         "inlinks": _inlinks(connection, page_id),
         "history": _history(connection, page_id),
         "checked_at": moment(timing.checked_at),

@@ -7,10 +7,12 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, Text, cast, exists, func, select
 
 from veracity.corpus.database import Database
+from veracity.corpus.facts.claims import ReadClaims, checked_claims
 from veracity.corpus.facts.generations import current
-from veracity.corpus.facts.listing import FACT_FIELDS, FactFilter, checked_claims
+from veracity.corpus.facts.listing import FACT_FIELDS, FactFilter
 from veracity.corpus.page_fields import Page, honouring_opt_outs, moment
 from veracity.corpus.pages.listing import PageFilter, list_pages
+from veracity.corpus.records import TREATMENT
 from veracity.corpus.schema.crawls import crawls, hits, visits
 from veracity.corpus.schema.facts import facts, statements
 from veracity.corpus.schema.pages import claims, pages
@@ -26,6 +28,8 @@ class Selection:
     """The ids of matching pages that are not wanted."""
     opted_out_text: bool = False
     """Give the text of pages whose publishers have opted out."""
+    read: ReadClaims | None = None
+    """Without it, treatment claims are left out."""
 
 
 def stream_pages(database: Database, chosen: Selection, *, text: bool) -> Iterator[Page]:
@@ -46,9 +50,10 @@ def stream_archived(database: Database, chosen: Selection) -> Iterator[tuple[Pag
 def stream_claims(database: Database, chosen: Selection, kinds: Sequence[str] = ()) -> Iterator[dict[str, Any]]:
     """Each claim with its page, and with the fact that it was checked against."""
     query = select(pages.c.id, pages.c.url, pages.c.site, pages.c.reliability, pages.c.opt_outs).order_by(pages.c.id)
+    read = chosen.read if not kinds or TREATMENT in kinds else None
     with database.read() as connection:
         for rows in _chosen(connection, chosen, query.where(exists().where(claims.c.page_id == pages.c.id))):
-            checked = checked_claims(connection, [row.id for row in rows])
+            checked = checked_claims(connection, [row.id for row in rows], read)
             for page in rows:
                 about = {"page_id": str(page.id), "url": page.url, "site": page.site, "reliability": page.reliability}
                 unquoted = {"evidence": None} if page.opt_outs and not chosen.opted_out_text else {}
@@ -140,5 +145,5 @@ def _chosen(connection: Connection, chosen: Selection, query: Select[Any]) -> It
 
 
 def _pages(connection: Connection, chosen: Selection, rows: Sequence[Row[Any]], text: bool) -> list[Page]:
-    found = list_pages(connection, PageFilter(ids=[row.id for row in rows]), text=text)
+    found = list_pages(connection, PageFilter(ids=[row.id for row in rows]), text=text, read=chosen.read)
     return found if chosen.opted_out_text else list(map(honouring_opt_outs, found))

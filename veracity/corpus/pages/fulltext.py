@@ -1,14 +1,15 @@
 """Finds pages by their words, through the full-text index of either database."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, column, func, literal_column, select, table
+from sqlalchemy import ColumnElement, Connection, Select, column, false, func, literal_column, select, table
 
+from veracity.corpus.database import batches
 from veracity.corpus.schema.pages import contents, pages
+from veracity.corpus.urls import source_of
 
 Query = Sequence[Sequence[Sequence[str]]]
 """Things that a page must all name. Each has alternative names, and each name is words that must all be there."""
@@ -19,15 +20,23 @@ Grouping = Callable[[Sequence[bytes]], Iterable[Hashable]]
 MOST_MATCHES = 3_000
 """No more matches than this are looked at, so a query's cost stops growing with the corpus."""
 PAGES_PER_SITE = 3
-MOST_TEXT = 200_000
+MOST_TEXT, MOST_TEXT_IN_ALL = 200_000, 3_000_000
 
 _SQLITE_INDEX = table("contents_index", column("rowid"))
 # PostgreSQL uses its index only for this very expression.
 _POSTGRESQL_WORDS: ColumnElement[Any] = literal_column("to_tsvector('english', left(title || ' ' || text, 200000))")
 
 
-@dataclass(frozen=True, slots=True)
-class FoundPage:
+class Match(NamedTuple):
+    id: int
+    site: str
+    reliability: float | None
+    content_hash: str
+    fingerprint: bytes
+
+
+class FoundPage(NamedTuple):
+    id: int
     url: str
     site: str
     title: str
@@ -35,31 +44,50 @@ class FoundPage:
     text: str
 
 
-def find_pages(connection: Connection, query: Query, limit: int, groups_of: Grouping) -> list[FoundPage]:
-    """The most reliable pages that match, best first: a few for each site, and one of each group of copies.
+def find_pages(connection: Connection, queries: Iterable[Query], limit: int, groups_of: Grouping) -> list[Match]:
+    """The most reliable pages that match: a few for each site, and one of each group of copies.
 
-    Words are stemmed, and are never read as syntax.
+    A query is asked only if those before it gave too few. Words are stemmed, and are never read as syntax.
     """
+    found: dict[int, Match] = {}
+    for query in queries:
+        if len({match.site for match in found.values()}) < limit and len(found) < MOST_MATCHES:
+            ids = _matching(connection, query).limit(MOST_MATCHES).subquery()
+            narrow = select(*(pages.c[name] for name in Match._fields)).join_from(ids, pages, pages.c.id == ids.c.id)
+            order = func.coalesce(pages.c.reliability, 0.5).desc(), pages.c.id
+            for page_id, site, *rest in connection.execute(narrow.where(pages.c.gone_at.is_(None)).order_by(*order)):
+                found.setdefault(page_id, Match(page_id, source_of(site), *rest))
+    return _varied(list(found.values()), groups_of)[:limit]
+
+
+def is_indexed(connection: Connection, names: Sequence[Sequence[str]]) -> bool:
+    """Whether any page has one of these names."""
+    return connection.execute(_matching(connection, [names]).limit(1)).first() is not None
+
+
+def with_texts(connection: Connection, matches: Sequence[Match]) -> Iterator[FoundPage]:
+    """In their order, until `MOST_TEXT_IN_ALL` characters have been given."""
+    wide = select(pages.c.id, pages.c.url, pages.c.title, func.substr(contents.c.text, 1, MOST_TEXT).label("text"))
+    wide = wide.join_from(pages, contents, contents.c.page_id == pages.c.id)
+    room = MOST_TEXT_IN_ALL
+    for some in batches(matches, 25):
+        rows = {row.id: row for row in connection.execute(wide.where(pages.c.id.in_([match.id for match in some])))}
+        for match in some:
+            row = rows[match.id]
+            yield FoundPage(match.id, row.url, match.site, row.title, match.reliability, row.text)
+            if (room := room - len(row.text)) <= 0:
+                return
+
+
+def _matching(connection: Connection, query: Query) -> Select[Any]:
     query = [[[word.replace("\0", " ") for word in name] for name in thing if name] for thing in query]
     if not query or not all(query):
-        return []
+        return select(pages.c.id).where(false())
     if connection.dialect.name == "sqlite":
-        matching = _sqlite_matches(query)
-    else:
-        # To spare the index's start-up cost, the planner would otherwise parse every page's text.
-        connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
-        matching = _postgresql_matches(query)
-    ids = matching.limit(MOST_MATCHES).subquery()
-    narrow = select(pages.c.id, pages.c.site, pages.c.fingerprint).join_from(ids, pages, pages.c.id == ids.c.id)
-    narrow = narrow.where(pages.c.gone_at.is_(None)).order_by(
-        func.coalesce(pages.c.reliability, 0.5).desc(), pages.c.id
-    )
-    chosen = _varied(connection.execute(narrow).all(), groups_of)[:limit]
-    text = func.substr(contents.c.text, 1, MOST_TEXT)
-    wide = select(pages.c.id, pages.c.url, pages.c.site, pages.c.title, pages.c.reliability, text)
-    wide = wide.join_from(pages, contents, contents.c.page_id == pages.c.id).where(pages.c.id.in_(chosen))
-    found = {page_id: FoundPage(*fields) for page_id, *fields in connection.execute(wide)}
-    return [found[page_id] for page_id in chosen]
+        return _sqlite_matches(query)
+    # To spare the index's start-up cost, the planner would otherwise parse every page's text.
+    connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+    return _postgresql_matches(query)
 
 
 def _sqlite_matches(query: Query) -> Select[Any]:
@@ -79,13 +107,13 @@ def _postgresql_matches(query: Query) -> Select[Any]:
     return select(contents.c.page_id.label("id")).where(_POSTGRESQL_WORDS.op("@@")(joined("&&", things)))
 
 
-def _varied(ranked: Sequence[Row[int, str, bytes]], groups_of: Grouping) -> list[int]:
+def _varied(ranked: Sequence[Match], groups_of: Grouping) -> list[Match]:
     """Every site's best page comes before any site's second."""
-    rounds: list[list[int]] = [[] for _ in range(PAGES_PER_SITE)]
+    rounds: list[list[Match]] = [[] for _ in range(PAGES_PER_SITE)]
     taken, seen = Counter[str](), set()
-    for (page_id, site, _), group in zip(ranked, groups_of([row.fingerprint for row in ranked]), strict=True):
-        if group not in seen and taken[site] < PAGES_PER_SITE:
-            rounds[taken[site]].append(page_id)
-            taken[site] += 1
+    for match, group in zip(ranked, groups_of([match.fingerprint for match in ranked]), strict=True):
+        if group not in seen and taken[match.site] < PAGES_PER_SITE:
+            rounds[taken[match.site]].append(match)
+            taken[match.site] += 1
         seen.add(group)
-    return [page_id for ids in rounds for page_id in ids]
+    return [match for matches in rounds for match in matches]

@@ -1,6 +1,5 @@
 """Reads stored pages, in the shape that every face shows them."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -8,10 +7,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
-from veracity.corpus.page_fields import CLAIM_FIELDS, Page, moment, shown_page
-from veracity.corpus.records import PageType, Verdict
+from veracity.corpus.facts.claims import ReadClaims, claims_of, shown_claim
+from veracity.corpus.page_fields import Page, moment, shown_page
+from veracity.corpus.records import FINDER, PageType, Verdict
 from veracity.corpus.schema.crawls import hits, visits
-from veracity.corpus.schema.pages import claims, contents, pages
+from veracity.corpus.schema.pages import contents, pages
 
 __all__ = ["Page", "PageFilter", "count_by_verdict", "list_pages", "moment"]
 
@@ -60,7 +60,13 @@ class PageFilter:
 
 
 def list_pages(
-    connection: Connection, where: PageFilter, *, after: int | None = None, limit: int | None = None, text: bool = False
+    connection: Connection,
+    where: PageFilter,
+    *,
+    after: int | None = None,
+    limit: int | None = None,
+    text: bool = False,
+    read: ReadClaims | None = None,
 ) -> list[Page]:
     """Pages in id order, starting after the id `after`. An id is shown as text, as JavaScript would round it."""
     # The ids are chosen first, often from an index alone, so that no bulky row is read only to be sorted out.
@@ -75,19 +81,21 @@ def list_pages(
     ids = ids.where(key > (-1 if after is None else after), *replace(where, crawl=None).conditions())
     ids = ids.order_by(key).limit(limit).correlate(None)
     rows = connection.execute(_select(text).where(pages.c.id.in_(ids)).order_by(pages.c.id)).all()
-    made: defaultdict[int, list[dict[str, Any]]] = defaultdict(list)
-    of_pages = select(claims).where(claims.c.page_id.in_([row.id for row in rows]))
-    for claim in connection.execute(of_pages.order_by(claims.c.page_id, claims.c.position)).mappings():
-        made[claim["page_id"]].append({name: claim[name] for name in CLAIM_FIELDS})
+    made = claims_of(connection, [row.id for row in rows], read)
     return [
         {
             "id": str(row.id),
-            **shown_page({**row._mapping, "claims": made[row.id]}),
+            **shown_page({**row._mapping, "claims": list(map(shown_claim, made[row.id]))}),
             "gone_at": moment(row.gone_at),
             **({"text": row.text} if text else {}),
         }
         for row in rows
     ]
+
+
+def count_outdated(connection: Connection) -> int:
+    """The pages whose claims an earlier release found."""
+    return connection.scalar(select(func.count()).where(pages.c.finder < FINDER)) or 0
 
 
 def count_by_verdict(connection: Connection) -> dict[str, int]:

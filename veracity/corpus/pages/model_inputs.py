@@ -14,7 +14,7 @@ from veracity.corpus.home import Corpus
 from veracity.corpus.pages.graph import link_contexts
 from veracity.corpus.pages.listing import PageFilter
 from veracity.corpus.pages.storing import Scored, store_pages
-from veracity.corpus.records import LinkContext
+from veracity.corpus.records import FINDER, LinkContext
 from veracity.corpus.schema.pages import claims, contents, history, pages
 from veracity.corpus.urls import url_id
 
@@ -72,10 +72,11 @@ class Archived:
 
 
 def segments_of(connection: Connection, where: PageFilter, other_than: str | None = None) -> dict[str, list[int]]:
-    """The ids of the matching pages, by segment. `other_than` leaves out those that one model judged."""
+    """The ids of the matching pages, by segment. `other_than` leaves out those that are up to date with a model."""
     query = select(pages.c.segment, pages.c.id).where(*where.conditions()).order_by(pages.c.segment, pages.c.id)
     found: dict[str, list[int]] = {}
-    for segment, page_id in connection.execute(query.where(pages.c.model != other_than) if other_than else query):
+    outdated = (pages.c.model != other_than) | (pages.c.finder < FINDER)
+    for segment, page_id in connection.execute(query.where(outdated) if other_than else query):
         found.setdefault(segment, []).append(page_id)
     return found
 

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from veracity.corpus.database import batches
+from veracity.corpus.facts.claims import ReadClaims
 from veracity.corpus.page_fields import Page, unread_page
 from veracity.corpus.pages.graph import link_contexts
 from veracity.corpus.pages.listing import PageFilter, list_pages
@@ -19,7 +20,7 @@ _PAGES_PER_QUERY = 200
 Result = dict[str, Any]
 
 
-def search_results(connection: Connection, crawl_id: str) -> list[Result]:
+def search_results(connection: Connection, crawl_id: str, read: ReadClaims | None = None) -> list[Result]:
     """One row for each query and page: by query, then the most reliable first, then those with no score.
 
     A row is a page with `query`, `rank`, `engines` (each one's own rank), `curated` and `snippet`. A hit that gave no
@@ -31,7 +32,7 @@ def search_results(connection: Connection, crawl_id: str) -> list[Result]:
     pages: dict[int, Page] = {}
     inlinks: Counter[str | None] = Counter()
     for ids in batches({row.page_id for row in rows if row.page_id is not None}, _PAGES_PER_QUERY):
-        pages |= {int(page["id"]): page for page in list_pages(connection, PageFilter(ids=ids))}
+        pages |= {int(page["id"]): page for page in list_pages(connection, PageFilter(ids=ids), read=read)}
         for page_id, context in zip(ids, link_contexts(connection, ids), strict=True):
             inlinks[str(page_id)] = len(context.inlinks or ())
     results: dict[str, dict[str, Result]] = {}

@@ -11,7 +11,7 @@ from veracity.corpus.database import add_rows, batches, put_rows, without_nul
 from veracity.corpus.ledgers.visits import mark_gone, record_visits
 from veracity.corpus.packing import pack, unpack
 from veracity.corpus.pages.versions import FIRST_INTERVAL, Version, versions_of
-from veracity.corpus.records import Assessment
+from veracity.corpus.records import FINDER, Assessment
 from veracity.corpus.schema.crawls import hits
 from veracity.corpus.schema.graph import inlink_lists
 from veracity.corpus.schema.pages import claims, contents, history, pages
@@ -135,7 +135,7 @@ def _page_row(page: Scored, earlier: Version | None) -> dict[str, Any]:
         "id": page.page_id,
         "url": visit.url,
         "requested_url": visit.requested_url,
-        "site": site_of(visit.url),
+        "site": visit.source or site_of(visit.url),
         "title": without_nul(assessment.title),
         "language": assessment.language,
         "author": without_nul(assessment.signals["author"] or "") or None,
@@ -149,6 +149,7 @@ def _page_row(page: Scored, earlier: Version | None) -> dict[str, Any]:
         "checked_at": max(visit.time, earlier.checked_at if earlier else 0),
         "revisit_after": interval,
         "gone_at": None,
+        "finder": FINDER,
     }
 
 

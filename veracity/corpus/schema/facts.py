@@ -2,7 +2,10 @@
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
 
-from veracity.corpus.schema import metadata
+from veracity.corpus.schema import Id, metadata
+
+WITNESS = -1
+"""The position of a statement that the reader found for a treatment fact, and that is none of its page's claims."""
 
 facts = Table(
     "facts",
@@ -21,6 +24,7 @@ facts = Table(
     Column("name_key", Text, nullable=False),
     Column("attribute_key", Text, nullable=False),
     Column("rivals", JSON, nullable=False),  # value, confidence and sources, the chosen value first
+    Column("basis", Text),  # a digest of the pages that a treatment fact rests on
     Index(None, "generation", "votes", "id"),
     Index(None, "generation", "kind", "votes", "id"),
     Index(None, "generation", "name_key", "votes", "id"),
@@ -34,7 +38,7 @@ statements = Table(
     Column("generation", BigInteger, primary_key=True),
     Column("page_id", BigInteger, primary_key=True),
     Column("position", Integer, primary_key=True),
-    Column("fact_id", BigInteger, nullable=False),
+    Column("fact_id", BigInteger, primary_key=True),
     Column("site", Text, nullable=False),
     Column("reliability", Double),
     Column("copy_group", BigInteger, nullable=False),  # near-duplicate pages share one
@@ -44,7 +48,7 @@ statements = Table(
     Column("value", Text, nullable=False),
     Column("evidence", Text, nullable=False),
     Column("identifier", Text),
-    Column("rival", Text, nullable=False),  # the value as the fact's rivals spell it
+    Column("rival", Text, nullable=False),  # the value as the fact's rivals spell it, or empty if it is unread
     Column("counted", Boolean, nullable=False),  # this is the site's vote
     Column("status", Text, nullable=False),
     Index(None, "generation", "fact_id"),
@@ -71,4 +75,11 @@ meanings = Table(
     Column("kind", Text, primary_key=True),
     Column("meaning", Text, nullable=False),
     Index(None, "generation", "meaning"),
+)
+
+readings = Table(
+    "readings",
+    metadata,
+    Column("id", Id, primary_key=True, autoincrement=False),  # a digest of the reader, the statement and the passage
+    *(Column(name, Double, nullable=False) for name in ("supports", "refutes", "open", "unrelated")),
 )

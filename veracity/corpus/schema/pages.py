@@ -34,6 +34,7 @@ pages = Table(
     Column("revisit_after", Double, nullable=False),
     # Set when the address answers 404 or 410, or has moved. The last version stays, but its claims go.
     Column("gone_at", Double),
+    Column("finder", Integer, nullable=False, server_default="1", index=True),  # the version that found its claims
     Index(None, "site", "id"),
     Index(None, "verdict", "type"),
     Index(None, "language", "id"),

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, selec
 
 from veracity.corpus.archive.segment_writer import SegmentWriter
 from veracity.corpus.database import BATCH, advance, batches
+from veracity.corpus.facts.claims import ReadClaims, with_claims_read
 from veracity.corpus.ledgers.crawls import STORED
 from veracity.corpus.page_fields import Page
 from veracity.corpus.pages.listing import PageFilter, list_pages
@@ -103,9 +104,9 @@ def settle_fetched(connection: Connection, crawl_id: str) -> None:
     query = select(items.c.position, visits.c.url, visits.c.page_id, visits.c.reason, visits.c.detail)
     rows = connection.execute(query.join_from(items, visits, visited).where(items.c.crawl_id == crawl_id, _WAITING))
     fetched = rows.all()
-    settle(
-        connection, crawl_id, dict(zip([row.position for row in fetched], _became(connection, fetched), strict=True))
-    )
+    # Reading would hold up this transaction, so the claims are kept unread until someone asks for the result.
+    became = _became(connection, fetched, list)
+    settle(connection, crawl_id, dict(zip([row.position for row in fetched], became, strict=True)))
 
 
 def fail_rest(connection: Connection, crawl_id: str, failure: Failure) -> None:
@@ -126,29 +127,38 @@ def tally(connection: Connection, crawl_id: str) -> tuple[Counter[str], int]:
     return outcomes, sum(total for _, _, total in rows) - outcomes.total()
 
 
-def results(connection: Connection, crawl_id: str | None, after: int, limit: int) -> list[Result]:
+def results(
+    connection: Connection, crawl_id: str | None, after: int, limit: int, read: ReadClaims | None
+) -> list[Result]:
     """One crawl's results in the order that they came or, with no crawl, every crawl's without the repeats."""
     wanted: ColumnElement[bool] = items.c.crawl_id == crawl_id if crawl_id else items.c.is_repeat.is_(False)
     query = select(items).where(wanted, items.c.sequence > after).order_by(items.c.sequence).limit(limit)
     return [
-        _result(row.sequence, row.crawl_id, orjson.loads(row.caller_id), row.page or Failure(row.code, row.error))
+        _result(
+            row.sequence,
+            row.crawl_id,
+            orjson.loads(row.caller_id),
+            with_claims_read(row.page, read) if row.page else Failure(row.code, row.error),
+        )
         for row in connection.execute(query)
     ]
 
 
-def visit_results(connection: Connection, crawl_id: str, after: int, limit: int) -> list[Result]:
+def visit_results(
+    connection: Connection, crawl_id: str, after: int, limit: int, read: ReadClaims | None
+) -> list[Result]:
     """The same for a search or a crawl, where a result's id is the URL that was asked for."""
     query = select(visits).where(visits.c.crawl_id == crawl_id, visits.c.id > after).order_by(visits.c.id)
     rows = connection.execute(query.limit(limit)).all()
     return [
         _result(row.id, crawl_id, row.url, outcome)
-        for row, outcome in zip(rows, _became(connection, rows), strict=True)
+        for row, outcome in zip(rows, _became(connection, rows, read), strict=True)
     ]
 
 
-def _became(connection: Connection, visited: Sequence[Any]) -> list[Page | Failure]:
+def _became(connection: Connection, visited: Sequence[Any], read: ReadClaims | None) -> list[Page | Failure]:
     ids = list({visit.page_id for visit in visited} - {None})
-    pages = {int(page["id"]): page for page in list_pages(connection, PageFilter(ids=ids))} if ids else {}
+    pages = {int(page["id"]): page for page in list_pages(connection, PageFilter(ids=ids), read=read)} if ids else {}
     return [
         pages[visit.page_id] | {"requested_url": visit.url}
         if visit.page_id in pages

@@ -10,6 +10,7 @@ from veracity.corpus.pages.search_results import Result, search_results
 from veracity.corpus.records import SearchHit
 from veracity.operations.session import Reporter, open_session
 from veracity.settings import Settings
+from veracity.workers.evidence.kept_reader import claim_reader
 from veracity.workers.jobs.reconcile import refresh_facts
 from veracity.workers.schedule.intake import start_search
 from veracity.workers.schedule.lookups import add_inlinks, find_hits
@@ -59,8 +60,9 @@ def judge_hits(settings: Settings, hits: Sequence[SearchHit], reporter: Reporter
                     reporter.warn(problem)
             session.wait_for_pages(crawl_id, _PATIENCE_SECONDS)
         database = session.runtime.corpus.database
-        with database.read() as connection:
-            results = search_results(connection, crawl_id)
+        reporter.stage("Reading claims")
+        with claim_reader(database, settings.scoring) as read, database.read() as connection:
+            results = search_results(connection, crawl_id, read)
         page_ids = list({int(result["id"]) for result in results if result["id"]})
         refresh_facts(database, page_ids)
         with database.read() as connection:

@@ -23,6 +23,7 @@ from veracity.crawler.options import CrawlRules
 from veracity.crawler.search.merging import SearchOutcome
 from veracity.crawler.search.options import tidy_queries
 from veracity.operations.gathering.search import DEFAULT_TOP
+from veracity.workers.evidence.kept_reader import claim_reader
 from veracity.workers.schedule import intake
 from veracity.workers.schedule.conclusion import CrawlReport, report_of
 from veracity.workers.schedule.lookups import add_inlinks, find_hits
@@ -100,12 +101,15 @@ def cancel(runtime: Runtime, crawl_id: str) -> CrawlReport:
 
 def read_results(runtime: Runtime, crawl_id: str | None, after: int, limit: int) -> Results:
     """Those of one crawl, or of every list of items. `next` can be asked with at any later time."""
-    with runtime.corpus.database.read() as connection:
+    with (
+        claim_reader(runtime.corpus.database, runtime.settings.scoring) as read,
+        runtime.corpus.database.read() as connection,
+    ):
         report = None if crawl_id is None else report_of(runtime, connection, crawl_id)
         if report and report["kind"] != SCORE:
-            found = items.visit_results(connection, report["id"], after, limit + 1)
+            found = items.visit_results(connection, report["id"], after, limit + 1, read)
         else:
-            found = items.results(connection, crawl_id, after, limit + 1)
+            found = items.results(connection, crawl_id, after, limit + 1, read)
     has_ended = report is not None and report["state"] not in UNFINISHED and not report["waiting"]
     shown = found[:limit]
     return Results(shown, shown[-1]["cursor"] if shown else str(after), has_ended and len(found) <= limit)

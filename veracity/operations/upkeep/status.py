@@ -9,7 +9,7 @@ from redis import RedisError
 from veracity.corpus.facts import generations
 from veracity.corpus.facts.listing import count_facts
 from veracity.corpus.ledgers import crawls, segments
-from veracity.corpus.pages.listing import count_by_verdict, moment
+from veracity.corpus.pages.listing import count_by_verdict, count_outdated, moment
 from veracity.workers.schedule.intake import progress_of
 from veracity.workers.services.heartbeat import living
 from veracity.workers.services.runtime import Runtime
@@ -29,6 +29,7 @@ def status(runtime: Runtime) -> dict[str, Any]:
             "facts": count_facts(connection),
             "reconciled_at": moment(state.finished_at),
             "facts_are_current": state.covered >= state.revision,
+            "pages_to_rescore": count_outdated(connection),
             "urls_last_minute": segments.entries_stored_since(connection, time.time() - _RECENT_SECONDS),
             "verdicts": verdicts,
             "urls": dict(crawls.tally(connection, "urls").most_common()),

@@ -82,3 +82,8 @@ class CrawlBody(JobBody):
 class StatementBody(Body):
     statement: Words
     """A statement or a question."""
+
+
+class StanceBody(StatementBody):
+    text: str
+    """A passage, or a longer text."""

@@ -21,6 +21,7 @@ from veracity.web.api.bodies import Body, Url, Words
 from veracity.web.api.paging import DEFAULT_LIMIT, After, Limit, OptedOut, found, listing, number_in, position
 from veracity.web.api.replies import Fact, FactDetail, Json, Listing, PageDetail, Site, StoredPage
 from veracity.web.dependencies import CurrentRuntime
+from veracity.workers.evidence.kept_reader import claim_reader
 
 router = APIRouter(tags=["Corpus"])
 
@@ -84,8 +85,13 @@ def list_pages(asked: Annotated[PageQuery, Query()], runtime: CurrentRuntime) ->
     where = page_filter(**asked.model_dump(exclude={"after", "limit", "url", "text", "include_opted_out"}))
     if asked.url is not None:
         where = replace(where, ids=[url_id(typed_url(asked.url))])
-    with runtime.corpus.database.read() as connection:
-        rows = pages.list_pages(connection, where, after=position(asked.after), limit=asked.limit + 1, text=asked.text)
+    with (
+        claim_reader(runtime.corpus.database, runtime.settings.scoring) as read,
+        runtime.corpus.database.read() as connection,
+    ):
+        rows = pages.list_pages(
+            connection, where, after=position(asked.after), limit=asked.limit + 1, text=asked.text, read=read
+        )
     shown = rows if asked.include_opted_out else [honouring_opt_outs(page) for page in rows]
     return listing(shown, asked.limit, itemgetter("id"))
 
@@ -94,8 +100,11 @@ def list_pages(asked: Annotated[PageQuery, Query()], runtime: CurrentRuntime) ->
 def get_page(page_id: str, runtime: CurrentRuntime, text: bool = False, include_opted_out: OptedOut = False) -> Json:
     """A page with its checked claims, inlinks and history."""
     number = number_in(page_id)
-    with runtime.corpus.database.read() as connection:
-        page = found(None if number is None else page_detail(connection, number, text=text), "page", page_id)
+    with (
+        claim_reader(runtime.corpus.database, runtime.settings.scoring) as read,
+        runtime.corpus.database.read() as connection,
+    ):
+        page = found(None if number is None else page_detail(connection, number, read, text=text), "page", page_id)
     return Json(page if include_opted_out else honouring_opt_outs(page))
 
 

@@ -19,6 +19,7 @@ from veracity.web.api.bodies import CrawlBody, ItemsBody, SearchBody
 from veracity.web.api.paging import DEFAULT_LIMIT, After, Limit, OptedOut, listing, position
 from veracity.web.api.replies import Error, Hit, Job, Json, Listing, Results
 from veracity.web.dependencies import CurrentRuntime
+from veracity.workers.evidence.kept_reader import claim_reader
 from veracity.workers.schedule.conclusion import crawl_of, report_of
 from veracity.workers.services.runtime import Runtime
 
@@ -101,8 +102,11 @@ def all_results(
 @router.get("/jobs/{job_id}/hits", response_model=Listing[Hit])
 def search_hits(job_id: str, runtime: CurrentRuntime, include_opted_out: OptedOut = False) -> Json:
     """All of a search's hits, the most reliable first, each with its rank in the engines' lists."""
-    with runtime.corpus.database.read() as connection:
-        hits = search_results(connection, crawl_of(connection, job_id).id)
+    with (
+        claim_reader(runtime.corpus.database, runtime.settings.scoring) as read,
+        runtime.corpus.database.read() as connection,
+    ):
+        hits = search_results(connection, crawl_of(connection, job_id).id, read)
     shown = [hit if include_opted_out or hit["left_out"] else honouring_opt_outs(hit) for hit in hits]
     return Json({"items": shown, "next": None})
 

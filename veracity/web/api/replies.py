@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from veracity.corpus.ledgers.crawls import CrawlState
 from veracity.corpus.records import PageType, Reason, Verdict
 from veracity.io.output import to_json
+from veracity.scoring import reader
 from veracity.scoring.signals import Signals
 
 T = TypeVar("T")
@@ -259,3 +260,11 @@ class Hit(Reply):
 
 class Health(Reply):
     status: Literal["ok"]
+
+
+class Stance(Reply):
+    stance: reader.Stance
+    """A side is taken only when it is clear."""
+    probability: float
+    """The chance of `stance`."""
+    chances: dict[reader.Stance, float]

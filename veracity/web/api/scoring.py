@@ -4,10 +4,11 @@ import asyncio
 
 from fastapi import APIRouter, Request
 
+from veracity.operations import stance as stance_operation
 from veracity.operations import verify as verifying
 from veracity.operations.scorer import Scorer
-from veracity.web.api.bodies import PageBody, StatementBody
-from veracity.web.api.replies import Json, Page
+from veracity.web.api.bodies import PageBody, StanceBody, StatementBody
+from veracity.web.api.replies import Json, Page, Stance
 from veracity.web.dependencies import CurrentRuntime
 
 router = APIRouter(tags=["Scoring"])
@@ -32,3 +33,9 @@ async def score(body: PageBody, request: Request) -> Json:
 def verify(body: StatementBody, runtime: CurrentRuntime) -> Json:
     """What the corpus says of a statement or question, with the evidence. It is not medical advice."""
     return Json(verifying.verify(runtime.corpus, body.statement))
+
+
+@router.post("/stance", response_model=Stance)
+def stance(body: StanceBody) -> Json:
+    """What one text says of a statement or question. The corpus plays no part."""
+    return Json(stance_operation.stance(body.statement, body.text))

@@ -5,6 +5,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.facts.listing import FactFilter, cursor_of, get_fact, list_facts
 from veracity.operations.verify import search_query, verify
+from veracity.scoring.claims.treatment import Treatment
 from veracity.web.dependencies import CurrentRuntime
 from veracity.web.pages.forms import Text
 from veracity.web.pages.rendering import render
@@ -40,7 +41,7 @@ def one_fact(request: Request, runtime: CurrentRuntime, fact_id: int) -> Respons
 def verify_page(request: Request, runtime: CurrentRuntime, q: Text = "") -> Response:
     if not q:
         treatments = runtime.corpus.database.ask(list_facts, FactFilter(kinds=["treatment"]), limit=_EXAMPLES)
-        examples = [f"Can {fact['object']} help with {fact['attribute']}?" for fact in treatments]
+        examples = [Treatment.of(fact["object"], fact["attribute"]).statement for fact in treatments]
         return render(request, "verify.html", q=q, examples=examples)
     try:
         return render(request, "verify.html", q=q, result=verify(runtime.corpus, q), search_words=search_query(q))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +9,12 @@ from sqlalchemy import Connection
 
 from veracity.corpus.page_fields import Page
 from veracity.corpus.pages.browsing import fingerprints_of, pages_by_id
-from veracity.corpus.pages.fulltext import FoundPage, find_pages
+from veracity.corpus.pages.fulltext import FoundPage, find_pages, with_texts
 from veracity.corpus.urls import url_id
 from veracity.scoring.duplicates import duplicate_groups
 from veracity.scoring.features.lsa import shipped_space
 from veracity.scoring.text.tokens import Tokens
-from veracity.scoring.word_lists import read_word_lists
+from veracity.scoring.word_lists import stop_words
 
 SHOWN = 5
 LEAST_COSINE = 0.4
@@ -47,12 +46,15 @@ def _candidates(connection: Connection, page: Page) -> dict[str, FoundPage]:
     for word in set(Tokens(page["title"]).words):
         counts[word] *= _TITLE_WEIGHT
     telling = (word for word, times in counts.most_common() if times and len(word) > 2 and word.isalpha())
-    keywords = [word.decode() for word in telling if word not in _stop_words()]
+    keywords = [word.decode() for word in telling if word.decode("latin-1") not in stop_words()]
     found: dict[str, FoundPage] = {}
     for count in _KEYWORD_COUNTS:
         if len(found) < _CANDIDATES:
             query = [[[word]] for word in keywords[:count]]
-            found |= {one.url: one for one in find_pages(connection, query, _CANDIDATES, _each_apart)}
+            found |= {
+                one.url: one
+                for one in with_texts(connection, find_pages(connection, [query], _CANDIDATES, _each_apart))
+            }
     return found
 
 
@@ -64,8 +66,3 @@ def _each_apart(fingerprints: Sequence[bytes]) -> range:
 def _direction(title: str, text: str) -> NDArray[np.float32]:
     vector = shipped_space().fold_in(Tokens(f"{title} {text[:_TEXT_READ]}"))
     return vector / np.float32(np.linalg.norm(vector) or 1)
-
-
-@cache
-def _stop_words() -> frozenset[bytes]:
-    return frozenset(read_word_lists()["stop_words"])

@@ -8,6 +8,7 @@ from fastapi.responses import RedirectResponse
 from sqlalchemy import Connection
 
 from veracity.corpus.errors import VeracityError, describe
+from veracity.corpus.facts.claims import ReadClaims
 from veracity.corpus.page_fields import Page
 from veracity.corpus.pages.browsing import PageOrder, ordered_pages, pages_by_id
 from veracity.corpus.pages.detail import page_detail
@@ -19,6 +20,7 @@ from veracity.web.dependencies import CurrentRuntime
 from veracity.web.pages.forms import Form, Text, TypeChoice, VerdictChoice
 from veracity.web.pages.rendering import render
 from veracity.web.pages.similar import similar_pages
+from veracity.workers.evidence.kept_reader import claim_reader
 from veracity.workers.services.runtime import UNAVAILABLE, Runtime
 
 router = APIRouter()
@@ -81,16 +83,19 @@ def change_label(request: Request, runtime: CurrentRuntime, page_id: int, form: 
     return response
 
 
-def _detail(connection: Connection, page_id: int) -> Page:
-    page = page_detail(connection, page_id, text=True)
+def _detail(connection: Connection, page_id: int, read: ReadClaims | None = None) -> Page:
+    page = page_detail(connection, page_id, read, text=True)
     if page is None:
         raise HTTPException(404, "the corpus has no such page")
     return page
 
 
 def _one_page(request: Request, runtime: Runtime, page_id: int, typed: dict[str, str], problem: str = "") -> Response:
-    with runtime.corpus.database.read() as connection:
-        page = _detail(connection, page_id)
+    with (
+        claim_reader(runtime.corpus.database, runtime.settings.scoring) as read,
+        runtime.corpus.database.read() as connection,
+    ):
+        page = _detail(connection, page_id, read)
         linking = pages_by_id(connection, [url_id(url) for url in page["inlinks"]["urls"]])
         return render(
             request,
