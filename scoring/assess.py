@@ -8,11 +8,11 @@ from typing import Self
 import orjson
 
 from veracity.corpus.errors import Unreadable, describe
-from veracity.corpus.records import TREATMENT, Assessment, Claim, Document
+from veracity.corpus.records import TREATMENT, Assessment, Claim, Document, LinkContext
 from veracity.scoring.claims import Subjects, extract_claims, load_subjects
 from veracity.scoring.claims.stances import read_claims
 from veracity.scoring.duplicates import fingerprint
-from veracity.scoring.features import FeatureExtractor
+from veracity.scoring.features import FeatureExtractor, join_context
 from veracity.scoring.models.judging import Model
 from veracity.scoring.options import ScoringOptions
 from veracity.scoring.parsing import parse
@@ -35,10 +35,15 @@ class Assessor:
             model, FeatureExtractor.load(options.word_lists), load_subjects(options.subjects), options.treatments
         )
 
-    def assess(self, documents: Sequence[Document]) -> list[Assessment | Unreadable]:
-        """One result for each document. A document that cannot be read, for whatever cause, fails alone."""
+    def assess(
+        self, documents: Sequence[Document], contexts: Sequence[LinkContext] = ()
+    ) -> list[Assessment | Unreadable]:
+        """One result for each document. A document that cannot be read, for whatever cause, fails alone.
+
+        With `contexts`, the model is shown each one's inlinks and search rank too.
+        """
         try:
-            return list(self._assess(documents))
+            return list(self._assess(documents, contexts))
         except MemoryError:
             raise
         except Exception as error:
@@ -46,7 +51,7 @@ class Assessor:
                 if not isinstance(error, Unreadable):
                     log.info("a stage failed", exc_info=True, extra={"url": documents[0].url})
                 return [Unreadable(describe(error))]
-            return [result for document in documents for result in self.assess([document])]
+            return [self.assess([document], contexts[n : n + 1])[0] for n, document in enumerate(documents)]
 
     def read(self, claims: Sequence[Claim]) -> list[Claim]:
         """`assess` leaves treatment claims unread, since one reading costs more than all the rest of a page."""
@@ -54,11 +59,12 @@ class Assessor:
             return read_claims(claims, read)
         return [claim for claim in claims if claim.kind != TREATMENT]
 
-    def _assess(self, documents: Sequence[Document]) -> list[Assessment]:
+    def _assess(self, documents: Sequence[Document], contexts: Sequence[LinkContext]) -> list[Assessment]:
         pages = [parse(document) for document in documents]
         signals = [read_signals(page) for page in pages]
         features = self.extractor.extract(pages, signals)
-        judgements = self.model.judge(pages, features)
+        shown = join_context(features, [page.url for page in pages], contexts) if contexts else features
+        judgements = self.model.judge(pages, shown)
         claims = [extract_claims(page, self.subjects) for page in pages]
         return [
             Assessment(

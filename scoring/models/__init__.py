@@ -4,7 +4,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from veracity.corpus.errors import VeracityError
-from veracity.scoring.models.judging import Learner, LoadedModel
+from veracity.scoring.models.judging import Learner, Model
 from veracity.scoring.models.model_file import damaged, read_model_file, write_model_file
 
 SHIPPED_MODEL = Path(__file__).with_name("default.npz")
@@ -16,7 +16,7 @@ _READERS = {
 """For each kind, what turns a `ModelFile` into a `Learner`. A reader is imported only when a file needs it."""
 
 
-def load_model(path: Path | None = None, data: bytes = b"") -> LoadedModel:
+def load_model(path: Path | None = None, data: bytes = b"") -> Model:
     """The shipped model, if no path is given. `data` is the file's content, if that is at hand."""
     path = path or SHIPPED_MODEL
     model_id, content = read_model_file(path, data)
@@ -24,12 +24,12 @@ def load_model(path: Path | None = None, data: bytes = b"") -> LoadedModel:
         raise VeracityError(f"The model {path} is of a kind that this version does not know: {content.kind[:40]!r}.")
     reader = resolve_name(_READERS[content.kind])
     try:
-        return LoadedModel(model_id, reader(content))
+        return Model(model_id, reader(content))
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise damaged(path, "its parts do not fit together") from error
 
 
-def save_model(learner: Learner, path: Path) -> LoadedModel:
+def save_model(learner: Learner, path: Path) -> Model:
     """Returns the model as read back from the file."""
     write_model_file(learner.to_file(), path)
     return load_model(path)

@@ -36,21 +36,14 @@ class Learner(Protocol):
     def to_file(self) -> ModelFile: ...
 
 
-class Model(Protocol):
-    @property
-    def id(self) -> str:
-        """A digest of the model file's content."""
-
-    def judge(self, pages: Sequence[ParsedPage], features: NDArray[np.float32]) -> list[Judgement]:
-        """`features` has a row for each page. No page's result depends on the rest of its batch."""
-
-
 @dataclass(frozen=True, slots=True)
-class LoadedModel:
+class Model:
     id: str
+    """A digest of the model file's content."""
     learner: Learner
 
     def judge(self, pages: Sequence[ParsedPage], features: NDArray[np.float32]) -> list[Judgement]:
+        """`features` has a row for each page. No page's result depends on the rest of its batch."""
         estimates = self.learner.estimate(pages, features)
         return [judgement_of(page, estimate) for page, estimate in zip(pages, estimates, strict=True)]
 

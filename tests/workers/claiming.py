@@ -3,8 +3,8 @@
 import random
 import time
 
-from veracity.corpus.archive.entries import Drop, Dropped, Visit
-from veracity.corpus.pages.storing import Scored, store_outcomes
+from veracity.corpus.archive.entries import Drop, Dropped, Scored, Visit
+from veracity.corpus.pages.storing import store_outcomes
 from veracity.corpus.records import UNREAD, Assessment, Claim, Judgement, PageType, Verdict
 from veracity.corpus.urls import url_id
 from veracity.scoring.duplicates import fingerprint
@@ -46,7 +46,7 @@ def page(address, reliability, *claims, text=None):
     assessment = Assessment(
         url, address, body, "en", judgement, signals, claims, (), (), frozenset(), b"", prints, "", "m"
     )
-    return Scored(_visit(url), assessment, "segment", 0, "digest")
+    return Scored(_visit(url), assessment, "digest", segment="segment")
 
 
 def gone(scored):

@@ -14,7 +14,7 @@ from veracity.workers.options import ServiceSettings
 
 if TYPE_CHECKING:
     from veracity.scoring.assess import Assessor
-    from veracity.scoring.models.judging import LoadedModel
+    from veracity.scoring.models.judging import Model
 
 SHIPPED = "shipped"
 
@@ -51,21 +51,12 @@ def load_assessor(choice: AssessorChoice) -> "Assessor":
     return assessor
 
 
-def find_model(settings: CorpusSettings, name: str) -> "LoadedModel":
-    """`name` is `shipped`, an id or a file."""
-    return _load_model(name, _stored(settings, name))
-
-
 @lru_cache(maxsize=2)
 def _choice(name: str, written_at: int | None, where: CorpusSettings, options: ScoringOptions) -> AssessorChoice:
-    return AssessorChoice(name, written_at, _stored(where, name), options)
+    return AssessorChoice(name, written_at, None if name == SHIPPED else model_content(where, name), options)
 
 
-def _stored(settings: CorpusSettings, name: str) -> bytes | None:
-    return None if name == SHIPPED else model_content(settings, name)
-
-
-def _load_model(name: str, content: bytes | None) -> "LoadedModel":
+def _load_model(name: str, content: bytes | None) -> "Model":
     from veracity.scoring.models import load_model
 
     if name == SHIPPED:

@@ -1,13 +1,22 @@
 """Turns one segment's entries into what is stored and the links to follow."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import itemgetter
 
-from veracity.corpus.archive.entries import Captured, Drop, Dropped, Encoded, Entry, LookedUp, Searched, Unchanged
+from veracity.corpus.archive.entries import (
+    Captured,
+    Drop,
+    Dropped,
+    Encoded,
+    Entry,
+    LookedUp,
+    Searched,
+    Unchanged,
+)
 from veracity.corpus.archive.segment_reader import DamagedArchive, decode, read_undecoded
 from veracity.corpus.errors import Unreadable
-from veracity.corpus.pages.storing import Outcome, Scored
+from veracity.corpus.pages.storing import Outcome
 from veracity.crawler.links import LinkPolicy, LinkSieve
 from veracity.crawler.sitemaps import parse_sitemap
 from veracity.workers.assessing.steps import to_store
@@ -16,7 +25,6 @@ from veracity.workers.jobs.context import JobContext
 
 @dataclass(slots=True)
 class SegmentWork:
-    name: str
     policy: LinkPolicy
     links: LinkSieve
     outcomes: list[Outcome] = field(default_factory=list)
@@ -27,14 +35,13 @@ class SegmentWork:
 
 def work_through(job: JobContext, name: str, data: bytes, policy: LinkPolicy) -> SegmentWork:
     """If the segment is damaged, the entries before the damage are kept."""
-    work = SegmentWork(name, policy, LinkSieve(policy))
+    work = SegmentWork(policy, LinkSieve(policy))
     for (position, _), page in job.assess(to_store, _pages(work, data), itemgetter(1)):
         if isinstance(page, Dropped):
             work.outcomes.append(page)
             continue
-        found = page.assessment
-        work.outcomes.append(Scored(page.visit, found, name, position, page.digest, page.etag, page.last_modified))
-        work.links.add(page.visit, found.links, found.nofollow, page.visit.sitemaps)
+        work.outcomes.append(replace(page, segment=name, position=position))
+        work.links.add(page.visit, page.assessment.links, page.assessment.nofollow, page.visit.sitemaps)
     return work
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from veracity.corpus.media import MAX_DOCUMENT_BYTES
-from veracity.corpus.records import Document, InlinkList, SearchHit
+from veracity.corpus.records import Assessment, Document, InlinkList, LinkContext, SearchHit
+from veracity.corpus.urls import url_id
 
 
 class Drop(StrEnum):
@@ -85,6 +86,30 @@ class Captured:
     visit: Visit
     document: Document
     digest: str
+
+
+@dataclass(frozen=True, slots=True)
+class InContext(Captured):
+    """A stored page, whose inlinks and search rank the model is shown too."""
+
+    context: LinkContext
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    """An assessed page. Whoever stores it fills in where the archive has it."""
+
+    visit: Visit
+    assessment: Assessment
+    digest: str
+    etag: str | None = None
+    last_modified: str | None = None
+    segment: str = ""
+    position: int = 0
+
+    @property
+    def page_id(self) -> int:
+        return url_id(self.visit.url)
 
 
 @dataclass(frozen=True, slots=True)

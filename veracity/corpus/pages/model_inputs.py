@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, delete, select, update
 
-from veracity.corpus.archive.entries import Captured, Encoded
+from veracity.corpus.archive.entries import Captured, Encoded, InContext, Scored
 from veracity.corpus.archive.segment_reader import DamagedArchive, decode, read_undecoded
 from veracity.corpus.database import Database, batches
 from veracity.corpus.facts import generations
 from veracity.corpus.home import Corpus
 from veracity.corpus.pages.graph import link_contexts
 from veracity.corpus.pages.listing import PageFilter
-from veracity.corpus.pages.storing import Scored, store_pages
+from veracity.corpus.pages.storing import store_pages
 from veracity.corpus.records import FINDER, LinkContext
 from veracity.corpus.schema.pages import claims, contents, history, pages
 from veracity.corpus.urls import url_id
@@ -61,10 +61,9 @@ def texts_of(database: Database, where: PageFilter, limit: int) -> dict[str, str
 class Archived:
     """A page's stored version, as the archive has it, and how it is judged now."""
 
-    entry: Captured
+    entry: InContext
     segment: str
     position: int
-    context: LinkContext
     site: str
     reliability: float | None
     verdict: str
@@ -103,9 +102,8 @@ def read_archived(corpus: Corpus, segment: str, ids: Sequence[int], warn: Callab
                 (row, context), entry = wanted[key], decode(held)
                 if isinstance(entry, Captured) and entry.document.content_hash == row.content_hash:
                     del wanted[key]
-                    yield Archived(
-                        entry, segment, row.position, context, row.site, row.reliability, row.verdict, row.type
-                    )
+                    page = InContext(entry.visit, entry.document, entry.digest, context)
+                    yield Archived(page, segment, row.position, row.site, row.reliability, row.verdict, row.type)
     if wanted:
         warn(f"segment {segment} is missing or damaged, so {len(wanted)} of its pages were left out")
 

@@ -1,39 +1,20 @@
 """Writes what a segment held into the database. Every step can be repeated, in any order of segments."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, delete, select, update
 
-from veracity.corpus.archive.entries import Drop, Dropped, LookedUp, Searched, Unchanged, Visit
+from veracity.corpus.archive.entries import Drop, Dropped, LookedUp, Scored, Searched, Unchanged, Visit
 from veracity.corpus.database import add_rows, batches, put_rows, without_nul
 from veracity.corpus.ledgers.visits import mark_gone, record_visits
 from veracity.corpus.packing import pack, unpack
 from veracity.corpus.pages.versions import FIRST_INTERVAL, Version, versions_of
-from veracity.corpus.records import FINDER, Assessment
+from veracity.corpus.records import FINDER
 from veracity.corpus.schema.crawls import hits
 from veracity.corpus.schema.graph import inlink_lists
 from veracity.corpus.schema.pages import claims, contents, history, pages
 from veracity.corpus.urls import site_of, url_id
-
-
-@dataclass(frozen=True, slots=True)
-class Scored:
-    """An assessed page, and where the archive has it."""
-
-    visit: Visit
-    assessment: Assessment
-    segment: str
-    position: int
-    digest: str
-    etag: str | None = None
-    last_modified: str | None = None
-
-    @property
-    def page_id(self) -> int:
-        return url_id(self.visit.url)
-
 
 Outcome = Scored | Unchanged | Dropped
 
@@ -48,7 +29,7 @@ def store_outcomes(connection: Connection, crawl_id: str, outcomes: Sequence[Out
 
 def store_pages(connection: Connection, scored: Sequence[Scored]) -> None:
     """Each page becomes its address's current version, unless a later one is stored. The history keeps them all."""
-    add_rows(connection, history, [_history_row(page) for page in scored])
+    add_rows(connection, history, [_verdict_fields(page) | {"page_id": page.page_id} for page in scored])
     stored = versions_of(connection, (page.visit.url for page in scored))
     latest = {page.visit.url: page for page in sorted(scored, key=lambda page: page.visit.time)}
     newer = [page for url, page in latest.items() if url not in stored or stored[url].fetched_at <= page.visit.time]
@@ -105,10 +86,6 @@ def _visited(outcome: Outcome) -> tuple[Visit, Drop | None, str | None]:
     if isinstance(outcome, Dropped):
         return outcome.visit, outcome.reason, without_nul(outcome.detail)
     return outcome.visit, None, None
-
-
-def _history_row(page: Scored) -> dict[str, Any]:
-    return _verdict_fields(page) | {"page_id": page.page_id}
 
 
 def _verdict_fields(page: Scored) -> dict[str, Any]:

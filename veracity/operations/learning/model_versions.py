@@ -8,7 +8,7 @@ from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import Corpus
 from veracity.scoring.models import load_model
 from veracity.settings import Settings
-from veracity.workers.assessing.model_choice import SHIPPED, find_model
+from veracity.workers.assessing.model_choice import SHIPPED, choose_assessor, load_assessor
 
 
 def list_models(corpus: Corpus) -> list[dict[str, Any]]:
@@ -23,7 +23,7 @@ def list_models(corpus: Corpus) -> list[dict[str, Any]]:
 
 def pin(settings: Settings, corpus: Corpus, name: str) -> None:
     """Make a model the active one, which training then leaves in place. A file is copied into the database."""
-    model_id, file = find_model(settings, name).id, Path(name).expanduser()
+    model_id, file = load_assessor(choose_assessor(settings, name)).model.id, Path(name).expanduser()
     is_shipped = model_id == load_model().id
     with corpus.database.write() as connection:
         if not is_shipped and file.is_file():

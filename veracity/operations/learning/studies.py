@@ -51,7 +51,7 @@ def gather(
             url = page.entry.visit.url
             verdict, kind = agreed_verdict(x.verdict for x in labels[url]), agreed_type(x.type for x in labels[url])
             try:
-                found[url] = LabelledPage(parse(page.entry.document), page.site, verdict, kind), page.context
+                found[url] = LabelledPage(parse(page.entry.document), page.site, verdict, kind), page.entry.context
             except Unreadable as error:
                 reporter.warn(f"{url} is left out: {error}")
     if not found:

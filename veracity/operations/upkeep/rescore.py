@@ -1,19 +1,20 @@
 """Brings stored verdicts up to the model in force."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from veracity.corpus.archive.entries import Dropped
 from veracity.corpus.home import Corpus
 from veracity.corpus.pages.listing import PageFilter
-from veracity.corpus.pages.model_inputs import Archived, read_archived, segments_of, store_rescored
-from veracity.corpus.pages.storing import Scored
+from veracity.corpus.pages.model_inputs import read_archived, segments_of, store_rescored
 from veracity.operations.session import Reporter
 from veracity.settings import Settings
 from veracity.workers.assessing.model_choice import choose_assessor, load_assessor
 from veracity.workers.assessing.pool import Pool
-from veracity.workers.assessing.steps import InContext, to_store
+from veracity.workers.assessing.steps import to_store
 from veracity.workers.jobs.periodic import write_generation
 
 
@@ -34,14 +35,14 @@ def rescore(
     done, total = 0, sum(map(len, segments.values()))
     stored = (page for name, ids in segments.items() for page in read_archived(corpus, name, ids, reporter.warn))
     with Pool(may_fork=True) as pool:
-        judged = pool.assess(choice, limits, to_store, stored, _in_context, processes=limits.processes)
+        judged = pool.assess(choice, limits, to_store, stored, attrgetter("entry"), processes=limits.processes)
         for segment, pages in groupby(judged, lambda pair: pair[0].segment):
             results, rows = [], []
             for old, new in pages:
                 if isinstance(new, Dropped):
                     reporter.warn(f"{new.visit.url} keeps its verdict: {new.detail}")
                     continue
-                results.append(Scored(new.visit, new.assessment, segment, old.position, new.digest))
+                results.append(replace(new, segment=segment, position=old.position))
                 row: dict[str, Any] = {"url": new.visit.url, "model": model_id}
                 for name in ("verdict", "reliability", "type"):
                     row |= {f"old_{name}": getattr(old, name), name: getattr(new.assessment.judgement, name)}
@@ -54,7 +55,3 @@ def rescore(
     if not dry_run:
         reporter.stage("Reconciling")
         write_generation(corpus.database)
-
-
-def _in_context(page: Archived) -> InContext:
-    return InContext(page.entry.visit, page.entry.document, page.entry.digest, page.context)

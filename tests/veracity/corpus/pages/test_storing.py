@@ -3,13 +3,13 @@ from itertools import permutations
 import pytest
 from sqlalchemy import func, select
 
-from veracity.corpus.archive.entries import Drop, Dropped, LookedUp, Searched, Unchanged, Visit
+from veracity.corpus.archive.entries import Drop, Dropped, LookedUp, Scored, Searched, Unchanged, Visit
 from veracity.corpus.facts import generations
 from veracity.corpus.ledgers import crawls
 from veracity.corpus.pages.graph import link_contexts
 from veracity.corpus.pages.listing import PageFilter, list_pages
 from veracity.corpus.pages.search_results import search_results
-from veracity.corpus.pages.storing import Scored, store_outcomes, store_replies
+from veracity.corpus.pages.storing import store_outcomes, store_replies
 from veracity.corpus.pages.versions import FIRST_INTERVAL, versions_of
 from veracity.corpus.records import Assessment, Claim, InlinkList, Judgement, LinkContext, PageType, SearchHit, Verdict
 from veracity.corpus.schema.graph import page_links, sites
@@ -31,7 +31,7 @@ def scored(url, text="text", time=1.0, requested=None, reliability=0.9, links=()
     assessment = Assessment(
         url, "Title\0", text, "en", judgement, signals, claims, (), links, frozenset(nofollow), b"", b"", text, "m"
     )
-    return Scored(visit(url, time, requested), assessment, "segment", 0, f"sha1:{text}", '"tag"')
+    return Scored(visit(url, time, requested), assessment, f"sha1:{text}", '"tag"', segment="segment")
 
 
 def store(corpus, *outcomes, crawl="crawl"):
