@@ -10,6 +10,7 @@ from veracity.corpus.options import Options
 from veracity.corpus.urls import normalise
 
 ROBOTS_TOKEN = "veracity"
+_HURRIED = {"timeout": 15.0, "retries": 1, "patience": 5.0}
 
 
 class Scope(StrEnum):
@@ -31,6 +32,10 @@ class CrawlOptions(Options):
     patience: float = Field(default=300.0, ge=0, description="Seconds to wait for a host that is down or throttling.")
     max_bytes: int = Field(default=20 * 2**20, ge=1, le=MAX_DOCUMENT_BYTES, description="A page's size, decoded.")
     max_queued: int = Field(default=10_000_000, ge=1, description="URLs that one crawl may have in the frontier.")
+
+    def hurried(self) -> Self:
+        """For a person who is waiting, so that one slow site holds up no other. Limits that the user set stay."""
+        return self.model_copy(update={name: _HURRIED[name] for name in _HURRIED.keys() - self.model_fields_set})
 
 
 class CrawlRules(CrawlOptions):

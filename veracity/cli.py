@@ -52,7 +52,8 @@ def _share_options(group: TyperGroup, options: list[Any]) -> None:
 
 
 def build() -> TyperGroup:
-    app = typer.Typer(callback=_root, add_completion=False, rich_markup_mode=None)
+    any_case = {"token_normalize_func": str.lower}
+    app = typer.Typer(callback=_root, add_completion=False, rich_markup_mode=None, context_settings=any_case)
     for _, name, _ in pkgutil.iter_modules(commands.__path__):
         if name != "common":
             module = import_module(f"{commands.__name__}.{name}")

@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from veracity.corpus.ledgers import segments
+from veracity.corpus.ledgers import crawls, segments
 from veracity.crawler.options import CrawlRules
 from veracity.settings import load_settings
 from veracity.workers.options import Role
@@ -21,7 +21,7 @@ def main(seed_file: str) -> None:
     settings = load_settings(workers={"backlog": len(seeds)})
     with Runtime.open(settings) as runtime, Services(settings, roles=[Role.CRAWLER, Role.SCHEDULER]) as services:
         crawl_id, _ = intake.accept(runtime, "crawl", "benchmark", CrawlRules.of(settings.crawl, depth=0), seeds)
-        intake.start(runtime, crawl_id)
+        runtime.corpus.database.apply(crawls.start, crawl_id)
         archived = 0
         while archived < len(seeds):
             time.sleep(0.1)

@@ -4,8 +4,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from veracity.corpus.errors import VeracityError
-from veracity.scoring.models.judging import Learner, Model
-from veracity.scoring.models.model_file import damaged, read_model_file, write_model_file
+from veracity.scoring.models.judging import Model
+from veracity.scoring.models.model_file import damaged, read_model_file
 
 SHIPPED_MODEL = Path(__file__).with_name("default.npz")
 
@@ -27,9 +27,3 @@ def load_model(path: Path | None = None, data: bytes = b"") -> Model:
         return Model(model_id, reader(content))
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise damaged(path, "its parts do not fit together") from error
-
-
-def save_model(learner: Learner, path: Path) -> Model:
-    """Returns the model as read back from the file."""
-    write_model_file(learner.to_file(), path)
-    return load_model(path)

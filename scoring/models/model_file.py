@@ -2,10 +2,8 @@
 
 import io
 import json
-import os
 import zipfile
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -31,21 +29,15 @@ class ModelFile:
     arrays: Arrays
 
 
-def write_model_file(content: ModelFile, path: Path) -> None:
-    """The same content gives the same bytes, and so the same id. A failed write leaves any old file whole."""
+def pack_model(content: ModelFile) -> bytes:
+    """The same content gives the same bytes, and so the same id."""
     header = {"format": FORMAT_VERSION, "kind": content.kind, "header": content.header}
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with zipfile.ZipFile(partial, "w") as archive:
-            archive.writestr(zipfile.ZipInfo(_HEADER), json.dumps(header, sort_keys=True))
-            for name, array in sorted(content.arrays.items()):
-                with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
-                    np.save(member, array, allow_pickle=False)
-        partial.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise VeracityError(f"Cannot write the model to {path}: {error.strerror}") from error
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_HEADER), json.dumps(header, sort_keys=True))
+        for name, array in sorted(content.arrays.items()):
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
+                np.save(member, array, allow_pickle=False)
+    return file.getvalue()
 
 
 def read_model_file(path: Path, data: bytes = b"") -> tuple[str, ModelFile]:

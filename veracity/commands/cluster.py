@@ -11,18 +11,14 @@ from veracity.scoring.models.martin.choices import Distance, Linkage, Vectors
 
 
 def cluster(
-    vectors: Annotated[
-        Vectors, typer.Option(case_sensitive=False, help="Meaning, or scaled or raw features.")
-    ] = Vectors.LSA,
-    distance: Annotated[Distance, typer.Option(case_sensitive=False, help="Between pages.")] = Distance.COSINE,
-    linkage: Annotated[Linkage, typer.Option(case_sensitive=False, help="Between clusters.")] = Linkage.COMPLETE,
+    vectors: Annotated[Vectors, typer.Option(help="Meaning, or scaled or raw features.")] = Vectors.LSA,
+    distance: Annotated[Distance, typer.Option(help="Between pages.")] = Distance.COSINE,
+    linkage: Annotated[Linkage, typer.Option(help="Between clusters.")] = Linkage.COMPLETE,
     clusters: Annotated[int, typer.Option(min=1, help="How many clusters to cut the tree into.")] = 10,
     plot: Annotated[Path | None, typer.Option(help="Draw the dendrogram in this PNG, SVG or PDF file.")] = None,
     sites: Annotated[list[str] | None, typer.Option("--site", help="Only this site's pages.")] = None,
     queries: Annotated[list[str] | None, typer.Option("--query", help="Only pages that this search found.")] = None,
-    types: Annotated[
-        list[PageType] | None, typer.Option("--type", case_sensitive=False, help="Only this type.")
-    ] = None,
+    types: Annotated[list[PageType] | None, typer.Option("--type", help="Only this type.")] = None,
     own_space: OwnSpaceOption = False,
     form: FormatOption = Format.TABLE,
 ) -> None:

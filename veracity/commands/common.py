@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from veracity.corpus.home import Corpus
     from veracity.settings import Settings
 
-FormatOption = Annotated[Format, typer.Option("--format", "-f", case_sensitive=False, help="How to print the results.")]
+FormatOption = Annotated[Format, typer.Option("--format", "-f", help="How to print the results.")]
 AllowPrivateOption = Annotated[
     bool | None, typer.Option("--allow-private", help="Fetch private, loopback and link-local addresses too.")
 ]

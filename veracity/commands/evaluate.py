@@ -11,17 +11,13 @@ _MEASURES = ("kappa", "precision", "recall", "accuracy", "auc")
 
 
 def evaluate(
-    tasks: Annotated[list[Task] | None, typer.Option("--task", case_sensitive=False, help="By default, all.")] = None,
-    algorithms: Annotated[
-        list[Algorithm] | None, typer.Option("--algorithm", case_sensitive=False, help="By default, all.")
-    ] = None,
-    features: Annotated[
-        list[FeatureSet] | None, typer.Option(case_sensitive=False, help="By default, the set `all`.")
-    ] = None,
+    tasks: Annotated[list[Task] | None, typer.Option("--task", help="By default, all.")] = None,
+    algorithms: Annotated[list[Algorithm] | None, typer.Option("--algorithm", help="By default, all.")] = None,
+    features: Annotated[list[FeatureSet] | None, typer.Option(help="By default, the set `all`.")] = None,
     grid: Annotated[bool, typer.Option("--grid", help="Every feature set, as a table of kappas.")] = False,
     folds: Annotated[int, typer.Option(min=2, help="How many groups of sites are held out in turn.")] = 5,
     test_on: Annotated[list[str] | None, typer.Option(help="Test on this collection, in place of folds.")] = None,
-    by: Annotated[Grouping | None, typer.Option(case_sensitive=False, help="Give each group's figures too.")] = None,
+    by: Annotated[Grouping | None, typer.Option(help="Give each group's figures too.")] = None,
     confusion: Annotated[bool, typer.Option("--confusion", help="Show confusion matrices under the table.")] = False,
     raters: RatersOption = None,
     collections: CollectionsOption = None,

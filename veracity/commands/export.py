@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from veracity.commands.common import current_settings
+from veracity.commands.common import current_corpus, current_settings
 from veracity.corpus.errors import VeracityError
 from veracity.terminal.messages import tell
 
@@ -36,7 +36,7 @@ _ONLY_FOR = {
 
 def export(
     context: typer.Context,
-    what: Annotated[What, typer.Argument(case_sensitive=False, metavar="|".join(What))],
+    what: Annotated[What, typer.Argument(metavar="|".join(What))],
     form: Annotated[
         str | None,
         typer.Option(
@@ -78,7 +78,7 @@ def export(
     became of each address.
     """
     from veracity.corpus.facts.listing import FactFilter
-    from veracity.corpus.home import Corpus
+    from veracity.corpus.pages.exporting import count_withheld
     from veracity.io.destination import Destination, FileFormat
     from veracity.io.filters import outcomes_of, page_filter, values_of
     from veracity.operations import export as operation
@@ -96,12 +96,12 @@ def export(
         outcomes=outcomes_of(outcome),
     )
     settings = current_settings()
-    with Corpus.open(settings) as corpus, Counter("Exporting", to) as counter:
+    with current_corpus(settings) as corpus, Counter("Exporting", to) as counter:
         chosen = operation.select_pages(corpus, where, distinct=bool(distinct), opted_out_text=include_opted_out)
         with operation.with_treatments(corpus, chosen, settings.scoring) as reading:
             shows_claims = what is What.CLAIMS or to.form is not FileFormat.TABLE
             operation.export(corpus, what, reading if shows_claims else chosen, details, to, counter.over)
-        withheld = operation.count_withheld(corpus, chosen) if what in (What.PAGES, What.CLAIMS) else 0
+        withheld = count_withheld(corpus.database, chosen) if what in (What.PAGES, What.CLAIMS) else 0
     if not counter.count:
         tell(f"No {what} match in the corpus at {settings.home}.")
     elif to.path:

@@ -15,10 +15,8 @@ FurtherOption = Annotated[bool, typer.Option("--further", help="Draw on the furt
 
 
 def train(
-    algorithm: Annotated[Algorithm, typer.Option(case_sensitive=False, help="The learner.")] = Algorithm.WORDING,
-    features: Annotated[
-        FeatureSet | None, typer.Option(case_sensitive=False, help="The feature set. [default: all]")
-    ] = None,
+    algorithm: Annotated[Algorithm, typer.Option(help="The learner.")] = Algorithm.WORDING,
+    features: Annotated[FeatureSet | None, typer.Option(help="The feature set. [default: all]")] = None,
     raters: RatersOption = None,
     collections: CollectionsOption = None,
     own_space: OwnSpaceOption = False,

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, select
 
 from veracity.corpus.database import add_rows, advance
+from veracity.corpus.errors import VeracityError
 from veracity.corpus.page_fields import moment
 from veracity.corpus.schema.models import model_choices, models
 from veracity.corpus.schema.pages import pages
@@ -55,9 +56,7 @@ def choose(connection: Connection, model_id: str | None, *, pinned: bool) -> Non
     connection.execute(model_choices.insert(), {"step": step, "model_id": model_id, "pinned": pinned})
 
 
-def roll_back(connection: Connection) -> bool:
-    """Returns whether there was an earlier model."""
-    step = lock_choice(connection).step
-    if step:
-        connection.execute(delete(model_choices).where(model_choices.c.step == step))
-    return bool(step)
+def roll_back(connection: Connection) -> None:
+    if not (step := lock_choice(connection).step):
+        raise VeracityError("the shipped model is active, and there is no earlier one")
+    connection.execute(delete(model_choices).where(model_choices.c.step == step))

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from veracity.corpus.page_fields import CLAIM_FIELDS
+
 Columns = Mapping[str, Any]
 """A type is a Python type, a list of one type, or a mapping of a record's fields."""
 
-_CLAIM = dict.fromkeys(("kind", "object", "attribute", "value", "evidence", "identifier"), str)
+_CLAIM = dict.fromkeys(CLAIM_FIELDS, str)
 _GRADES = dict.fromkeys(("flesch", "flesch_kincaid", "smog", "fog"), float)
 _COUNTS = (
     *("citations", "literature_links", "disclosures", "disclaimers"),

@@ -1,9 +1,10 @@
 """Reading a corpus from Python."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.facts.listing import Fact, FactFilter
@@ -35,7 +36,7 @@ class Filters(TypedDict, total=False):
     until: str | date
 
 
-class CorpusReader:
+class CorpusReader(AbstractContextManager["CorpusReader"]):
     """Streams a corpus as the rows of `veracity export`. A daemon may be writing to it meanwhile."""
 
     def __init__(self, corpus: Corpus, options: ScoringOptions) -> None:
@@ -70,9 +71,6 @@ class CorpusReader:
 
     def close(self) -> None:
         self._corpus.database.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

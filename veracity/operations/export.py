@@ -55,11 +55,6 @@ def with_treatments(corpus: Corpus, chosen: Selection, options: ScoringOptions) 
         yield replace(chosen, read=read)
 
 
-def count_withheld(corpus: Corpus, chosen: Selection) -> int:
-    """The chosen pages whose text is left out."""
-    return 0 if chosen.opted_out_text else exporting.count_opted_out(corpus.database, chosen)
-
-
 def export(
     corpus: Corpus,
     what: str,

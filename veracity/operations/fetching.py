@@ -14,18 +14,16 @@ from veracity.crawler.lone_fetcher import LoneFetcher
 from veracity.crawler.options import CrawlRules
 from veracity.settings import Settings
 
-# Someone is waiting, so a host that is down is given up in seconds.
-_LIMITS = {"retries": 1, "patience": 5.0}
-
 
 def fetch_in_order(settings: Settings, urls: Iterable[str]) -> Iterator[Response | Dropped]:
     """Several hosts at once, each under its robots.txt and delay."""
-    limits = {name: limit for name, limit in _LIMITS.items() if name not in settings.crawl.model_fields_set}
+    # A host that is down is given up in seconds, but a slow one has its whole time.
+    rules = CrawlRules.of(settings.crawl.hurried(), timeout=settings.crawl.timeout)
 
     @asynccontextmanager
     async def connected() -> AsyncIterator[LoneFetcher]:
         async with Client(settings.fetch) as client:
-            yield LoneFetcher(client, settings.fetch, LinkPolicy(CrawlRules.of(settings.crawl, **limits)))
+            yield LoneFetcher(client, settings.fetch, LinkPolicy(rules))
 
     pending: deque[Future[Response | Dropped]] = deque()
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(connected()) as fetcher:

@@ -24,7 +24,6 @@ from veracity.workers.assessing.model_choice import SHIPPED, choose_assessor
 from veracity.workers.assessing.pool import Pool
 from veracity.workers.assessing.steps import to_show
 from veracity.workers.options import WorkerOptions
-from veracity.workers.schedule.intake import short_waits
 from veracity.workers.services.runtime import Runtime
 
 MAX_WAITING = 256
@@ -39,7 +38,7 @@ class Scorer(AbstractAsyncContextManager["Scorer"]):
     def __init__(self, runtime: Runtime, pool: Pool) -> None:
         self._runtime, self._settings = runtime, runtime.settings
         self._client = Client(runtime.settings.fetch)
-        self._rules = CrawlRules.of(self._settings.crawl, **short_waits(self._settings.crawl))
+        self._rules = CrawlRules.of(self._settings.crawl.hurried())
         self._fetcher: tuple[Blocklist, LoneFetcher] | None = None
         self._pool = pool
         self._threads = ThreadPoolExecutor(pages_at_once(self._settings.workers), "score")

@@ -1,7 +1,8 @@
 """Waiting for work that the services do."""
 
+import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
@@ -63,6 +64,17 @@ class Session:
             with suppress(*UNAVAILABLE):
                 self.runtime.corpus.database.apply(crawls.pause, crawl_id)
             raise
+
+    def see_through(self, crawl_id: str, inlinks_of: Sequence[str] = (), patience: float = float("inf")) -> None:
+        """Start a crawl and wait for its pages. Meanwhile `inlinks_of` are sent to the inlink providers."""
+        with self.attending(crawl_id):
+            self.runtime.corpus.database.apply(crawls.start, crawl_id)
+            if inlinks_of:
+                from veracity.workers.schedule.lookups import add_inlinks
+
+                for problem in asyncio.run(add_inlinks(self.runtime, crawl_id, inlinks_of)):
+                    self.reporter.warn(problem)
+            self.wait_for_pages(crawl_id, patience)
 
     def look_in(self, crawl_id: str) -> Progress:
         progress = self._patiently(lambda: intake.progress_of(self.runtime, crawl_id))

@@ -9,12 +9,11 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from veracity.corpus.database import batches
 from veracity.corpus.facts.listing import Fact
 from veracity.corpus.home import Corpus
 from veracity.corpus.page_fields import Page, moment
-from veracity.corpus.pages.exporting import hits_of
-from veracity.corpus.pages.listing import PageFilter, list_pages
+from veracity.corpus.pages.listing import pages_by_id
+from veracity.corpus.pages.search_results import hits_of
 from veracity.corpus.records import Verdict
 from veracity.io.wording import value_in_words
 
@@ -48,8 +47,7 @@ class Bar:
 def render_report(corpus: Corpus, search_id: str, facts: Sequence[Fact]) -> str:
     with corpus.database.read() as connection:
         rows = hits_of(connection, search_id)
-        ids = batches({row.page_id for row in rows if row.page_id is not None})
-        pages = {int(page["id"]): page for some in ids for page in list_pages(connection, PageFilter(ids=some))}
+        pages = pages_by_id(connection, (row.page_id for row in rows))
     hits = _hits(rows, pages)
     kept = {hit.page["id"]: hit.page for hit in hits if hit.page and not hit.left_out}.values()
     grades = [page["readability"]["flesch_kincaid"] for page in kept if page["readability"]]

@@ -9,8 +9,8 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from veracity.corpus.errors import VeracityError, describe
+from veracity.corpus.ledgers.crawls import NoSuchCrawl
 from veracity.operations.gathering.submitting import QueueFull, SearchFailed
-from veracity.workers.schedule.conclusion import NoSuchCrawl
 from veracity.workers.services.runtime import UNAVAILABLE
 
 ErrorPage = Callable[[Request, int, str], Response]

@@ -14,7 +14,7 @@ from veracity.corpus.archive.entries import (
     Searched,
     Unchanged,
 )
-from veracity.corpus.archive.segment_reader import DamagedArchive, decode, read_undecoded
+from veracity.corpus.archive.segment_reader import DamagedArchive, decode, read_segment
 from veracity.corpus.errors import Unreadable
 from veracity.corpus.pages.storing import Outcome
 from veracity.crawler.links import LinkPolicy, LinkSieve
@@ -48,7 +48,7 @@ def work_through(job: JobContext, name: str, data: bytes, policy: LinkPolicy) ->
 def _pages(work: SegmentWork, data: bytes) -> Iterator[tuple[int, Captured | Encoded]]:
     """The pages to assess, with their positions. Every other entry is dealt with on the way."""
     try:
-        for position, entry in enumerate(read_undecoded(data, work.policy.rules.max_bytes)):
+        for position, entry in enumerate(read_segment(data, work.policy.rules.max_bytes)):
             work.entries += 1
             if page := _sort(work, entry):
                 yield position, page

@@ -69,8 +69,7 @@ def _store(job: JobContext, segment: Segment) -> None:
     if segment.attempts >= MAX_ATTEMPTS:
         _fail(job.runtime, segment, f"it failed {segment.attempts} times; see the log")
         return
-    with job.runtime.corpus.database.read() as connection:
-        deleted = deletions(connection)
+    deleted = job.runtime.corpus.database.ask(deletions)
     try:
         data = job.runtime.corpus.archive.get(segment.name)
     except FileNotFoundError:
@@ -88,13 +87,11 @@ def _store(job: JobContext, segment: Segment) -> None:
 def _commit(runtime: Runtime, segment: Segment, work: SegmentWork, deleted: int) -> bool:
     """Returns False, and stores nothing, if a deletion may have rewritten the segment since it was read."""
     unchanged = [outcome.visit for outcome in work.outcomes if isinstance(outcome, Unchanged)]
-    if unchanged:
-        with runtime.corpus.database.read() as connection:
-            links_of = stored_links(connection, [visit.url for visit in unchanged])
-        for visit in unchanged:
-            work.links.add(visit, *links_of.get(url_id(visit.url), ([], frozenset())), visit.sitemaps)
     with runtime.corpus.database.read() as connection:
+        links_of = stored_links(connection, [visit.url for visit in unchanged])
         crawl = crawls.find(connection, segment.crawl_id)
+    for visit in unchanged:
+        work.links.add(visit, *links_of.get(url_id(visit.url), ([], frozenset())), visit.sitemaps)
     offers, passed_over = work.links.finish() if crawl and crawl.state in crawls.UNFINISHED else ([], Counter())
     lost = segment.entries - work.entries
     error = f"{lost} of its {segment.entries} entries are lost: {work.damage or 'it is cut short'}" if lost else None

@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from veracity.corpus.errors import VeracityError, describe
+from veracity.corpus.errors import describe
 from veracity.corpus.facts import generations
 from veracity.corpus.ledgers import crawls, segments
-from veracity.corpus.ledgers.crawls import Crawl, CrawlState
+from veracity.corpus.ledgers.crawls import CrawlState, NoSuchCrawl
 from veracity.corpus.page_fields import moment
 from veracity.corpus.submitted import items, submissions, webhooks
 from veracity.corpus.submitted.items import Failure
@@ -26,20 +26,9 @@ _NOT_REACHED = Failure("not_fetched", "the job ended before the URL was fetched;
 log = logging.getLogger(__name__)
 
 
-class NoSuchCrawl(VeracityError):
-    pass
-
-
-def crawl_of(connection: Connection, crawl_id: str) -> Crawl:
-    crawl = crawls.find(connection, crawl_id) if crawl_id.isalnum() else None
-    if crawl is None:
-        raise NoSuchCrawl(f"there is no job {crawl_id[:40]!r}")
-    return crawl
-
-
 def report_of(runtime: Runtime, connection: Connection, crawl_id: str) -> CrawlReport:
     """A crawl is `done` only when its results, and the facts that they touch, can all be read."""
-    crawl, submission = crawl_of(connection, crawl_id), submissions.find(connection, crawl_id)
+    crawl, submission = crawls.get(connection, crawl_id), submissions.find(connection, crawl_id)
     if crawl.kind == SCORE:
         if submission is None:
             raise NoSuchCrawl(f"job {crawl_id} and its results have expired")
@@ -95,7 +84,7 @@ def _is_complete(runtime: Runtime, submission: Submission) -> bool:
     """Whether the crawl's pages are stored and reconciled. If need be, this sets the reconciling going."""
     database, crawl_id = runtime.corpus.database, submission.crawl_id
     with database.read() as connection:
-        crawl = crawl_of(connection, crawl_id)
+        crawl = crawls.get(connection, crawl_id)
         if crawl.kind == SCORE or crawl.state is CrawlState.CANCELLED:
             return True
         if segments.entries_waiting(connection, crawl_id):

@@ -10,15 +10,11 @@ from sqlalchemy import Connection
 
 from veracity.corpus.archive.entries import Entry, Response, Searched
 from veracity.corpus.archive.segment_writer import SegmentWriter
-from veracity.corpus.errors import VeracityError
 from veracity.corpus.ledgers import crawls, segments
 from veracity.corpus.ledgers.crawls import Crawl, CrawlState
 from veracity.corpus.records import SearchHit
 from veracity.crawler.options import CrawlOptions, CrawlRules
 from veracity.workers.services.runtime import Runtime
-
-# A person is waiting, so one slow site must not hold up the rest.
-_SEARCH_LIMITS = {"timeout": 15.0, "retries": 1, "patience": 5.0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +35,9 @@ class Progress:
 
 
 def accept(runtime: Runtime, kind: str, label: str, rules: CrawlRules, seeds: Sequence[str] = ()) -> tuple[str, bool]:
-    """Record a crawl, to be begun by `start`. Returns its id, and whether it resumes an unfinished one."""
+    """Record a crawl, to be begun by `crawls.start`. Returns its id, and whether it resumes an unfinished one."""
     with runtime.corpus.database.write() as connection:
         return crawls.accept(connection, kind, label, rules.model_dump(mode="json"), list(dict.fromkeys(seeds)))
-
-
-def start(runtime: Runtime, crawl_id: str) -> None:
-    runtime.corpus.database.apply(crawls.start, crawl_id)
 
 
 def add_entries(runtime: Runtime, crawl_id: str, entries: Iterable[Entry | Response], urgent: bool) -> None:
@@ -62,35 +54,20 @@ def add_entries(runtime: Runtime, crawl_id: str, entries: Iterable[Entry | Respo
             runtime.submit(segment, urgent)
 
 
-def start_search(runtime: Runtime, hits: Sequence[SearchHit], options: CrawlOptions) -> str:
-    """Archive a search's hits, and fetch their pages."""
-    crawl_id = accept_search(runtime, hits, options)
-    start(runtime, crawl_id)
-    return crawl_id
-
-
 def accept_search(
     runtime: Runtime, hits: Sequence[SearchHit], options: CrawlOptions, urgent: bool = True, queries: Sequence[str] = ()
 ) -> str:
-    """Archive a search's hits, to be fetched after `start`. `queries` name a search that may have no hits."""
-    limits = short_waits(options) if urgent else {}
-    rules = CrawlRules.of(options, **limits, depth=0, max_pages=None, urgent=urgent)
+    """Archive a search's hits, to be fetched after `crawls.start`. `queries` name a search that may have no hits."""
+    rules = CrawlRules.of(options.hurried() if urgent else options, depth=0, max_pages=None, urgent=urgent)
     label = "; ".join(dict.fromkeys(queries or (hit.query for hit in hits)))
     crawl_id, _ = accept(runtime, "search", label, rules, [hit.url for hit in hits])
     add_entries(runtime, crawl_id, [Searched(hits, time.time())], urgent)
     return crawl_id
 
 
-def short_waits(options: CrawlOptions) -> dict[str, float]:
-    """Shorter waits than a crawl's, where the user has not chosen their own."""
-    return {name: limit for name, limit in _SEARCH_LIMITS.items() if name not in options.model_fields_set}
-
-
 def progress_of(runtime: Runtime, crawl_id: str) -> Progress:
     with runtime.corpus.database.read() as connection:
-        crawl = crawls.find(connection, crawl_id)
-        if crawl is None:
-            raise VeracityError(f"there is no job {crawl_id}")
+        crawl = crawls.get(connection, crawl_id)
         outcomes = crawls.tally(connection, "urls", crawl_id)
         waiting = urls_waiting(runtime, connection, crawl)
     stored = outcomes.pop(crawls.STORED, 0)

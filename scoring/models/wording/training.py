@@ -57,5 +57,4 @@ def shipped_learner() -> WordingLearner:
 
 
 def train(examples: Sequence[LabelledPage]) -> WordingLearner:
-    """Pass the result to `save_model`."""
     return Trainer(examples).fit()

@@ -9,6 +9,7 @@ import numpy as np
 
 from veracity.corpus.records import Document
 from veracity.scoring.models import load_model
+from veracity.scoring.models.model_file import pack_model
 from veracity.scoring.parsing import parse
 
 PAGES = tomllib.loads(Path(__file__).with_name("pages.toml").read_text(encoding="utf-8"))
@@ -66,3 +67,8 @@ def judge_all(pages, model=None):
 
 def judge(page, model=None):
     return judge_all([page], model)[0]
+
+
+def save_model(learner, path):
+    path.write_bytes(pack_model(learner.to_file()))
+    return load_model(path)

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.scoring.models.samples import shipped
+from tests.scoring.models.samples import save_model, shipped
 from veracity.corpus.errors import VeracityError
-from veracity.scoring.models import SHIPPED_MODEL, load_model, model_file, save_model
-from veracity.scoring.models.model_file import ModelFile, read_model_file, write_model_file
+from veracity.scoring.models import SHIPPED_MODEL, load_model, model_file
+from veracity.scoring.models.model_file import ModelFile, pack_model, read_model_file
 from veracity.scoring.models.wording.terms import phrase_key
 from veracity.scoring.models.wording.themes import default_themes
 
@@ -80,41 +80,34 @@ def test_parts_that_do_not_fit(tmp_path, name, spoil):
     content = shipped().learner.to_file()
     arrays = {**content.arrays, name: spoil(content.arrays[name])}
     arrays = {name: array for name, array in arrays.items() if array is not None}
-    write_model_file(replace(content, arrays=arrays), tmp_path / "model.npz")
+    (tmp_path / "model.npz").write_bytes(pack_model(replace(content, arrays=arrays)))
     assert "do not fit" in refusal(tmp_path / "model.npz")
 
 
 def test_a_newer_format(tmp_path, monkeypatch):
     with monkeypatch.context() as newer:
         newer.setattr(model_file, "FORMAT_VERSION", 99)
-        write_model_file(ModelFile("wording", {}, {}), tmp_path / "model.npz")
+        (tmp_path / "model.npz").write_bytes(pack_model(ModelFile("wording", {}, {})))
     assert "Upgrade Veracity" in refusal(tmp_path / "model.npz")
 
 
 def test_an_unknown_kind(tmp_path):
-    write_model_file(ModelFile("os:system", {}, {}), tmp_path / "model.npz")
+    (tmp_path / "model.npz").write_bytes(pack_model(ModelFile("os:system", {}, {})))
     assert "kind" in refusal(tmp_path / "model.npz")
 
 
 def test_pickled_arrays_are_refused(tmp_path):
-    write_model_file(shipped().learner.to_file(), tmp_path / "model.npz")
+    (tmp_path / "model.npz").write_bytes(pack_model(shipped().learner.to_file()))
     with zipfile.ZipFile(tmp_path / "model.npz", "a") as archive, archive.open("extra.npy", "w") as member:
         np.save(member, np.array([{}], object))
     assert "damaged" in refusal(tmp_path / "model.npz")
-
-
-def test_a_failed_write_is_explained(tmp_path):
-    (tmp_path / "file").touch()
-    for folder in "absent", "file":
-        with pytest.raises(VeracityError, match="Cannot write"):
-            save_model(shipped().learner, tmp_path / folder / "model.npz")
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.integers(0, 10_000), st.integers(1, 255))
 def test_a_changed_byte_is_refused_or_harmless(tmp_path_factory, place, change):
     path = tmp_path_factory.getbasetemp() / "small.npz"
-    write_model_file(ModelFile("kind", {"a": 1}, {"numbers": np.arange(4)}), path)
+    path.write_bytes(pack_model(ModelFile("kind", {"a": 1}, {"numbers": np.arange(4)})))
     data = bytearray(path.read_bytes())
     data[place % len(data)] ^= change
     path.write_bytes(data)

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from tests.scoring.models.samples import save_model
 from veracity.corpus.home import Corpus
 from veracity.corpus.pages.labels import labels_of
 from veracity.operations.learning import labels, model_versions
-from veracity.scoring.models import load_model, save_model
+from veracity.scoring.models import load_model
 from veracity.settings import load_settings
 from veracity.workers.assessing.model_choice import choose_assessor, load_assessor
 
@@ -25,8 +26,8 @@ def test_another_home_follows_the_active_model(stores, tmp_path):
         model_versions.roll_back(corpus)
         assert load_assessor(choose_assessor(there)).model.id == shipped.id
 
-        labels.add_label(corpus, "a.example", "Ann", "reliable")
-        labels.add_label(corpus, "a.example", "ann", page_type="faq")
+        labels.add_labels(corpus, [labels.read_label("a.example", "Ann", "reliable")])
+        labels.add_labels(corpus, [labels.read_label("a.example", "ann", page_type="faq")])
         with corpus.database.read() as connection:
             (label,) = labels_of(connection, "https://a.example/")
         assert (label.verdict, label.type) == ("probably_reliable", "faq")

@@ -25,7 +25,7 @@ URL = "http://a.example/"
 
 def begin(runtime, url=URL, **rules):
     crawl_id, _ = intake.accept(runtime, "crawl", url, CrawlRules(**rules), [url])
-    intake.start(runtime, crawl_id)
+    runtime.corpus.database.apply(crawls.start, crawl_id)
     return crawl_id
 
 
@@ -118,9 +118,9 @@ def test_a_scheduler_that_leads_again_does_not_go_by_an_earlier_wipe(runtime, cl
 def test_a_crawl_does_not_end_while_a_segment_of_it_waits(runtime):
     runs, (crawl_id, _) = Runs(runtime), intake.accept(runtime, "crawl", "", CrawlRules())
     intake.add_entries(runtime, crawl_id, [Dropped(Visit(URL, URL, 0, 0.0), Drop.GONE, "")], urgent=False)
-    intake.start(runtime, crawl_id)
+    runtime.corpus.database.apply(crawls.start, crawl_id)
     empty = intake.accept(runtime, "crawl", "empty", CrawlRules())[0]
-    intake.start(runtime, empty)
+    runtime.corpus.database.apply(crawls.start, empty)
     runs.tend()
     runs.tend()
     with runtime.corpus.database.read() as connection:

@@ -13,6 +13,7 @@ from tests.command import eventually
 from tests.web import LEAFLET, Reply, page
 from veracity.corpus.archive.entries import Captured, Visit
 from veracity.corpus.database import DatabaseUnavailable
+from veracity.corpus.ledgers import crawls
 from veracity.corpus.records import Document
 from veracity.crawler.options import CrawlRules
 from veracity.operations import session
@@ -106,7 +107,7 @@ def test_work_that_an_earlier_release_left_in_redis_is_still_done(command, runti
     crawl_id, _ = intake.accept(runtime, "ingest", "left", CrawlRules(depth=0))
     visit = Visit(A, A, 0, time.time())
     intake.add_entries(runtime, crawl_id, [Captured(visit, Document(A, LEAFLET.encode()), "digest")], urgent=False)
-    intake.start(runtime, crawl_id)
+    runtime.corpus.database.apply(crawls.start, crawl_id)
     item_id = submit_items(runtime, [Item("a", text=LEAFLET)])
     runtime.queues.add_periodic()
     for queue in (runtime.queues.urgent, runtime.queues.bulk, runtime.queues.periodic):

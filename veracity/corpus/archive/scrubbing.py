@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from veracity.corpus.archive.entries import Drop, Dropped, Entry, Searched, Visit
 from veracity.corpus.archive.members import Member, members
-from veracity.corpus.archive.segment_reader import DamagedArchive, read_undecoded
+from veracity.corpus.archive.segment_reader import DamagedArchive, read_segment
 from veracity.corpus.archive.segment_writer import SegmentWriter
 
 DELETED = "it was deleted on request"
@@ -39,7 +39,7 @@ def _replacement(member: Member, covers: Callable[[str], bool]) -> Entry | None:
     is_page = member.headers.get("WARC-Type") in _WITH_CONTENT or note == "not-due"
     if note != "search" and not (is_page and covers(member.headers.get("WARC-Target-URI", ""))):
         return None
-    (entry,) = read_undecoded(member.data)
+    (entry,) = read_segment(member.data)
     if isinstance(entry, Searched):
         hits = [replace(hit, title="", snippet="") if covers(hit.url) else hit for hit in entry.hits]
         return None if hits == entry.hits else Searched(hits, entry.time)

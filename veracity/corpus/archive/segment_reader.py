@@ -48,12 +48,8 @@ def records(stream: BinaryIO) -> Iterator[WarcRecord]:
         raise DamagedArchive(f"the WARC data is damaged ({describe(error)})") from error
 
 
-def read_segment(data: bytes) -> Iterator[Entry]:
+def read_segment(data: bytes, limit: int = MAX_DOCUMENT_BYTES) -> Iterator[Entry | Encoded]:
     """A segment's entries in order, one at a time."""
-    return (decode(entry) if isinstance(entry, Encoded) else entry for entry in read_undecoded(data))
-
-
-def read_undecoded(data: bytes, limit: int = MAX_DOCUMENT_BYTES) -> Iterator[Entry | Encoded]:
     for record in records(BytesIO(data)):
         if record.record_type != WarcRecordType.warcinfo:
             yield _entry(record, limit)

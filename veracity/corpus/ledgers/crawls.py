@@ -13,11 +13,16 @@ import orjson
 from sqlalchemy import Connection, Row, func, select, update
 
 from veracity.corpus.database import add_rows, insert
+from veracity.corpus.errors import VeracityError
 from veracity.corpus.packing import pack, unpack
 from veracity.corpus.schema.crawls import crawls, segments, tallies, visits
 
 STORED = "stored"
 RESTORED = "restored"
+
+
+class NoSuchCrawl(VeracityError):
+    pass
 
 
 class CrawlState(StrEnum):
@@ -97,6 +102,13 @@ def set_run(connection: Connection, crawl_id: str, run: str) -> None:
 def find(connection: Connection, crawl_id: str) -> Crawl | None:
     row = connection.execute(_SUMMARY.where(crawls.c.id == crawl_id)).first()
     return _crawl(row) if row else None
+
+
+def get(connection: Connection, crawl_id: str) -> Crawl:
+    crawl = find(connection, crawl_id) if crawl_id.isalnum() else None
+    if crawl is None:
+        raise NoSuchCrawl(f"there is no job {crawl_id[:40]!r}")
+    return crawl
 
 
 def in_state(connection: Connection, *states: CrawlState) -> list[Crawl]:

@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from veracity.corpus.ledgers.crawls import Crawl, find
 from veracity.corpus.page_fields import Page
-from veracity.corpus.pages.listing import PageFilter, list_pages
-from veracity.corpus.records import Verdict
+from veracity.corpus.pages.listing import PageFilter, pages_by_id
 from veracity.corpus.schema.crawls import crawls, segments
 from veracity.corpus.schema.pages import pages
 
@@ -36,24 +35,12 @@ def ordered_pages(
     if text:
         query = query.where((pages.c.title + " " + pages.c.url).icontains(text, autoescape=True))
     ids = connection.scalars(query.order_by(*_ORDERS[order]).offset(skip).limit(limit)).all()
-    return pages_by_id(connection, ids)
-
-
-def pages_by_id(connection: Connection, ids: Sequence[int]) -> list[Page]:
-    """Those that are stored, in the order given."""
-    found = {int(page["id"]): page for page in list_pages(connection, PageFilter(ids=ids))}
-    return [found[page_id] for page_id in ids if page_id in found]
+    return list(pages_by_id(connection, ids).values())
 
 
 def fingerprints_of(connection: Connection, ids: Sequence[int]) -> list[bytes]:
     found = dict(connection.execute(select(pages.c.id, pages.c.fingerprint).where(pages.c.id.in_(ids))).all())
     return [found.get(page_id, b"") for page_id in ids]
-
-
-def verdicts_of_site(connection: Connection, site: str) -> dict[str, int]:
-    query = select(pages.c.verdict, func.count()).where(pages.c.site == site, pages.c.gone_at.is_(None))
-    counts = dict(connection.execute(query.group_by(pages.c.verdict)).all())
-    return {verdict.value: counts.get(verdict, 0) for verdict in Verdict}
 
 
 def recent_searches(connection: Connection, limit: int) -> list[Crawl]:

@@ -13,7 +13,7 @@ from veracity.corpus.facts.listing import FACT_FIELDS, FactFilter
 from veracity.corpus.page_fields import Page, honouring_opt_outs, moment
 from veracity.corpus.pages.listing import PageFilter, list_pages
 from veracity.corpus.records import TREATMENT
-from veracity.corpus.schema.crawls import crawls, hits, visits
+from veracity.corpus.schema.crawls import VISIT_OF_HIT, crawls, visits
 from veracity.corpus.schema.facts import facts, statements
 from veracity.corpus.schema.pages import claims, pages
 from veracity.corpus.urls import site_of
@@ -96,8 +96,7 @@ def stream_urls(database: Database, where: PageFilter, outcomes: Sequence[str] =
     if where.until:
         query = query.where(visits.c.visited_at < where.until.timestamp())
     if where.queries:
-        same = (hits.c.crawl_id == visits.c.crawl_id) & (hits.c.url_id == visits.c.url_id)
-        query = query.where(exists().where(same, where.asked()))
+        query = query.where(exists().where(VISIT_OF_HIT, where.asked()))
     with database.read() as connection:
         for row in _streamed(connection, query.order_by(visits.c.id)):
             if not where.sites or site_of(row.url) in where.sites:
@@ -113,11 +112,11 @@ def stream_urls(database: Database, where: PageFilter, outcomes: Sequence[str] =
                 }
 
 
-def count_opted_out(database: Database, chosen: Selection) -> int:
+def count_withheld(database: Database, chosen: Selection) -> int:
+    """The chosen pages whose text is left out."""
+    opted_out = select(pages.c.id).where(cast(pages.c.opt_outs, Text) != "[]")
     with database.read() as connection:
-        return sum(
-            map(len, _chosen(connection, chosen, select(pages.c.id).where(cast(pages.c.opt_outs, Text) != "[]")))
-        )
+        return 0 if chosen.opted_out_text else sum(map(len, _chosen(connection, chosen, opted_out)))
 
 
 def stream_fingerprints(database: Database, where: PageFilter) -> Iterator[Row[Any]]:
@@ -126,13 +125,6 @@ def stream_fingerprints(database: Database, where: PageFilter) -> Iterator[Row[A
     order = (pages.c.reliability.desc().nulls_last(), func.length(pages.c.url), pages.c.id)
     with database.read() as connection:
         yield from _streamed(connection, query.order_by(*order))
-
-
-def hits_of(connection: Connection, crawl_id: str) -> Sequence[Row[Any]]:
-    """A search's hits as the engines gave them, each with its visit's `page_id`, `reason` and `detail`."""
-    became = hits.outerjoin(visits, (visits.c.crawl_id == hits.c.crawl_id) & (visits.c.url_id == hits.c.url_id))
-    query = select(hits, visits.c.page_id, visits.c.reason, visits.c.detail).select_from(became)
-    return connection.execute(query.where(hits.c.crawl_id == crawl_id).order_by(hits.c.id)).all()
 
 
 def _streamed(connection: Connection, query: Select[Any]) -> Any:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, func, select
 
 from veracity.corpus.database import batches, insert
 from veracity.corpus.records import PageType, Verdict
-from veracity.corpus.schema.crawls import hits, visits
+from veracity.corpus.schema.crawls import VISIT_OF_HIT, hits, visits
 from veracity.corpus.schema.labels import labels
 from veracity.corpus.schema.pages import pages
 from veracity.corpus.urls import url_id
@@ -88,11 +88,10 @@ def stored_addresses(connection: Connection, urls: Iterable[str]) -> dict[str, s
 def queries_of(connection: Connection, urls: Iterable[str]) -> dict[str, set[str]]:
     """The searches that found each of these stored pages."""
     address = {url_id(url): url for url in urls}
-    found = hits.join(visits, (visits.c.crawl_id == hits.c.crawl_id) & (visits.c.url_id == hits.c.url_id))
     queries: defaultdict[str, set[str]] = defaultdict(set)
+    asked = select(visits.c.page_id, hits.c.query).join_from(hits, visits, VISIT_OF_HIT).distinct()
     for ids in batches(address):
-        asked = select(visits.c.page_id, hits.c.query).select_from(found).where(visits.c.page_id.in_(ids))
-        for page_id, query in connection.execute(asked.distinct()):
+        for page_id, query in connection.execute(asked.where(visits.c.page_id.in_(ids))):
             queries[address[page_id]].add(query)
     return dict(queries)
 

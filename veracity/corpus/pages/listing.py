@@ -1,19 +1,18 @@
 """Reads stored pages, in the shape that every face shows them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
+from veracity.corpus.database import batches
 from veracity.corpus.facts.claims import ReadClaims, claims_of, shown_claim
 from veracity.corpus.page_fields import Page, moment, shown_page
 from veracity.corpus.records import FINDER, PageType, Verdict
-from veracity.corpus.schema.crawls import hits, visits
+from veracity.corpus.schema.crawls import VISIT_OF_HIT, hits, visits
 from veracity.corpus.schema.pages import contents, pages
-
-__all__ = ["Page", "PageFilter", "count_by_verdict", "list_pages", "moment"]
 
 _FEW = 2_000
 
@@ -51,8 +50,7 @@ class PageFilter:
         if self.crawl:
             yield pages.c.id.in_(select(visits.c.page_id).where(visits.c.crawl_id == self.crawl))
         if self.queries:
-            found = hits.join(visits, (visits.c.crawl_id == hits.c.crawl_id) & (visits.c.url_id == hits.c.url_id))
-            yield pages.c.id.in_(select(visits.c.page_id).select_from(found).where(self.asked()).correlate(None))
+            yield pages.c.id.in_(select(visits.c.page_id).join(hits, VISIT_OF_HIT).where(self.asked()).correlate(None))
 
     def asked(self) -> ColumnElement[bool]:
         """The hits of the queries."""
@@ -93,13 +91,25 @@ def list_pages(
     ]
 
 
+def pages_by_id(connection: Connection, ids: Iterable[int | None], read: ReadClaims | None = None) -> dict[int, Page]:
+    """Those that are stored, in the order given."""
+    wanted = dict.fromkeys(page_id for page_id in ids if page_id is not None)
+    listed = (page for some in batches(wanted) for page in list_pages(connection, PageFilter(ids=some), read=read))
+    found = {int(page["id"]): page for page in listed}
+    return {page_id: found[page_id] for page_id in wanted if page_id in found}
+
+
 def count_outdated(connection: Connection) -> int:
     """The pages whose claims an earlier release found."""
     return connection.scalar(select(func.count()).where(pages.c.finder < FINDER)) or 0
 
 
-def count_by_verdict(connection: Connection) -> dict[str, int]:
-    counts = dict(connection.execute(select(pages.c.verdict, func.count()).group_by(pages.c.verdict)).all())
+def count_by_verdict(connection: Connection, site: str | None = None) -> dict[str, int]:
+    """Of every stored page, or of those that a site still has."""
+    query = select(pages.c.verdict, func.count()).group_by(pages.c.verdict)
+    if site:
+        query = query.where(pages.c.site == site, pages.c.gone_at.is_(None))
+    counts = dict(connection.execute(query).all())
     return {verdict.value: counts.get(verdict, 0) for verdict in Verdict}
 
 

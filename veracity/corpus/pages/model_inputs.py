@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, delete, select, update
 
 from veracity.corpus.archive.entries import Captured, Encoded, InContext, Scored
-from veracity.corpus.archive.segment_reader import DamagedArchive, decode, read_undecoded
+from veracity.corpus.archive.segment_reader import DamagedArchive, decode, read_segment
 from veracity.corpus.database import Database, batches
 from veracity.corpus.facts import generations
 from veracity.corpus.home import Corpus
@@ -96,7 +96,7 @@ def read_archived(corpus: Corpus, segment: str, ids: Sequence[int], warn: Callab
     # By address and time, which stay true if the segment is rewritten without some page.
     wanted = {(row.url, row.fetched_at): (row, context) for row, context in zip(rows, contexts, strict=True)}
     with suppress(FileNotFoundError, DamagedArchive):
-        for held in read_undecoded(corpus.archive.get(segment)):
+        for held in read_segment(corpus.archive.get(segment)):
             if isinstance(held, Captured | Encoded) and (key := (held.visit.url, held.visit.time)) in wanted:
                 # A stored page has been decoded in the pool before. Its neighbours may be what crashed it.
                 (row, context), entry = wanted[key], decode(held)

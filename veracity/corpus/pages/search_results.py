@@ -1,17 +1,18 @@
 """A search's hits, joined to what became of them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from veracity.corpus.database import batches
 from veracity.corpus.facts.claims import ReadClaims
-from veracity.corpus.page_fields import Page, unread_page
+from veracity.corpus.page_fields import unread_page
 from veracity.corpus.pages.graph import link_contexts
-from veracity.corpus.pages.listing import PageFilter, list_pages
-from veracity.corpus.schema.crawls import hits, visits
+from veracity.corpus.pages.listing import pages_by_id
+from veracity.corpus.schema.crawls import VISIT_OF_HIT, hits, visits
 from veracity.corpus.urls import site_of
 
 PENDING = "pending"
@@ -26,13 +27,10 @@ def search_results(connection: Connection, crawl_id: str, read: ReadClaims | Non
     A row is a page with `query`, `rank`, `engines` (each one's own rank), `curated` and `snippet`. A hit that gave no
     page is undetermined, and `left_out` has the reason, or `pending`.
     """
-    became = hits.outerjoin(visits, (visits.c.crawl_id == hits.c.crawl_id) & (visits.c.url_id == hits.c.url_id))
-    query = select(hits, visits.c.page_id, visits.c.reason, visits.c.detail).select_from(became)
-    rows = connection.execute(query.where(hits.c.crawl_id == crawl_id).order_by(hits.c.id)).all()
-    pages: dict[int, Page] = {}
+    rows = hits_of(connection, crawl_id)
+    pages = pages_by_id(connection, (row.page_id for row in rows), read)
     inlinks: Counter[str | None] = Counter()
-    for ids in batches({row.page_id for row in rows if row.page_id is not None}, _PAGES_PER_QUERY):
-        pages |= {int(page["id"]): page for page in list_pages(connection, PageFilter(ids=ids), read=read)}
+    for ids in batches(pages, _PAGES_PER_QUERY):
         for page_id, context in zip(ids, link_contexts(connection, ids), strict=True):
             inlinks[str(page_id)] = len(context.inlinks or ())
     results: dict[str, dict[str, Result]] = {}
@@ -46,6 +44,12 @@ def search_results(connection: Connection, crawl_id: str, read: ReadClaims | Non
         result["title"] = result["title"] or row.title
     order = partial(_order, inlinks)
     return [result for of_query in results.values() for result in sorted(of_query.values(), key=order)]
+
+
+def hits_of(connection: Connection, crawl_id: str) -> Sequence[Row[Any]]:
+    """A search's hits as the engines gave them, each with its visit's `page_id`, `reason` and `detail`."""
+    query = select(hits, visits.c.page_id, visits.c.reason, visits.c.detail).outerjoin_from(hits, visits, VISIT_OF_HIT)
+    return connection.execute(query.where(hits.c.crawl_id == crawl_id).order_by(hits.c.id)).all()
 
 
 def _without_page(row: Any) -> Result:

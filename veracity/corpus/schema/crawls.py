@@ -92,3 +92,5 @@ hits = Table(
     Column("searched_at", Double, nullable=False),
     Index(None, "query", postgresql_using="hash"),  # a B-tree there takes no value over 2,700 bytes
 )
+
+VISIT_OF_HIT = (visits.c.crawl_id == hits.c.crawl_id) & (visits.c.url_id == hits.c.url_id)

@@ -9,11 +9,11 @@ import orjson
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, update
 
 from veracity.corpus.archive.segment_writer import SegmentWriter
-from veracity.corpus.database import BATCH, advance, batches
+from veracity.corpus.database import BATCH, advance, batches, without_nul
 from veracity.corpus.facts.claims import ReadClaims, with_claims_read
 from veracity.corpus.ledgers.crawls import STORED
 from veracity.corpus.page_fields import Page
-from veracity.corpus.pages.listing import PageFilter, list_pages
+from veracity.corpus.pages.listing import pages_by_id
 from veracity.corpus.schema.crawls import visits
 from veracity.corpus.schema.submissions import items, parcels
 
@@ -82,7 +82,7 @@ def settle(connection: Connection, crawl_id: str, outcomes: Mapping[int, Page | 
         for sequence, (position, digest, echoed) in enumerate(waiting, first):
             outcome = outcomes[position]
             if isinstance(outcome, Failure):
-                error = outcome.error.replace("\0", " ")
+                error = without_nul(outcome.error)
                 row = {"page": None, "code": outcome.code, "error": error, "is_repeat": digest in scored_before}
             else:
                 row = {
@@ -157,8 +157,7 @@ def visit_results(
 
 
 def _became(connection: Connection, visited: Sequence[Any], read: ReadClaims | None) -> list[Page | Failure]:
-    ids = list({visit.page_id for visit in visited} - {None})
-    pages = {int(page["id"]): page for page in list_pages(connection, PageFilter(ids=ids), read=read)} if ids else {}
+    pages = pages_by_id(connection, (visit.page_id for visit in visited), read)
     return [
         pages[visit.page_id] | {"requested_url": visit.url}
         if visit.page_id in pages

@@ -37,7 +37,8 @@ def add(connection: Connection, crawl_id: str, problems: Sequence[str] = (), fin
 
 def add_problems(connection: Connection, crawl_id: str, problems: Sequence[str]) -> None:
     if problems and (submission := find(connection, crawl_id)):
-        _set(connection, crawl_id, problems=list(dict.fromkeys([*submission.problems, *problems])))
+        known = list(dict.fromkeys([*submission.problems, *problems]))
+        connection.execute(update(submissions).where(submissions.c.crawl_id == crawl_id), {"problems": known})
 
 
 def find(connection: Connection, crawl_id: str) -> Submission | None:
@@ -63,7 +64,7 @@ def ended(connection: Connection) -> list[Submission]:
 
 
 def await_revision(connection: Connection, crawl_id: str, revision: int) -> None:
-    _set(connection, crawl_id, awaited_revision=revision)
+    connection.execute(update(submissions).where(submissions.c.crawl_id == crawl_id), {"awaited_revision": revision})
 
 
 def conclude(connection: Connection, crawl_id: str) -> None:
@@ -96,7 +97,3 @@ def forget_some(connection: Connection, before: float) -> bool:
     for table in (items, webhooks, submissions):
         connection.execute(delete(table).where(table.c.crawl_id.in_(old)))
     return bool(old)
-
-
-def _set(connection: Connection, crawl_id: str, **values: object) -> None:
-    connection.execute(update(submissions).where(submissions.c.crawl_id == crawl_id), values)

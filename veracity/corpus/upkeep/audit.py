@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import exists, select
 
 from veracity.corpus.archive.entries import Captured, Encoded
-from veracity.corpus.archive.segment_reader import DamagedArchive, decode, read_undecoded
+from veracity.corpus.archive.segment_reader import DamagedArchive, decode, read_segment
 from veracity.corpus.home import Corpus
 from veracity.corpus.ledgers.segments import SegmentState
 from veracity.corpus.schema.crawls import segments
@@ -48,7 +48,7 @@ def _check_segment(corpus: Corpus, name: str, entries: int) -> Iterator[Finding]
         unmatched = {position: (url, content_hash) for position, url, content_hash in connection.execute(held)}
     read = 0
     try:
-        for position, given in enumerate(read_undecoded(corpus.archive.get(name))):
+        for position, given in enumerate(read_segment(corpus.archive.get(name))):
             read += 1
             entry = decode(given) if isinstance(given, Encoded) and position in unmatched else given
             if isinstance(entry, Captured) and position in unmatched:

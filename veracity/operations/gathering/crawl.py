@@ -1,6 +1,5 @@
 """Builds a corpus from seeds."""
 
-import asyncio
 from collections.abc import Sequence
 
 from veracity.corpus.errors import VeracityError
@@ -18,13 +17,6 @@ def crawl(settings: Settings, seeds: Sequence[str], reporter: Reporter, *, inlin
         rules = CrawlRules.of(settings.crawl)
         crawl_id, resumed = intake.accept(session.runtime, "crawl", intake.label_of(seeds), rules, seeds)
         reporter.stage("Resuming" if resumed else "Crawling")
-        with session.attending(crawl_id):
-            intake.start(session.runtime, crawl_id)
-            if inlinks:
-                from veracity.workers.schedule.lookups import add_inlinks
-
-                for problem in asyncio.run(add_inlinks(session.runtime, crawl_id, seeds)):
-                    reporter.warn(problem)
-            session.wait_for_pages(crawl_id)
+        session.see_through(crawl_id, seeds if inlinks else ())
         session.wait_for_facts()
         return session.outcomes(crawl_id)

@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 from pydantic import SecretStr
 
 from veracity.corpus.facts.listing import Fact, FactFilter, list_facts
-from veracity.corpus.pages.listing import Page, PageFilter, list_pages
+from veracity.corpus.page_fields import Page
+from veracity.corpus.pages.listing import PageFilter, list_pages
 from veracity.crawler.options import CrawlOptions, FetchOptions
 from veracity.demo import SampleWeb, sample_web
 from veracity.operations.gathering.crawl import crawl

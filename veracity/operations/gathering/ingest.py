@@ -35,8 +35,7 @@ def ingest(settings: Settings, paths: Sequence[Path], reporter: Reporter) -> lis
                 time.sleep(_LOOK_IN_SECONDS)
             given = _watched(session, crawl_id, (item.entry for file in files for item in read_file(file)))
             intake.add_entries(session.runtime, crawl_id, _news(session.runtime.corpus.database, given), urgent=False)
-            intake.start(session.runtime, crawl_id)
-            session.wait_for_pages(crawl_id)
+        session.see_through(crawl_id)
         session.wait_for_facts()
         return session.outcomes(crawl_id)
 

@@ -12,8 +12,8 @@ from veracity.operations.session import Reporter, open_session
 from veracity.settings import Settings
 from veracity.workers.evidence.kept_reader import claim_reader
 from veracity.workers.jobs.reconcile import refresh_facts
-from veracity.workers.schedule.intake import start_search
-from veracity.workers.schedule.lookups import add_inlinks, find_hits
+from veracity.workers.schedule.intake import accept_search
+from veracity.workers.schedule.lookups import find_hits
 
 DEFAULT_TOP = 20
 _FACTS_SHOWN = 50
@@ -53,12 +53,8 @@ def judge_hits(settings: Settings, hits: Sequence[SearchHit], reporter: Reporter
         return Search("", [], [])
     with open_session(settings, reporter, fetching=True) as session:
         reporter.stage("Reading pages")
-        crawl_id = start_search(session.runtime, hits, settings.crawl)
-        with session.attending(crawl_id):
-            if inlinks:
-                for problem in asyncio.run(add_inlinks(session.runtime, crawl_id, [hit.url for hit in hits])):
-                    reporter.warn(problem)
-            session.wait_for_pages(crawl_id, _PATIENCE_SECONDS)
+        crawl_id = accept_search(session.runtime, hits, settings.crawl)
+        session.see_through(crawl_id, [hit.url for hit in hits if inlinks], _PATIENCE_SECONDS)
         database = session.runtime.corpus.database
         reporter.stage("Reading claims")
         with claim_reader(database, settings.scoring) as read, database.read() as connection:

@@ -93,7 +93,6 @@ def get_report(runtime: Runtime, crawl_id: str) -> CrawlReport:
 def cancel(runtime: Runtime, crawl_id: str) -> CrawlReport:
     """Results so far stay, and each item that has none fails as `cancelled`. One that has ended is left as it is."""
     with runtime.corpus.database.write() as connection:
-        report_of(runtime, connection, crawl_id)
         if crawls.finish(connection, crawl_id, CrawlState.CANCELLED):
             items.fail_rest(connection, crawl_id, Failure("cancelled", "the job was cancelled"))
     return get_report(runtime, crawl_id)

@@ -39,8 +39,6 @@ def watch_search(corpus: Corpus, queries: Sequence[str], top: int, every: float,
 
 
 def watch_crawl(corpus: Corpus, urls: Sequence[str], every: float, options: CrawlOptions) -> WatchRow:
-    if not urls:
-        raise VeracityError("there are no URLs to crawl")
     return _put(corpus, "crawl", [typed_url(url) for url in urls], 0, every, options)
 
 

@@ -10,9 +10,9 @@ from sqlalchemy import Connection
 
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import Corpus
+from veracity.corpus.page_fields import moment
 from veracity.corpus.pages import labels
 from veracity.corpus.pages.labels import Label
-from veracity.corpus.pages.listing import moment
 from veracity.corpus.records import PageType, Verdict
 from veracity.corpus.urls import typed_url
 
@@ -48,15 +48,6 @@ class Labelled:
     not_stored: Sequence[str]
     """Addresses that the corpus has no page for. Their labels are kept, and count once the pages arrive."""
     blank_rows: int = 0
-
-
-def add_label(
-    corpus: Corpus, url: str, rater: str, verdict: Verdict | str | None = None, page_type: PageType | str | None = None
-) -> Label:
-    """Record a rater's verdict on a page, its type, or both. Returns the rater's label as it now stands."""
-    (added,) = add_labels(corpus, [read_label(url, rater, verdict, page_type)]).labels
-    with corpus.database.read() as connection:
-        return next(label for label in labels.labels_of(connection, added.url) if label.rater == added.rater)
 
 
 def add_labels(corpus: Corpus, given: Sequence[Label], blank_rows: int = 0) -> Labelled:

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from veracity.corpus import model_store
-from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import Corpus
 from veracity.scoring.models import load_model
 from veracity.settings import Settings
@@ -37,6 +36,4 @@ def unpin(corpus: Corpus) -> None:
 
 
 def roll_back(corpus: Corpus) -> None:
-    with corpus.database.write() as connection:
-        if not model_store.roll_back(connection):
-            raise VeracityError("the shipped model is active, and there is no earlier one")
+    corpus.database.apply(model_store.roll_back)

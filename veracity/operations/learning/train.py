@@ -1,20 +1,21 @@
 """Makes a model from the corpus's labels."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from veracity.corpus import model_store
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import Corpus
+from veracity.io.destination import whole_file
 from veracity.operations.learning.studies import Material, gather
 from veracity.operations.session import Reporter
-from veracity.scoring.models import save_model
+from veracity.scoring.models import load_model
 from veracity.scoring.models.martin.choices import Algorithm, FeatureSet, Task
 from veracity.scoring.models.martin.evaluation import Evaluation, by_site
 from veracity.scoring.models.martin.study import Study
 from veracity.scoring.models.martin.tasks import NO_CLASS, class_names
 from veracity.scoring.models.measures import measure
+from veracity.scoring.models.model_file import pack_model
 from veracity.settings import Settings
 
 _FOLDS = 5
@@ -44,9 +45,11 @@ def train(
     kappas = {f"{task}_kappa": _kappa(study, task, algorithm, feature_set) for task in study.learnable()}
     features = feature_set if algorithm.takes_features else None
     about = {"algorithm": algorithm, "features": features, "labelled": len(study.pages), **kappas}
-    with TemporaryDirectory() as folder:
-        path = output or Path(folder, "model.npz")
-        model_id, content = save_model(learner, path).id, path.read_bytes()
+    content = pack_model(learner.to_file())
+    model_id = load_model(Path("the new model"), content).id
+    if output:
+        with whole_file(output) as file:
+            file.write(content)
     with corpus.database.write() as connection:
         model_store.add_model(connection, model_id, content, about)
         if activate and not model_store.lock_choice(connection).pinned:

@@ -12,7 +12,7 @@ from veracity.corpus.home import Corpus
 from veracity.corpus.ledgers import crawls, segments, visits
 from veracity.corpus.ledgers.crawls import CrawlState
 from veracity.corpus.ledgers.segments import SegmentState
-from veracity.corpus.pages.listing import moment
+from veracity.corpus.page_fields import moment
 from veracity.corpus.urls import WEB_SCHEMES
 from veracity.crawler.options import CrawlRules
 from veracity.operations.gathering.ingest import INGEST, INGEST_RULES
@@ -47,9 +47,7 @@ def retry(settings: Settings, reporter: Reporter) -> tuple[int, list[Outcome]]:
         outcomes = []
         for rules, urls in again.items():
             crawl_id, _ = intake.accept(session.runtime, "retry", intake.label_of(urls), rules, urls)
-            with session.attending(crawl_id):
-                intake.start(session.runtime, crawl_id)
-                session.wait_for_pages(crawl_id)
+            session.see_through(crawl_id)
             outcomes += session.outcomes(crawl_id)
         session.wait_for_facts()
     return queued, [outcome for outcome in outcomes if outcome.urls]
@@ -101,9 +99,8 @@ def rebuild(settings: Settings, reporter: Reporter) -> dict[str, str]:
 
 
 def _enter_if_unlisted(corpus: Corpus, name: str) -> bool:
-    with corpus.database.read() as connection:
-        if segments.find(connection, name):
-            return True
+    if corpus.database.ask(segments.find, name):
+        return True
     data, headers = corpus.archive.get(name), []
     with suppress(DamagedArchive):
         for member in members(data):

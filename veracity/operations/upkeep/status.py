@@ -9,7 +9,8 @@ from redis import RedisError
 from veracity.corpus.facts import generations
 from veracity.corpus.facts.listing import count_facts
 from veracity.corpus.ledgers import crawls, segments
-from veracity.corpus.pages.listing import count_by_verdict, count_outdated, moment
+from veracity.corpus.page_fields import moment
+from veracity.corpus.pages.listing import count_by_verdict, count_outdated
 from veracity.workers.schedule.intake import progress_of
 from veracity.workers.services.heartbeat import living
 from veracity.workers.services.runtime import Runtime

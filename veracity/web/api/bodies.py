@@ -8,12 +8,13 @@ from veracity.corpus.submitted.webhooks import Webhook
 from veracity.crawler.options import CrawlOptions, Scope
 from veracity.operations.gathering.items import Item
 from veracity.operations.gathering.search import DEFAULT_TOP
+from veracity.web.api.paging import NO_NUL
 from veracity.workers.schedule.webhooks import webhook_of
 
 MAX_ITEMS = 1_000
 
 Url = Annotated[str, Field(max_length=8_000)]
-Words = Annotated[str, Field(min_length=1, max_length=1_000, pattern=r"^[^\x00]*$")]
+Words = Annotated[str, Field(min_length=1, max_length=1_000, pattern=NO_NUL)]
 # The integers that every JSON reader keeps exact.
 CallerId = Annotated[str, Field(min_length=1, max_length=1_000)] | Annotated[StrictInt, Field(gt=-(2**53), lt=2**53)]
 

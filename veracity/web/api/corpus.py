@@ -112,8 +112,7 @@ def get_page(page_id: str, runtime: CurrentRuntime, text: bool = False, include_
 def list_sites(asked: Annotated[SiteQuery, Query()], runtime: CurrentRuntime) -> Json:
     """Sites as they were last reconciled, the largest first."""
     where = sites.SiteFilter(asked.contains, asked.min_reliability, asked.max_reliability, asked.min_pages)
-    with runtime.corpus.database.read() as connection:
-        rows = sites.list_sites(connection, where, after=asked.after, limit=asked.limit + 1)
+    rows = runtime.corpus.database.ask(sites.list_sites, where, after=asked.after, limit=asked.limit + 1)
     return listing(rows, asked.limit, sites.cursor_of)
 
 

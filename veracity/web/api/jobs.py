@@ -7,6 +7,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from veracity.corpus.ledgers import crawls
 from veracity.corpus.ledgers.crawls import CrawlState
 from veracity.corpus.page_fields import honouring_opt_outs
 from veracity.corpus.pages.search_results import search_results
@@ -20,7 +21,7 @@ from veracity.web.api.paging import DEFAULT_LIMIT, After, Limit, OptedOut, listi
 from veracity.web.api.replies import Error, Hit, Job, Json, Listing, Results
 from veracity.web.dependencies import CurrentRuntime
 from veracity.workers.evidence.kept_reader import claim_reader
-from veracity.workers.schedule.conclusion import crawl_of, report_of
+from veracity.workers.schedule.conclusion import report_of
 from veracity.workers.services.runtime import Runtime
 
 router = APIRouter(tags=["Jobs"])
@@ -106,7 +107,7 @@ def search_hits(job_id: str, runtime: CurrentRuntime, include_opted_out: OptedOu
         claim_reader(runtime.corpus.database, runtime.settings.scoring) as read,
         runtime.corpus.database.read() as connection,
     ):
-        hits = search_results(connection, crawl_of(connection, job_id).id, read)
+        hits = search_results(connection, crawls.get(connection, job_id).id, read)
     shown = [hit if include_opted_out or hit["left_out"] else honouring_opt_outs(hit) for hit in hits]
     return Json({"items": shown, "next": None})
 

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from veracity.corpus.page_fields import Page
-from veracity.corpus.pages.browsing import fingerprints_of, pages_by_id
+from veracity.corpus.pages.browsing import fingerprints_of
 from veracity.corpus.pages.fulltext import FoundPage, find_pages, with_texts
+from veracity.corpus.pages.listing import pages_by_id
 from veracity.corpus.urls import url_id
 from veracity.scoring.duplicates import duplicate_groups
 from veracity.scoring.features.lsa import shipped_space
+from veracity.scoring.models.martin.inputs import directions
 from veracity.scoring.text.tokens import Tokens
 from veracity.scoring.word_lists import stop_words
 
@@ -31,12 +31,13 @@ def similar_pages(connection: Connection, page: Page) -> list[Page]:
     urls = [page["url"], *candidates]
     groups = duplicate_groups(fingerprints_of(connection, [url_id(url) for url in urls]))
     copies = {url for url, group in zip(urls, groups, strict=True) if group == 0}
-    direction = _direction(page["title"], page["text"])
-    cosines = {url: float(direction @ _direction(one.title, one.text)) for url, one in candidates.items()}
+    texts = [(page["title"], page["text"]), *((one.title, one.text) for one in candidates.values())]
+    vectors = directions(shipped_space(), [Tokens(f"{title} {text[:_TEXT_READ]}") for title, text in texts])
+    cosines = dict(zip(candidates, (vectors[1:] @ vectors[0]).tolist(), strict=True))
     alike = [url for url, cosine in cosines.items() if url in copies or cosine >= LEAST_COSINE]
     alike.sort(key=lambda url: (url not in copies, -cosines[url]))
     found = pages_by_id(connection, [url_id(url) for url in alike[:SHOWN]])
-    return [one | {"is_copy": one["url"] in copies} for one in found]
+    return [one | {"is_copy": one["url"] in copies} for one in found.values()]
 
 
 def _candidates(connection: Connection, page: Page) -> dict[str, FoundPage]:
@@ -61,8 +62,3 @@ def _candidates(connection: Connection, page: Page) -> dict[str, FoundPage]:
 def _each_apart(fingerprints: Sequence[bytes]) -> range:
     """Copies are wanted here, so none are grouped."""
     return range(len(fingerprints))
-
-
-def _direction(title: str, text: str) -> NDArray[np.float32]:
-    vector = shipped_space().fold_in(Tokens(f"{title} {text[:_TEXT_READ]}"))
-    return vector / np.float32(np.linalg.norm(vector) or 1)

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from veracity.corpus.facts.listing import FactFilter, list_facts
-from veracity.corpus.pages.browsing import PageOrder, ordered_pages, verdicts_of_site
-from veracity.corpus.pages.listing import PageFilter
+from veracity.corpus.pages.browsing import PageOrder, ordered_pages
+from veracity.corpus.pages.listing import PageFilter, count_by_verdict
 from veracity.corpus.pages.sites import SiteFilter, cursor_of, get_site, list_sites
 from veracity.web.dependencies import CurrentRuntime
 from veracity.web.pages.forms import Text
@@ -33,7 +33,7 @@ def one_site(request: Request, runtime: CurrentRuntime, name: str) -> Response:
             request,
             "site.html",
             site=site,
-            verdicts=verdicts_of_site(connection, name),
+            verdicts=count_by_verdict(connection, name),
             pages=ordered_pages(connection, PageFilter(sites=[name]), PageOrder.MOST_RELIABLE, limit=_SAMPLE),
             facts=list_facts(connection, FactFilter(sites=[name]), limit=_SAMPLE),
         )

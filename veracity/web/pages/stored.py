@@ -10,12 +10,12 @@ from sqlalchemy import Connection
 from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.facts.claims import ReadClaims
 from veracity.corpus.page_fields import Page
-from veracity.corpus.pages.browsing import PageOrder, ordered_pages, pages_by_id
+from veracity.corpus.pages.browsing import PageOrder, ordered_pages
 from veracity.corpus.pages.detail import page_detail
 from veracity.corpus.pages.labels import labels_of
-from veracity.corpus.pages.listing import PageFilter
+from veracity.corpus.pages.listing import PageFilter, pages_by_id
 from veracity.corpus.urls import url_id
-from veracity.operations.learning.labels import add_label, remove_label
+from veracity.operations.learning.labels import add_labels, read_label, remove_label
 from veracity.web.dependencies import CurrentRuntime
 from veracity.web.pages.forms import Form, Text, TypeChoice, VerdictChoice
 from veracity.web.pages.rendering import render
@@ -74,7 +74,8 @@ def change_label(request: Request, runtime: CurrentRuntime, page_id: int, form: 
         if "remove" in form:
             remove_label(runtime.corpus, url, form["remove"])
         else:
-            label = add_label(runtime.corpus, url, form.get("rater", ""), form.get("verdict"), form.get("type"))
+            typed = read_label(url, form.get("rater", ""), form.get("verdict"), form.get("type"))
+            (label,) = add_labels(runtime.corpus, [typed]).labels
             response.set_cookie(_RATER_COOKIE, quote(label.rater), _YEAR_SECONDS, httponly=True, samesite="strict")
     except UNAVAILABLE:
         raise
@@ -102,7 +103,7 @@ def _one_page(request: Request, runtime: Runtime, page_id: int, typed: dict[str,
             "page.html",
             422 if problem else 200,
             page=page,
-            linking={one["url"]: one for one in linking},
+            linking={one["url"]: one for one in linking.values()},
             similar=similar_pages(connection, page),
             labels=labels_of(connection, page["url"]),
             typed=typed,

@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from tests.scoring.models.samples import HEALTH, judge, text_page
+from tests.scoring.models.samples import HEALTH, judge, save_model, text_page
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.records import PageType, Verdict
-from veracity.scoring.models import save_model
 from veracity.scoring.models.fitting import site_folds
 from veracity.scoring.models.martin.choices import Algorithm, Task
 from veracity.scoring.models.martin.evaluation import Evaluation, by_site

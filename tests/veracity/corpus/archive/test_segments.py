@@ -39,6 +39,7 @@ def segment(*entries):
 
 def test_every_entry_comes_back():
     response, *others = read_segment(segment(RESPONSE, *OTHERS))
+    response = decode(response)
     assert (response.visit, response.document.body) == (VISIT, b"<p>hello")
     assert response == decode(RESPONSE)
     assert others == OTHERS

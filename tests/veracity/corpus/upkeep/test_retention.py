@@ -12,7 +12,7 @@ from veracity.corpus.options import ArchiveOptions
 from veracity.corpus.schema.crawls import segments as ledger
 from veracity.corpus.upkeep.audit import check
 from veracity.corpus.upkeep.retention import expire
-from veracity.operations.learning.labels import add_label
+from veracity.operations.learning.labels import add_labels, read_label
 
 DAY = 86_400
 
@@ -48,6 +48,6 @@ def test_the_oldest_go_from_the_archive_and_the_database(corpus, names, limit):
 
 def test_a_page_lately_found_unchanged_or_labelled_keeps_its_segment(corpus, names):
     store(corpus, Unchanged(Visit(A, A, 0, time.time()), "sha1:text", 0), crawl="again")
-    add_label(corpus, B, "rater", verdict="probably_reliable")
+    add_labels(corpus, [read_label(B, "rater", verdict="probably_reliable")])
     assert expire(corpus, ArchiveOptions(keep_days=5)) == names[2:]
     assert set(pages_of(corpus)) == {A, B}

@@ -97,7 +97,7 @@ def test_across_collections(own):
 def test_a_second_rater(own):
     _, corpus = own
     for n in range(4):
-        labels.add_label(corpus, f"site{n}.example", "Bo", ("reliable", "unreliable")[n % 2])
+        labels.add_labels(corpus, [labels.read_label(f"site{n}.example", "Bo", ("reliable", "unreliable")[n % 2])])
     with corpus.database.read() as connection:
         assert [label.rater for label in labels_of(connection, "http://site1.example/")] == ["Ann", "Bo"]
     assert {row["alpha"] for row in agreement(corpus)} == {1}
