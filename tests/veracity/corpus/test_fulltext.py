@@ -9,7 +9,7 @@ from veracity.scoring.duplicates import duplicate_groups
 def found(corpus, query, limit=20):
     with corpus.database.read() as connection:
         return sorted(
-            page.site.removesuffix(".example") for page in find_pages(connection, query, limit, duplicate_groups)
+            page.site.removesuffix(".example") for page in find_pages(connection, [query], limit, duplicate_groups)
         )
 
 

@@ -19,7 +19,7 @@ import veracity
 from tests.command import Command
 from tests.web import LEAFLET, Web, page, redirect
 from veracity.corpus.archive.entries import Drop
-from veracity.corpus.archive.segment_reader import read_segment
+from veracity.corpus.archive.segment_reader import decode, read_segment
 from veracity.corpus.archive.segment_writer import SegmentWriter
 from veracity.corpus.home import Corpus
 from veracity.corpus.ledgers.segments import seal
@@ -181,7 +181,7 @@ def test_a_deletion_that_was_cut_short_ends_with_no_trace_when_run_again(copy, m
     assert entries[waiting.name][0].reason is Drop.DELETED
     with copy.database.read() as connection:
         kept = connection.execute(select(pages)).all()
-        assert [entries[row.segment][row.position].document.url == row.url for row in kept] == [True, True]
+        assert [decode(entries[row.segment][row.position]).document.url == row.url for row in kept] == [True, True]
         for row in connection.execute(select(segments)):
             assert (row.size, row.entries) == (len(copy.archive.get(row.name)), len(entries[row.name]))
 

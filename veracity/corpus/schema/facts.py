@@ -1,4 +1,4 @@
-"""Reconciled facts. A table whose key starts with `generation` is cleared of old generations by corpus.generations."""
+"""Reconciled facts. A table whose key starts with `generation` is cleared of old generations by `generations`."""
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
 

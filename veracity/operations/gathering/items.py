@@ -40,8 +40,7 @@ class Item:
         """The content that came with it, if any did."""
         if self.html is None and self.text is None:
             return None
-        row = {"url": self.url, "title": self.title, "html": self.html, "text": self.text}
-        return from_row({name: value for name, value in row.items() if value is not None})
+        return from_row({"url": self.url, "title": self.title, "html": self.html, "text": self.text})
 
     def address(self) -> str:
         """What to fetch, for an item with no content."""
