@@ -11,8 +11,8 @@ import orjson
 from veracity.corpus.errors import Unreadable, VeracityError
 from veracity.corpus.records import Document
 from veracity.corpus.urls import normalise, site_of
+from veracity.crawler.fetching.robots import parse_robots
 from veracity.crawler.links import shape_fault
-from veracity.crawler.robots import parse_robots
 from veracity.crawler.sitemaps import parse_sitemap
 from veracity.crawler.tasks import Task, offer
 from veracity.demo.web import load_web

@@ -11,7 +11,7 @@ from typing import Protocol
 from veracity.corpus.archive.entries import Dropped
 from veracity.corpus.archive.segment_writer import SegmentWriter
 from veracity.corpus.pages.versions import Version
-from veracity.crawler.fetcher import Fetcher, Result
+from veracity.crawler.fetching.fetcher import Fetcher, Result
 from veracity.crawler.frontier import Frontier, Lease, Turn
 from veracity.crawler.links import LinkPolicy
 from veracity.crawler.tasks import Task

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.urls import host_of
-from veracity.crawler.client import read_body, retry_after
+from veracity.crawler.fetching.client import read_body, retry_after
 
 MAX_REPLY_BYTES = 8 * 2**20
 ATTEMPTS = 3

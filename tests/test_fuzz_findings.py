@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.fuzz_targets import TARGETS
-from veracity.crawler.robots import parse_robots
+from veracity.crawler.fetching.robots import parse_robots
 
 
 @pytest.mark.parametrize("target", TARGETS.values(), ids=TARGETS)

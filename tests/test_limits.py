@@ -10,10 +10,10 @@ from tests.daemon import Daemon
 from tests.scoring.parsing.samples import pdf_of
 from tests.web import LEAFLET, Reply, page, redirect
 from veracity.corpus.media import MAX_DOCUMENT_BYTES
-from veracity.crawler.fetcher import MAX_REDIRECTS
+from veracity.crawler.fetching.fetcher import MAX_REDIRECTS
+from veracity.crawler.fetching.robots import MAX_CRAWL_DELAY
 from veracity.crawler.links import MAX_URL_LENGTH
 from veracity.crawler.options import CrawlOptions
-from veracity.crawler.robots import MAX_CRAWL_DELAY
 from veracity.crawler.sitemaps import MAX_SITEMAP_BYTES, MAX_SITEMAP_URLS
 from veracity.io.rows import tables
 from veracity.scoring.parsing import limits

@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from veracity.corpus.archive.segment_writer import SegmentWriter
 from veracity.corpus.pages.versions import Version, versions_of
-from veracity.crawler.client import Client
-from veracity.crawler.fetcher import Fetcher
+from veracity.crawler.fetching.client import Client
+from veracity.crawler.fetching.fetcher import Fetcher
 from veracity.crawler.links import LinkPolicy
 from veracity.crawler.loop import CrawlLoop, Intake
 from veracity.workers.jobs.policies import Policies

@@ -7,7 +7,7 @@ from html import unescape
 from aiohttp import ClientSession
 from pydantic import BaseModel
 
-from veracity.crawler.client import retry_after
+from veracity.crawler.fetching.client import retry_after
 from veracity.crawler.provider_client import Service, ServiceError, parse_json
 from veracity.crawler.search.engine import Listing, Pages
 from veracity.crawler.search.options import SearchOptions

@@ -13,7 +13,7 @@ def import_ranks(
 ) -> None:
     """Add Common Crawl's domain ranks to the corpus's sites."""
     from veracity.corpus.pages.graph import store_domain_ranks
-    from veracity.io.domain_ranks import read_domain_ranks
+    from veracity.io.rows.domain_ranks import read_domain_ranks
 
     with current_corpus() as corpus:
         tell(f"Imported the ranks of {store_domain_ranks(corpus.database, read_domain_ranks(file, top)):,} domains.")

@@ -29,7 +29,7 @@ def search(
 ) -> None:
     """Search, read the pages found, and rank them by reliability."""
     from veracity.io.destination import whole_file
-    from veracity.io.hit_lists import read_hits
+    from veracity.io.rows.hit_lists import read_hits
     from veracity.operations.gathering import search as operation
     from veracity.terminal.progress import progress_bar
 

@@ -8,9 +8,9 @@ from contextlib import asynccontextmanager
 from anyio.from_thread import start_blocking_portal
 
 from veracity.corpus.archive.entries import Dropped, Response
-from veracity.crawler.client import Client
+from veracity.crawler.fetching.client import Client
+from veracity.crawler.fetching.lone_fetcher import LoneFetcher
 from veracity.crawler.links import LinkPolicy
-from veracity.crawler.lone_fetcher import LoneFetcher
 from veracity.crawler.options import CrawlRules
 from veracity.settings import Settings
 

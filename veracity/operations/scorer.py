@@ -12,9 +12,9 @@ from veracity.corpus.archive.entries import Dropped, Response
 from veracity.corpus.model_store import last_choice
 from veracity.corpus.page_fields import Page
 from veracity.corpus.upkeep.blocks import Blocklist
-from veracity.crawler.client import Client
+from veracity.crawler.fetching.client import Client
+from veracity.crawler.fetching.lone_fetcher import LoneFetcher
 from veracity.crawler.links import LinkPolicy
-from veracity.crawler.lone_fetcher import LoneFetcher
 from veracity.crawler.options import CrawlRules
 from veracity.io.documents import Input
 from veracity.operations.gathering.items import Item

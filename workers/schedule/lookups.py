@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from veracity.corpus.archive.entries import LookedUp
-from veracity.crawler.client import service_session
+from veracity.crawler.fetching.client import service_session
 from veracity.crawler.inlinks.lookup import look_up_inlinks
 from veracity.crawler.search.merging import SearchOutcome, search
 from veracity.workers.options import ServiceSettings

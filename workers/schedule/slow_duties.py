@@ -13,7 +13,7 @@ from functools import partial
 from typing import TypeVar
 
 from veracity.corpus.errors import describe
-from veracity.crawler.client import Client
+from veracity.crawler.fetching.client import Client
 from veracity.workers.schedule import conclusion, watches, webhooks
 from veracity.workers.services import locks
 from veracity.workers.services.runtime import UNAVAILABLE, Runtime

@@ -14,8 +14,8 @@ from veracity.corpus.ledgers import crawls
 from veracity.corpus.submitted import webhooks
 from veracity.corpus.submitted.webhooks import Delivery, Webhook
 from veracity.corpus.urls import host_of, typed_url
-from veracity.crawler.addresses import PrivateAddress, is_plainly_private
-from veracity.crawler.client import Client, Failure, retry_after
+from veracity.crawler.fetching.addresses import PrivateAddress, is_plainly_private
+from veracity.crawler.fetching.client import Client, Failure, retry_after
 from veracity.crawler.options import CrawlOptions
 from veracity.workers.schedule.conclusion import report_of
 from veracity.workers.services.runtime import Runtime

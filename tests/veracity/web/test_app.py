@@ -17,7 +17,7 @@ from veracity.corpus.ledgers import crawls
 from veracity.corpus.schema.pages import blocks
 from veracity.corpus.submitted import items, submissions, webhooks
 from veracity.corpus.submitted.webhooks import Webhook
-from veracity.crawler.client import Client
+from veracity.crawler.fetching.client import Client
 from veracity.operations.gathering.items import Item, submit_items
 from veracity.settings import load_settings
 from veracity.web.app import create_app

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from veracity.crawler.robots import RobotsCache, parse_robots
+from veracity.crawler.fetching.robots import RobotsCache, parse_robots
 
 ORIGIN = "http://a.example"
 

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from veracity.corpus.errors import VeracityError
-from veracity.io.domain_ranks import read_domain_ranks
+from veracity.io.rows.domain_ranks import read_domain_ranks
 
 HEADER = b"#harmonicc_pos\t#harmonicc_val\t#pr_pos\t#pr_val\t#host_rev\t#n_hosts\n"
 RANKS = HEADER + b"1\t3.2E7\t2\t0.015\texample.first\t900\n2\t3.1E7\t1\t1.7E-2\texample.co.xn--bcher-kva\t4\n"

@@ -17,10 +17,10 @@ from pyarrow import parquet
 from veracity.corpus.errors import VeracityError
 from veracity.io.destination import Destination
 from veracity.io.documents import list_files, read_file
-from veracity.io.hit_lists import read_hits
 from veracity.io.lists import read_list, read_seeds
 from veracity.io.results import own_columns, write_results
 from veracity.io.rows import delimited, formats
+from veracity.io.rows.hit_lists import read_hits
 from veracity.io.rows.streaming import read_rows, rows_of
 from veracity.io.rows.tables import read_table
 

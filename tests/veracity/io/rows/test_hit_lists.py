@@ -2,7 +2,7 @@ import pytest
 
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.records import SearchHit
-from veracity.io.hit_lists import read_hits
+from veracity.io.rows.hit_lists import read_hits
 
 A, B = "https://a.example/", "https://b.example/x"
 

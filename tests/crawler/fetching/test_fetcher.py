@@ -11,10 +11,10 @@ from tests.web import Reply, Web, in_turn, page, redirect
 from veracity.corpus.archive.entries import Captured, Drop, Response, Unchanged
 from veracity.corpus.archive.segment_reader import decode
 from veracity.corpus.pages.versions import Version
-from veracity.crawler.client import Client, service_session
-from veracity.crawler.fetcher import Fetcher
+from veracity.crawler.fetching.client import Client, service_session
+from veracity.crawler.fetching.fetcher import Fetcher
+from veracity.crawler.fetching.lone_fetcher import LoneFetcher
 from veracity.crawler.links import LinkPolicy
-from veracity.crawler.lone_fetcher import LoneFetcher
 from veracity.crawler.options import CrawlRules, FetchOptions
 from veracity.crawler.tasks import Task
 from veracity.scoring.parsing import parse

@@ -10,7 +10,7 @@ from protego import Protego
 
 from veracity.corpus.archive.entries import Drop
 from veracity.corpus.urls import normalise
-from veracity.crawler.client import Client, Failure, retry_after
+from veracity.crawler.fetching.client import Client, Failure, retry_after
 from veracity.crawler.options import ROBOTS_TOKEN, CrawlOptions
 
 MAX_CRAWL_DELAY = 60.0

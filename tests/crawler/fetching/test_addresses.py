@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from veracity.corpus.urls import host_of, normalise
-from veracity.crawler.addresses import PrivateAddress, PublicResolver, is_plainly_private, is_public
+from veracity.crawler.fetching.addresses import PrivateAddress, PublicResolver, is_plainly_private, is_public
 
 
 @pytest.mark.parametrize(

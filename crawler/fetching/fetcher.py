@@ -13,11 +13,11 @@ from veracity.corpus.archive.segment_writer import payload_digest
 from veracity.corpus.media import readable_type
 from veracity.corpus.pages.versions import Version
 from veracity.corpus.urls import normalise, origin_of, site_of
-from veracity.crawler.client import Client, Failure, Reply, retry_after
+from veracity.crawler.fetching.client import Client, Failure, Reply, retry_after
+from veracity.crawler.fetching.outages import Outage, Outages
+from veracity.crawler.fetching.robots import MAX_CRAWL_DELAY, Robots, RobotsCache, RobotsUnavailable, fetch_robots
 from veracity.crawler.links import LinkPolicy
 from veracity.crawler.options import CrawlRules
-from veracity.crawler.outages import Outage, Outages
-from veracity.crawler.robots import MAX_CRAWL_DELAY, Robots, RobotsCache, RobotsUnavailable, fetch_robots
 from veracity.crawler.sitemaps import MAX_SITEMAP_BYTES
 from veracity.crawler.tasks import Task
 

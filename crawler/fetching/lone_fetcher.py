@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from veracity.corpus.archive.entries import Dropped, Response, Unchanged
 from veracity.corpus.urls import origin_of
-from veracity.crawler.client import Client
-from veracity.crawler.fetcher import Fetcher
+from veracity.crawler.fetching.client import Client
+from veracity.crawler.fetching.fetcher import Fetcher
 from veracity.crawler.links import LinkPolicy
 from veracity.crawler.options import FetchOptions
 from veracity.crawler.tasks import Task

@@ -18,7 +18,7 @@ from yarl import URL
 from veracity.corpus.archive.entries import Drop
 from veracity.corpus.errors import describe
 from veracity.corpus.urls import has_valid_host, host_of, origin_of
-from veracity.crawler.addresses import PrivateAddress, PublicResolver, is_plainly_private
+from veracity.crawler.fetching.addresses import PrivateAddress, PublicResolver, is_plainly_private
 from veracity.crawler.options import CrawlOptions, FetchOptions
 
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.1"
