@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.truth.sets import MarkedSet
 from veracity.scoring.truth import Method, auto, nearness
-from veracity.scoring.truth.auto import copying, label_model, open_model
+from veracity.scoring.truth.auto import copying, label_model, majority, open_model, spread
 
 Trial = tuple[str, float, float]
 """What was changed, the default method's accuracy, and voting's."""
@@ -30,7 +30,7 @@ def without_a_source(claims: MarkedSet) -> Iterator[Trial]:
 
 def with_a_constant_moved(claims: MarkedSet) -> Iterator[Trial]:
     """Each number that the method's modules name, a third lower and a third higher."""
-    for module in (auto, copying, label_model, open_model, nearness):
+    for module in (auto, copying, label_model, majority, open_model, spread, nearness):
         for name, value in list(vars(module).items()):
             if name.isupper() and name not in ("RINGS", "_TRUST_RANGE"):  # a shape of arrays, and bounds within 0 to 1
                 for factor in (2 / 3, 4 / 3):

@@ -89,6 +89,18 @@ def camps(random: Random, items: int = 200) -> World:
     return World(claims, answers)
 
 
+def a_stale_minority(random: Random, items: int = 500) -> World:
+    """Seven accurate sources agree as closely as copiers do. Four others often share a value that is out of date."""
+    answers = _answers(items, lambda: _word(random))
+    claims = []
+    for item, answer in answers.items():
+        old = _word(random) if random.random() < 0.4 else answer
+        stated = {f"fresh{number}": _guess(random, answer, 0.97) for number in range(7)}
+        stated |= {f"stale{number}": _guess(random, old, 0.8) for number in range(4)}
+        claims += [(source, *item, value) for source, value in stated.items() if random.random() < 0.85]
+    return World(claims, answers)
+
+
 def misleading_items(random: Random, items: int = 500) -> World:
     """Each item draws all its sources toward labels of its own, so that a crowd is often wrong together."""
     answers = _answers(items, lambda: random.choice("abcd"))
@@ -122,6 +134,34 @@ def few_labels_each(random: Random, items: int = 500) -> World:
     return World(claims, answers)
 
 
+def an_even_crowd(random: Random, items: int = 2000) -> World:
+    """Sources that are equally good and say little, so that nothing beats counting them."""
+    answers = _answers(items, lambda: random.choice("ab"))
+    claims = [
+        (f"s{number}", *item, answer if random.random() < 0.5 else random.choice("ab"))
+        for item, answer in answers.items()
+        for number in random.sample(range(items // 4), 3)
+    ]
+    return World(claims, answers)
+
+
+def ratings(random: Random, items: int = 2000, top: int = 7) -> World:
+    """Harsh and lenient raters, who mostly miss by a step."""
+    answers = _answers(items, lambda: random.randint(1, top))
+    raters = [(f"s{number}", random.gauss(0, 0.4), random.uniform(0.4, 1.3)) for number in range(60)]
+    claims = [
+        (source, *item, str(min(max(round(random.gauss(int(answer) + bias, spread)), 1), top)))
+        for item, answer in answers.items()
+        for source, bias, spread in random.sample(raters, 5)
+    ]
+    return World(claims, answers)
+
+
+def fine_ratings(random: Random, items: int = 500) -> World:
+    """The scale has too many steps to be a set of labels."""
+    return ratings(random, items, top=20)
+
+
 def noisy_numbers(random: Random, items: int = 500) -> World:
     """Measurements that never quite agree, with outliers."""
     answers = _answers(items, lambda: round(random.uniform(20, 90), 2))
@@ -150,9 +190,13 @@ WORLDS = (
     copiers_in_a_crowd,
     a_large_ring,
     camps,
+    a_stale_minority,
     misleading_items,
     leaning,
     few_labels_each,
+    an_even_crowd,
+    ratings,
+    fine_ratings,
     noisy_numbers,
     specialists,
 )

@@ -8,6 +8,8 @@ from veracity.scoring.truth.arrays import Flags, Floats, Ints
 
 SUREST = 1 - 1e-9
 """Trust stays below 1, where its logarithm would be infinite."""
+UNKNOWN_SOURCE_WEIGHT = 5.0
+"""A source with no prior starts as this many claims of an average source."""
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from veracity.scoring.truth.arrays import Ints, best_of, scramble
-from veracity.scoring.truth.estimate import Estimate, Given
+from veracity.scoring.truth.estimate import UNKNOWN_SOURCE_WEIGHT, Estimate, Given
 from veracity.scoring.truth.graph import Graph, object_key
 from veracity.scoring.values.kinds import Kind
-
-_NEUTRAL_CLAIMS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +149,7 @@ class Truth:
         agreed = graph.by_source(graph.vote_share * (self.chosen[graph.vote_item] == graph.vote_fact))
         trust, evidence = estimate.trust, estimate.evidence
         if not (estimate.shrunk or self.given.fixed):
-            trust = (trust * evidence + trust.mean() * _NEUTRAL_CLAIMS) / (evidence + _NEUTRAL_CLAIMS)
+            trust = (trust * evidence + trust.mean() * UNKNOWN_SOURCE_WEIGHT) / (evidence + UNKNOWN_SOURCE_WEIGHT)
         return [
             Source(
                 graph.sources[s],

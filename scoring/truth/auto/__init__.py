@@ -3,24 +3,24 @@ expectation maximisation in a model of how sources err, so its confidence is a p
 
 Where sources fall into camps, whichever camp is believed first makes the other look like a ring of copiers that share
 mistakes, and so stays believed. The rounds then begin with an opening, in which copying is not searched for again and
-the camps are weighed by their records on other attributes.
+the camps are weighed by their records on other attributes. If that overrules a majority against which nothing else
+speaks, the rounds are run again from the plain vote.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
-from veracity.scoring.truth.arrays import Floats, Ints
+from veracity.scoring.truth.arrays import Floats, Ints, best_of
 from veracity.scoring.truth.auto.copying import CopyFinder
 from veracity.scoring.truth.auto.label_model import LabelModel
+from veracity.scoring.truth.auto.majority import may_be_right
 from veracity.scoring.truth.auto.open_model import OpenModel
-from veracity.scoring.truth.estimate import Copying, Estimate, Given, change
+from veracity.scoring.truth.estimate import UNKNOWN_SOURCE_WEIGHT, Copying, Estimate, Given, change
 from veracity.scoring.truth.graph import Graph
 
 INITIAL_TRUST = 0.7
-UNKNOWN_SOURCE_WEIGHT = 5.0
-"""A source with no prior starts as this many claims of an average source."""
 SHARED_ERROR = 0.1
 """Hard items mislead unrelated sources alike. This correlation keeps a large crowd from seeming certain."""
 
@@ -64,15 +64,30 @@ class _Part:
 
 def estimate(graph: Graph, given: Given) -> Estimate:
     trust = np.clip(np.nan_to_num(given.prior, nan=INITIAL_TRUST), *_TRUST_RANGE)
+    if given.fixed:
+        return _from_start(graph, given, trust, graph.vote_share, None)
+    finder = CopyFinder(graph)
+    weight = _blind_weights(graph, finder)
+    wary = _from_start(graph, given, trust, weight, finder)
+    if not ((weight < graph.vote_share).any() and may_be_right(graph, given, wary.score, trust)):
+        return wary
+    # The claims fit both explanations. The majority's is chosen, and the confidence is that of the two together.
+    plain = _from_start(graph, given, trust, graph.vote_share, finder)
+    confidence = (wary.confidence + plain.confidence) / 2
+    highest = confidence[best_of(graph.fact_item, given.right, plain.score)]
+    return replace(plain, confidence=np.minimum(confidence, highest[graph.fact_item]))
+
+
+def _from_start(graph: Graph, given: Given, trust: Floats, weight: Floats, finder: CopyFinder | None) -> Estimate:
+    """Go on from each source's trust and each vote's weight. Without a finder both are final."""
     parts = _parts(graph, given)
     # A claim that nobody else speaks to says nothing about its source.
     checked = graph.vote_share * ((graph.item_votes > 1.5)[graph.vote_item] | given.settled[graph.vote_fact])
     evidence = graph.by_source(checked)
-    weight, copying, changes = graph.vote_share, Copying(), list[float]()
+    copying, changes = Copying(), list[float]()
     shared_error = SHARED_ERROR
-    if not given.fixed:
-        finder = CopyFinder(graph)
-        weight, belief = _blind_weights(graph, finder), np.zeros(graph.facts)
+    if finder:
+        belief = np.zeros(graph.facts)
         has_camps = bool((weight < graph.vote_share).any())
         for stage in range(_STAGES):
             if stage == 1 or len(copying.rate):

@@ -6,7 +6,7 @@ these outcomes on each attribute (a "cell"). Arrays of chances and counts have o
 
 import numpy as np
 
-from veracity.scoring.truth.arrays import Floats, Ints, factorise_pairs, total
+from veracity.scoring.truth.arrays import Flags, Floats, Ints, factorise_pairs, total
 from veracity.scoring.truth.auto.copying import tempering
 from veracity.scoring.truth.estimate import Given
 from veracity.scoring.truth.graph import Graph
@@ -40,7 +40,7 @@ class OpenModel:
         self._votes = csr_array((graph.vote_share, self._cell, graph.fact_bounds), (graph.facts, len(self._source)))
         self._counts = np.zeros((len(self._errors) + 1, len(self._source)))
         self._coincidence = np.repeat(_COINCIDENCE[self._errors], len(graph.attributes), axis=1)
-        self._skew = np.zeros(len(graph.attributes))
+        self._place = np.zeros(graph.facts)
         self._weight = np.zeros(0)
 
     def fit(self, trust: Floats, opening: bool) -> None:
@@ -86,7 +86,7 @@ class OpenModel:
         """How much likelier each fact makes its item's claims than a value that nobody came near, as a logarithm."""
         self._votes.data = weight
         lift = self._emphasis * np.log(self._density[:-1] / self._density[-1])
-        score: Floats = self._skew[self._graph.fact_attribute] * self._nearness.end + self._votes @ lift[0]
+        score: Floats = self._place + self._votes @ lift[0]
         for ring in self._rings:
             score += self._nearness.around(self._votes @ lift[ring], ring)
         return score
@@ -105,10 +105,8 @@ class OpenModel:
         graph, posterior = self._graph, self._outcomes[0]
         self._votes.data = checked
         self._counts = np.array([self._votes.T @ outcome for outcome in self._outcomes])
-        # The wrong numbers of some attributes are mostly too high, or mostly too low.
-        ends = np.array([posterior * (self._nearness.end == end) for end in (1, -1)])
-        highest, lowest = _totals(graph.fact_attribute, ends, len(graph.attributes)) + _SUBJECT_WEIGHT
-        self._skew = np.log(highest / lowest) / 2
+        if self._nearness.end.any():
+            self._place = self._place_odds(posterior)
         for row, (error, counted) in enumerate(zip(self._errors, self._pairs, strict=True)):
             same, every = (total(graph.fact_attribute, posterior * x, len(graph.attributes)) for x in counted)
             pooled = (same.sum() + _COINCIDENCE_WEIGHT * _COINCIDENCE[error]) / (every.sum() + _COINCIDENCE_WEIGHT)
@@ -117,6 +115,21 @@ class OpenModel:
         # A ring holds fewer values than all that lies beyond it, so claims coincide there at least as often.
         np.maximum(self._coincidence, self._coincidence[-1], out=self._coincidence)
         return total(self._source, self._counts[0], len(graph.sources))
+
+    def _place_odds(self, posterior: Floats) -> Floats:
+        """Each number's log odds from its place among its rivals: errors may lie mostly to one side, or to both."""
+        graph, end, item = self._graph, self._nearness.end, self._graph.fact_item
+        middle = (end == 0) & (graph.by_item(np.abs(end)) > 0)[item]
+        by_lot = (graph.by_item(posterior) / np.diff(graph.item_bounds))[item]
+
+        def count(chances: Floats, place: Flags) -> Floats:
+            return total(graph.fact_attribute, chances * place, len(graph.attributes)) + _SUBJECT_WEIGHT
+
+        skew = np.log(count(posterior, end > 0) / count(posterior, end < 0)) / 2
+        inner, outer = (np.log(count(posterior, place) / count(by_lot, place)) for place in (middle, end != 0))
+        central = (inner - outer)[graph.fact_attribute] * middle
+        central -= np.maximum.reduceat(central, graph.item_bounds[:-1])[item]
+        return np.asarray(skew[graph.fact_attribute] * end + central)
 
     def _wrong_pairs(self, weight: Floats) -> list[tuple[Floats, Floats]]:
         """For each kind of error and each fact as the truth: the pairs of wrong votes that agree, and all pairs."""

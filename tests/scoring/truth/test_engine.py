@@ -26,9 +26,13 @@ def stated(*values):
         (worlds.copiers_in_a_crowd, 0.3),
         (worlds.a_large_ring, 0.3),
         (worlds.camps, 0.15),
+        (worlds.a_stale_minority, -0.01),
         (worlds.misleading_items, -0.03),
         (worlds.leaning, 0.1),
         (worlds.few_labels_each, -0.01),
+        (worlds.an_even_crowd, -0.01),
+        (worlds.ratings, 0.03),
+        (worlds.fine_ratings, 0.09),
         (worlds.noisy_numbers, 0.3),
         (worlds.specialists, 0.05),
     ],
@@ -47,6 +51,31 @@ def test_confidence_is_a_probability(make):
 def test_a_crowd_that_errs_together_is_not_sure():
     facts = reconcile(worlds.misleading_items(Random(7)).claims).facts
     assert fmean(fact.confidence for fact in facts) < 0.85
+
+
+def test_a_crowd_is_not_thought_to_err_together_because_its_sources_leave_labels_unused():
+    random, labels = Random(7), "abcdefghij"
+    answers = {(f"o{number}", "a"): random.choice(labels) for number in range(800)}
+    claims = [
+        (f"s{number}", *item, answer if random.random() < 0.6 else random.choice(labels))
+        for item, answer in answers.items()
+        for number in random.sample(range(1000), 4)
+    ]
+    assert grade(reconcile(claims), answers)[0].calibration_error < 0.1
+
+
+def test_a_majority_that_may_be_accurate_or_a_ring_wins_in_doubt():
+    truth = reconcile(worlds.a_stale_minority(Random(7)).claims)
+    disputed = [fact for fact in truth.facts if all(source.startswith("fresh") for source in fact.sources)]
+    assert 0.4 < fmean(fact.confidence for fact in disputed) < 0.7
+    assert all(max(c.confidence for c in truth.candidates(f.object, "a")) == f.confidence for f in disputed)
+
+
+def test_a_prior_or_known_answers_can_show_that_such_a_majority_is_a_ring():
+    claims = worlds.a_stale_minority(Random(7)).claims
+    known = {(name, attribute): value for source, name, attribute, value in claims[:200] if source == "stale0"}
+    for evidence in ({"prior": {f"stale{number}": 0.9 for number in range(4)}}, {"known": known}):
+        assert reconcile(claims, **evidence).sources[0].source.startswith("stale")
 
 
 @pytest.mark.parametrize("removed", ["careful0", "careful4", "careless0 mirror0"])
