@@ -96,7 +96,7 @@ def test_a_hundred_unreliable_sites_do_not_outvote_three_reliable_ones(database,
     shared = [book("Ada Quill", f"Volume {n}", identifier=None) for n in range(12)]
     crowd = [page(f"seller{n}", 0.1 + n / 300, say(wrong), *shared) for n in range(100)]
     clinics = [page(f"clinic{n}", 0.9, say(right)) for n in range(3)]
-    fact = settle(database, crowd + clinics)[0]
+    (fact,) = (fact for fact in settle(database, crowd + clinics) if not fact["object"].startswith("Volume"))
     assert (fact["value"], fact["sources"], fact["votes"], fact["disputed"]) == (
         right,
         3,
@@ -238,9 +238,9 @@ def test_a_refresh_uses_the_trust_and_names_last_computed(database):
     defining = page("clinic", 0.9, alias("HBO", "hyperbaric oxygen"), treats("no", "hyperbaric oxygen"))
     reconcile(database, [*known, page("bad", None, *tales("Bo Reed")), defining])
     new = [page("good.example/2", None, book("Cy Stone")), page("bad.example/2", None, book("Al Birch"))]
-    refresh(database, [*new, page("other", 0.9, treats("no", "HBO"))])
+    refresh(database, [*new, *(page(name, 0.9, treats("no", "HBO")) for name in ("other", "third"))])
     assert facts(database, names=["fundamental algorithm"])[0]["value"] == "Cy Stone"
-    assert [fact["votes"] for fact in facts(database, kinds=["treatment"])] == [2]
+    assert [fact["votes"] for fact in facts(database, kinds=["treatment"])] == [3]
     with database.read() as connection:
         names = ["hyperbaric oxygen", "hbo"]
         assert aliases_of(connection, [*names, "zinc"]) == dict.fromkeys(names, names)

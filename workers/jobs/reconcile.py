@@ -105,6 +105,8 @@ def _refresh_treatments(database: Database, ids: set[int]) -> None:
         for question in questions
         if question.item.id in known or question.sites >= FEWEST_SITES
     ][:REFRESHED_TREATMENTS]
+    if not asked:
+        return
     # Reading takes too long for a transaction that writes.
     settled = Reconciliation(answered(database, asked)).facts
     with database.write() as connection:
