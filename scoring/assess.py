@@ -8,15 +8,13 @@ from typing import Self
 import orjson
 
 from veracity.corpus.errors import Unreadable, describe
-from veracity.corpus.records import TREATMENT, Assessment, Claim, Document, LinkContext
+from veracity.corpus.records import Assessment, Document, LinkContext
 from veracity.scoring.claims import Subjects, extract_claims, load_subjects
-from veracity.scoring.claims.stances import read_claims
 from veracity.scoring.duplicates import fingerprint
 from veracity.scoring.features import FeatureExtractor, join_context
 from veracity.scoring.models.judging import Model
 from veracity.scoring.options import ScoringOptions
 from veracity.scoring.parsing import parse
-from veracity.scoring.reader import read
 from veracity.scoring.signals import read_signals
 
 log = logging.getLogger(__name__)
@@ -27,7 +25,7 @@ class Assessor:
     model: Model
     extractor: FeatureExtractor
     subjects: Subjects
-    reads_treatments: bool = True
+    finds_treatments: bool = True
 
     @classmethod
     def load(cls, model: Model, options: ScoringOptions) -> Self:
@@ -40,7 +38,8 @@ class Assessor:
     ) -> list[Assessment | Unreadable]:
         """One result for each document. A document that cannot be read, for whatever cause, fails alone.
 
-        With `contexts`, the model is shown each one's inlinks and search rank too.
+        With `contexts`, the model is shown each one's inlinks and search rank too. Treatment claims are left
+        unread, since one reading costs more than all the rest of a page.
         """
         try:
             return list(self._assess(documents, contexts))
@@ -53,19 +52,13 @@ class Assessor:
                 return [Unreadable(describe(error))]
             return [self.assess([document], contexts[n : n + 1])[0] for n, document in enumerate(documents)]
 
-    def read(self, claims: Sequence[Claim]) -> list[Claim]:
-        """`assess` leaves treatment claims unread, since one reading costs more than all the rest of a page."""
-        if self.reads_treatments:
-            return read_claims(claims, read)
-        return [claim for claim in claims if claim.kind != TREATMENT]
-
     def _assess(self, documents: Sequence[Document], contexts: Sequence[LinkContext]) -> list[Assessment]:
         pages = [parse(document) for document in documents]
         signals = [read_signals(page) for page in pages]
         features = self.extractor.extract(pages, signals)
         shown = join_context(features, [page.url for page in pages], contexts) if contexts else features
         judgements = self.model.judge(pages, shown)
-        claims = [extract_claims(page, self.subjects) for page in pages]
+        claims = [extract_claims(page, self.subjects, treatments=self.finds_treatments) for page in pages]
         return [
             Assessment(
                 url=page.url,

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from benchmarks.claims.markup import parsed
 from benchmarks.reference import read_jsonl
-from veracity.corpus.records import HELPS, NO, UNCLEAR, Document
-from veracity.scoring.claims.treatment import Aim
+from veracity.corpus.records import HELPS, NO, UNCLEAR, Aim, Document
 from veracity.scoring.parsing import ParsedPage, parse
 from veracity.scoring.text.sentences import sentence_bounds
 

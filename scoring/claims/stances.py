@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from veracity.corpus.records import HELPS, NO, TREATMENT, UNCLEAR, UNREAD, Claim
+from veracity.corpus.records import HELPS, NO, TREATMENT, UNCLEAR, UNREAD, Aim, Claim
 from veracity.scoring.claims.names import name_key
 from veracity.scoring.claims.synonyms import usual_name
-from veracity.scoring.claims.treatment import Aim, Treatment
+from veracity.scoring.claims.treatment import Treatment
 from veracity.scoring.reader import Read, Stance
 from veracity.scoring.reader.stances import SURE_ENOUGH
 

@@ -121,7 +121,9 @@ def test_quantities(corpus, statement, expected):
         corpus,
         "Adults must not take more than 4,000 mg of paracetamol a day.",
         "The maximum daily dose of paracetamol is 4 g for adults and 2 g for children.",
+        "Children must not take more than 2 g of paracetamol a day.",
         "The incubation period of measles is 10-12 days.",
+        "Measles has an incubation period of 10 to 12 days.",
     )
     assert answer(corpus, statement) == expected
 

@@ -97,6 +97,25 @@ class Status(StrEnum):
     UNCONFIRMED = "unconfirmed"
 
 
+class Aim(StrEnum):
+    """What does not cure may still help, so each of these makes a claim of its own."""
+
+    HELP = "helps with"
+    PREVENT = "prevents"
+    CURE = "cures"
+
+
+AIM_SUFFIXES = {Aim.PREVENT: " (prevention)", Aim.CURE: " (cure)"}
+
+
+def condition_and_aim(attribute: str) -> tuple[str, Aim]:
+    """From the attribute of a treatment's claim or fact."""
+    for aim, suffix in AIM_SUFFIXES.items():
+        if attribute.endswith(suffix):
+            return attribute.removesuffix(suffix), aim
+    return attribute, Aim.HELP
+
+
 def treatment_status(claimed: str, settled: str) -> Status:
     if not {claimed, settled} <= {HELPS, NO}:
         return Status.UNCONFIRMED

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 WEB_SCHEMES = ("http://", "https://")
+ROWS_SITE = "rows:"
+"""Begins the site of the rows of one file that have no address."""
 
 
 def normalise(reference: str, base: str | None = None) -> str | None:

@@ -17,7 +17,7 @@ from veracity.corpus.archive.segment_writer import payload_digest
 from veracity.corpus.errors import Unreadable, VeracityError, describe
 from veracity.corpus.media import MAX_DOCUMENT_BYTES, TYPE_BY_SUFFIX
 from veracity.corpus.records import Document
-from veracity.corpus.urls import typed_url
+from veracity.corpus.urls import ROWS_SITE, typed_url
 from veracity.io.rows.formats import SUFFIXES
 from veracity.io.rows.records import fold
 from veracity.io.rows.streaming import rows_of
@@ -161,7 +161,7 @@ def _content_address(body: bytes) -> str:
 def _source(path: Path) -> str | None:
     """Tells files apart without putting their folders into every export."""
     digest = sha256(bytes(path.resolve())).hexdigest()[:8]
-    return f"rows:{quote(bytes(path).rpartition(b'/')[2][:60])}:{digest}".lower() if path.is_file() else None
+    return f"{ROWS_SITE}{quote(bytes(path).rpartition(b'/')[2][:60])}:{digest}".lower() if path.is_file() else None
 
 
 def _visit(url: str) -> Visit:

@@ -74,7 +74,7 @@ def _fact_for_reading(fact: Row) -> Row:
     return {
         "object": fact["object"],
         "attribute": fact["attribute"],
-        "value": value_in_words(fact["kind"], fact["value"]),
+        "value": value_in_words(fact, fact["value"]),
         "confidence": f"{fact['confidence']:.2f}",
         "sites that agree": f"{fact['sources']} of {fact['votes']}",
     }

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta, timezone
 from typing import Any
 
 from veracity.corpus.errors import VeracityError
-from veracity.corpus.urls import host_of, site_of, typed_url
+from veracity.corpus.urls import ROWS_SITE, host_of, site_of, typed_url
 from veracity.scoring.values.dates import MONTH, Moment, read_date
 from veracity.scoring.values.times import take_moment
 
@@ -58,6 +58,8 @@ def _calendar_date(text: str) -> tuple[datetime, str]:
 
 def typed_site(text: str) -> str:
     """A site is a registered domain. A part of one is refused, since taking the whole for it would do too much."""
+    if text.startswith(ROWS_SITE):
+        return text
     try:
         url = typed_url(text)
     except VeracityError:

@@ -1,9 +1,10 @@
 """The product's names for things, in a reader's words."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from veracity.corpus.archive.entries import Drop
-from veracity.corpus.records import PageType, Verdict
+from veracity.corpus.records import HELPS, NO, TREATMENT, Aim, PageType, Verdict, condition_and_aim
 
 
 class Wording(NamedTuple):
@@ -49,7 +50,12 @@ CHECKS = {
 CHECK_STATES = {"found": "Yes", "not_found": "Not found", "unknown": "Cannot tell"}
 
 CLAIM_STATUSES = {"supported": "Supported", "contradicted": "Contradicted", "unconfirmed": "Unconfirmed"}
-STANCES = {"helps": "Helps", "no": "Does not help", "unclear": "Unclear"}
+AIMS = {Aim.HELP: "for", Aim.PREVENT: "to prevent", Aim.CURE: "to cure"}
+STANCES = {
+    Aim.HELP: {HELPS: "helps", NO: "does not help"},
+    Aim.PREVENT: {HELPS: "prevents it", NO: "does not prevent it"},
+    Aim.CURE: {HELPS: "cures it", NO: "does not cure it"},
+}
 
 ANSWERS = {
     "supported": "The evidence supports this",
@@ -96,6 +102,16 @@ ERRORS = {
 }
 
 
-def value_in_words(kind: str, value: str) -> str:
-    """A fact's value. A treatment's is a stance, and a bare "no" would puzzle a reader."""
-    return STANCES[value].lower() if kind == "treatment" else value
+def attribute_in_words(about: Mapping[str, Any], plain_joint: str) -> tuple[str, str]:
+    """What joins the object of a fact or a claim to its attribute, and the attribute."""
+    if about["kind"] != TREATMENT:
+        return plain_joint, about["attribute"].replace("_", " ")
+    condition, aim = condition_and_aim(about["attribute"])
+    return f" {AIMS[aim]} ", condition
+
+
+def value_in_words(about: Mapping[str, Any], value: str) -> str:
+    """A treatment's value is a stance, and a bare "no" would puzzle a reader."""
+    if about["kind"] != TREATMENT:
+        return value
+    return STANCES[condition_and_aim(about["attribute"])[1]].get(value, "unclear")

@@ -7,7 +7,7 @@ from typing import TextIO
 
 from veracity.corpus.page_fields import Page
 from veracity.io.output import printable
-from veracity.io.wording import CHECK_STATES, CHECKS, value_in_words
+from veracity.io.wording import CHECK_STATES, CHECKS, attribute_in_words, value_in_words
 
 _WIDEST = 100
 _CLAIMS_SHOWN = 10
@@ -67,8 +67,7 @@ def _claims(page: Page) -> Iterator[Line]:
     if claims:
         yield 0, "What it claims (not checked against other pages)"
     for claim in claims[:_CLAIMS_SHOWN]:
-        joint = " for" if claim["kind"] == "treatment" else ","
-        yield 2, f"{claim['object']}{joint} {claim['attribute']}: {value_in_words(claim['kind'], claim['value'])}"
+        yield 2, f"{claim['object']}{''.join(attribute_in_words(claim, ', '))}: {value_in_words(claim, claim['value'])}"
         yield 4, f"“{claim['evidence']}”"
     if len(claims) > _CLAIMS_SHOWN:
         yield 2, f"and {len(claims) - _CLAIMS_SHOWN} more, which --format jsonl lists"

@@ -32,8 +32,12 @@ def to_store(assessor: "Assessor", entries: Sequence[Given | Encoded]) -> Iterat
 
 
 def to_show(assessor: "Assessor", entries: Sequence[Given | Encoded]) -> Iterator[Page | Dropped]:
+    from veracity.scoring.claims.stances import read_claims
+    from veracity.scoring.reader import read
+
     for result in to_store(assessor, entries):
         if isinstance(result, Dropped):
             yield result
         else:
-            yield scored_page(result.visit, replace(result.assessment, claims=assessor.read(result.assessment.claims)))
+            claims = read_claims(result.assessment.claims, read)
+            yield scored_page(result.visit, replace(result.assessment, claims=claims))

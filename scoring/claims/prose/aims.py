@@ -2,8 +2,8 @@
 
 import re
 
+from veracity.corpus.records import Aim
 from veracity.scoring.claims.prose.lexicon import lexicon
-from veracity.scoring.claims.treatment import Aim
 
 _CUE = re.compile(
     r"""\b(?:(?P<PREVENT>prevent|prophyla|protect|risk|avoid|ward|stav|at\ bay|less\ likely|chances?\ of|incidence)

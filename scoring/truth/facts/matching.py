@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import combinations
 
-from veracity.corpus.records import TREATMENT, Claim, is_reliable
+from veracity.corpus.records import TREATMENT, Aim, Claim, is_reliable
 from veracity.scoring.claims.names import name_key
 from veracity.scoring.claims.synonyms import usual_name
-from veracity.scoring.claims.treatment import Aim, Treatment
+from veracity.scoring.claims.treatment import Treatment
 
 ALIAS = "alias"
 HEALTH_KINDS = frozenset({TREATMENT, "quantity", "drug", "condition"})

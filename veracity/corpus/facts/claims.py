@@ -16,6 +16,8 @@ from veracity.corpus.schema.pages import claims
 ReadClaims = Callable[[Sequence[Claim]], list[Claim]]
 """Gives one page's treatment claims their stances, and drops those that have none."""
 
+_OF_FACT = ("value", "confidence", "sources", "votes")
+
 
 def claims_of(connection: Connection, page_ids: Collection[int], read: ReadClaims | None) -> dict[int, list[Claim]]:
     """Without `read`, treatment claims are left out. A stored stance is never shown: only the reader gives one."""
@@ -45,7 +47,7 @@ def checked_claims(
 ) -> dict[int, list[dict[str, Any]]]:
     """Each page's claims with their `status` and `fact`. One made since the last reconciling is `unconfirmed`."""
     settled = (facts.c.generation == statements.c.generation) & (facts.c.id == statements.c.fact_id)
-    of_fact = [facts.c[name].label(f"fact_{name}") for name in ("value", "confidence", "sources")]
+    of_fact = [facts.c[name].label(f"fact_{name}") for name in _OF_FACT]
     query = select(statements, *of_fact).join_from(statements, facts, settled)
     query = query.where(statements.c.generation == current(connection))
     rows = (row for ids in batches(page_ids) for row in connection.execute(query.where(statements.c.page_id.in_(ids))))
@@ -55,7 +57,7 @@ def checked_claims(
         if (row := reconciled.get((page_id, _key(claim)))) is None:
             return shown_claim(claim) | {"status": Status.UNCONFIRMED.value, "fact": None}
         status = treatment_status(claim.value, row.fact_value).value if claim.kind == TREATMENT else row.status
-        fact = {name: getattr(row, f"fact_{name}") for name in ("value", "confidence", "sources")}
+        fact = {name: getattr(row, f"fact_{name}") for name in _OF_FACT}
         return shown_claim(claim) | {"status": status, "fact": {"id": str(row.fact_id), **fact}}
 
     made = claims_of(connection, page_ids, read)

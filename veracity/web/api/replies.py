@@ -70,6 +70,7 @@ class SettledValue(Reply):
     value: str
     confidence: float
     sources: int
+    votes: int
 
 
 class CheckedClaim(Claim):

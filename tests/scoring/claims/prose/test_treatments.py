@@ -2,13 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from veracity.corpus.records import UNREAD
+from veracity.corpus.records import UNREAD, Aim
 from veracity.scoring.claims.prose import prose_claims
 from veracity.scoring.claims.prose.aims import aim_of
 from veracity.scoring.claims.prose.lexicon import written_lexicon
 from veracity.scoring.claims.prose.sentences import read_sentence
 from veracity.scoring.claims.prose.treatments import LONGEST_EVIDENCE, MOST_CLAIMS
-from veracity.scoring.claims.treatment import Aim
 from veracity.scoring.parsing.page import ParsedPage
 
 
