@@ -8,10 +8,7 @@ import typer
 from veracity.corpus.errors import VeracityError
 from veracity.terminal.messages import tell
 
-app = typer.Typer()
 
-
-@app.command()
 def stance(
     source: Annotated[
         Path, typer.Argument(metavar="FILE", help="Rows with `statement` and `text`; - is standard input.")
