@@ -11,6 +11,12 @@ LEAFLET = (
     "Antibiotics do not help colds, because colds are caused by viruses. "
     "See a doctor if your symptoms last for more than three weeks, or if you have a high fever or chest pain."
 )
+SECOND_OPINION = (
+    "Most adults catch two or three colds a year, and the infection usually clears up without any treatment. "
+    "Trials have shown that antibiotics do not work for colds. "
+    "Speak to your doctor or nurse if a cough or a fever gets worse, or if breathing becomes difficult."
+)
+"""Agrees with LEAFLET in other words, since a fact about a treatment needs two independent sites."""
 
 
 @dataclass

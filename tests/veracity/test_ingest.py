@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.veracity.operations.gathering.test_crawl import outcomes, record_types
-from tests.web import LEAFLET, page
+from tests.web import LEAFLET, SECOND_OPINION, page
 
 pytestmark = pytest.mark.every_store
 
@@ -14,7 +14,7 @@ def test_files_of_every_kind_go_in_once_and_nothing_is_fetched(command, web, tmp
     (folder / "inner" / "Page.HTML").write_text(page("http://a.example/link").body)
     (folder / "notes.txt").write_text(LEAFLET)
     (folder / "logo.png").write_bytes(b"\x89PNG")
-    rows = [{"url": "http://a.example/", "title": "Colds", "text": LEAFLET}, {"html": page().body}]
+    rows = [{"url": "http://a.example/", "title": "Colds", "text": SECOND_OPINION}, {"html": page().body}]
     (folder / "rows.jsonl").write_text("\n".join([json.dumps(rows[0]), "", "{broken", json.dumps(rows[1])]))
 
     report = command.rows("ingest", folder)
@@ -25,7 +25,7 @@ def test_files_of_every_kind_go_in_once_and_nothing_is_fetched(command, web, tmp
 
     pages = command.rows("export", "pages")
     assert [row["verdict"].endswith("_reliable") for row in pages] == [True] * 4
-    assert ("Antibiotics", "no") in {(fact["object"], fact["value"]) for fact in command.rows("export", "facts")}
+    assert ("antibiotics", "no") in {(fact["object"].lower(), fact["value"]) for fact in command.rows("export", "facts")}
     assert web.requests == []
 
 

@@ -35,13 +35,14 @@ from veracity.operations import export as operation
 from veracity.operations.session import Reporter
 from veracity.operations.upkeep.delete import delete, targets_of
 from veracity.operations.upkeep.move import move
+from veracity.scoring.options import ScoringOptions
 from veracity.settings import load_settings
 
 SECRET = "quokkazebra"
 PRIVATE = (
     f"Zinc helps the common cold in {SECRET} adults. Researchers found that the {SECRET} trial reduced symptoms. "
     "Patients with a fever or a cough should see a doctor, since an infection of the chest needs treatment. "
-    "Most people recover within a week, and the illness rarely causes any lasting harm to their health."
+    "Antibiotics do not work for colds. Most people recover within a week, and the illness rarely causes any lasting harm to their health."
 )
 PAGES = {
     "http://opted.example/": page(text=PRIVATE, head='<meta name="robots" content="noai">'),
@@ -79,7 +80,9 @@ def copy(searched, tmp_path, stores):
 
 def export(corpus, what, path, distinct=False, opted_out_text=False, **filters):
     chosen = operation.select_pages(corpus, page_filter(**filters), distinct=distinct, opted_out_text=opted_out_text)
-    operation.export(corpus, what, chosen, operation.Details(), Destination.of(None, path, operation.formats_of(what)))
+    to = Destination.of(None, path, operation.formats_of(what))
+    with operation.with_treatments(corpus, chosen, ScoringOptions()) as reading:
+        operation.export(corpus, what, reading, operation.Details(), to)
     if path.suffix == ".parquet":
         return pq.read_table(path).to_pylist()
     data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()

@@ -18,7 +18,7 @@ from standardwebhooks import Webhook
 
 from tests.command import eventually
 from tests.daemon import Daemon, Engine, command_for
-from tests.web import LEAFLET, Reply, Web, in_turn, page, redirect
+from tests.web import LEAFLET, SECOND_OPINION, Reply, Web, in_turn, page, redirect
 from veracity.corpus.home import Corpus
 from veracity.corpus.pages.versions import FIRST_INTERVAL, versions_of
 from veracity.corpus.schema.pages import pages
@@ -59,7 +59,7 @@ def corpus(daemon):
 def crawled(daemon, web):
     web.pages["http://clinic.example/"] = page("/colds", "/private", "/missing", title="Clinic", text="Welcome. " * 50)
     web.pages["http://clinic.example/colds"] = page("/", title="Colds")
-    web.pages["http://library.example/colds"] = page(title="About colds", text=f"Our librarians write. {LEAFLET[150:]}")
+    web.pages["http://library.example/colds"] = page(title="About colds", text=SECOND_OPINION)
     web.pages["http://clinic.example/private"] = page(title="Not for reuse", head=OPTED_OUT)
     return daemon.ended(daemon.submit("/crawls", urls=["http://clinic.example/", "http://library.example/colds"]))
 
@@ -211,20 +211,19 @@ def test_a_receiver_that_hangs_holds_up_nothing_and_one_that_fails_is_given_up(d
 
 
 def test_a_search_lists_its_hits_at_once_and_ends_with_their_facts(daemon, web):
-    urls = ["http://first.example/", "http://second.example/missing"]
+    urls = ["http://first.example/", "http://second.example/missing", "http://third.example/"]
     web.pages[urls[0]] = page(text=f"Honey helps a cough. {LEAFLET}")
+    web.pages[urls[2]] = page(text=f"Honey is an effective treatment for a cough. {SECOND_OPINION}")
     web.pages.hits |= {"cough": urls, "nothing at all": []}
     job_id = daemon.submit("/searches", query="cough")
-    assert len(daemon.get(f"/jobs/{job_id}/hits")["items"]) == 2
+    assert len(daemon.get(f"/jobs/{job_id}/hits")["items"]) == 3
 
     assert daemon.ended(job_id)["failures"] == {"not_found": 1}
     hits = checked(replies.Listing[replies.Hit], daemon.get(f"/jobs/{job_id}/hits"))["items"]
-    assert [(hit["url"], hit["rank"], hit["left_out"]) for hit in hits] == [
-        (urls[0], 1, None),
-        (urls[1], 2, "not_found"),
-    ]
+    shown = [(hit["url"], hit["rank"], hit["left_out"]) for hit in hits]
+    assert (sorted(shown[:2]), shown[2]) == ([(urls[0], 1, None), (urls[2], 3, None)], (urls[1], 2, "not_found"))
     assert [fact["value"] for fact in daemon.get("/facts", object="HONEY")["items"]] == ["helps"]
-    assert [stored["url"] for stored in daemon.get("/pages", query="cough")["items"]] == urls[:1]
+    assert sorted(stored["url"] for stored in daemon.get("/pages", query="cough")["items"]) == urls[::2]
 
     empty = daemon.ended(daemon.submit("/searches", query="nothing at all"))
     assert (empty["state"], empty["label"], empty["scored"]) == ("done", "nothing at all", 0)
@@ -258,15 +257,18 @@ def test_a_crawl_ends_with_pages_sites_and_facts_to_page_through(daemon, crawled
     assert "clinic.example" in {quote["site"] for rival in fact["rivals"] for quote in rival["evidence"]}
 
 
-def test_text_and_quotes_of_a_page_that_opts_out_are_given_only_on_request(daemon, crawled):
-    url = "http://clinic.example/private"
+def test_text_and_quotes_of_a_page_that_opts_out_are_given_only_on_request(daemon, crawled, web):
+    url = "http://closed.example/"
+    text = "Patients often ask their doctor for medicine. Antibiotics do not help colds. A virus is the cause, and the "
+    web.pages[url] = page(text=text + "infection passes in a week with rest, whatever the treatment.", head=OPTED_OUT)
+    job = daemon.ended(daemon.submit("/crawls", urls=[url]))
     fact_id = next(
         c["fact"]["id"] for c in daemon.get(f"/pages/{url_id(url)}")["claims"] if c["object"] == "Antibiotics"
     )
 
     def views(**asked):
         rivals = daemon.get(f"/facts/{fact_id}", **asked)["rivals"]
-        results = daemon.get(f"/jobs/{crawled['id']}/results", **asked)["items"]
+        results = daemon.get(f"/jobs/{job['id']}/results", **asked)["items"]
         yield daemon.get("/pages", url=url, text=True, **asked)
         yield daemon.get(f"/pages/{url_id(url)}", text=True, **asked)
         yield [result for result in results if result["id"] == url]

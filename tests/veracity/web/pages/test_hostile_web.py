@@ -9,12 +9,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.command import Command
-from tests.web import LEAFLET, Reply, Web, page
+from tests.web import LEAFLET, SECOND_OPINION, Reply, Web, page
 from veracity.web.pages.rendering import _templates
 
 MARKUP = """"'><img id=planted src=/planted><script>document.title=1</script>{{7*7}}"""
 TITLE = f"{MARKUP} \u202e{'W' * 70}"
 TEXT = escape(f"{LEAFLET} Zinc lozenges shorten the common cold {MARKUP}.")
+LATE_TEXT = f"{SECOND_OPINION} Zinc lozenges are an effective treatment for the common cold."
 URLS = ["http://one.example/", "http://two.example/", "http://slow.example/", "http://missing.example/"]
 slow_site_may_answer = threading.Event()
 
@@ -32,7 +33,7 @@ def origin(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("hostile")
     with Web() as web:
         web.pages = Pages({url: page(URLS[0], title=escape(TITLE), text=TEXT) for url in URLS[:2]})
-        web.pages[URLS[2]] = lambda _: slow_site_may_answer.wait(100) and page(title="Late")
+        web.pages[URLS[2]] = lambda _: slow_site_may_answer.wait(100) and page(title="Late", text=LATE_TEXT)
         (folder / "settings.toml").write_text(
             f"fetch.proxy = '{web.address}'\ninlinks.providers = []\n"
             "crawl = {allow_private = true, delay = 0, timeout = 100}\n"
