@@ -79,3 +79,12 @@ def test_it_is_rescored_and_takes_new_pages(old):
         PRINTED["export facts --kind book"], FACT
     )
     old("check")
+
+
+def test_its_treatments_are_no_answers_until_they_are_read_anew(old):
+    assert old.rows("export", "facts", "--kind", "treatment") == []
+    assert "rescore --outdated" in old("status").stderr
+    old("rescore", "--outdated")
+    assert "rescore" not in old("status").stderr
+    facts = old.rows("export", "facts", "--kind", "treatment")
+    assert ("antibiotics", "no") in {(fact["object"].lower(), fact["value"]) for fact in facts}

@@ -14,7 +14,9 @@ from veracity.scoring.claims.treatment import Treatment
 from veracity.scoring.reader import read
 from veracity.scoring.verify.witnesses import MOST_READINGS
 from veracity.workers.evidence import kept_reader
+from veracity.workers.evidence.treatments import read_ahead
 from veracity.workers.jobs.periodic import write_generation
+from veracity.workers.queues import Queues
 
 ADVERT = (
     "Garlic cures cancer in weeks, as thousands of our happy customers have found. Order your own jar today and see."
@@ -283,3 +285,19 @@ def test_search_gathers_pages_first(command, web):
         command.env |= {"VERACITY_SEARCH_ENGINES": "searxng", "VERACITY_SEARCH_SEARXNG_URL": engine.url}
         (row,) = command.rows("verify", "--search", "Does ginger help nausea?")
     assert [one["url"] for one in row["evidence"]] == ["http://a.example/"]
+
+
+def test_what_other_workers_read_ahead_is_not_read_again(corpus, redis, keys, monkeypatch):
+    remedies = [f"remedy{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"]
+    store(corpus.database, [page(f"{name}{n}", 0.9, treats("helps", name)) for name in remedies for n in range(2)])
+    made, queues = [], Queues(redis, keys)
+    monkeypatch.setattr(kept_reader, "read", lambda pairs: made.extend(pairs) or read(pairs))
+
+    def share(statements):
+        queues.share_reading(statements)
+        for job in queues.reading.jobs:
+            read_ahead(corpus.database, job.args)
+        assert made
+
+    write_generation(corpus.database, share)
+    assert len(made) == len(set(made)) == 2 * len(remedies)

@@ -386,3 +386,11 @@ def test_the_examples_in_the_docs_run(daemon, web, crawled, tmp_path):
     headers, body = eventually(lambda: seen)[0]
     assert names["is_genuine"](headers, body, b"a secret of plain text")
     assert not names["is_genuine"](headers, body + b" ", b"a secret of plain text")
+
+
+def test_stance_gives_what_the_command_gives(daemon):
+    row = {"statement": "Do antibiotics help colds?", "text": LEAFLET}
+    said = checked(replies.Stance, daemon.http.post("/stance", json=row).json())
+    (expected,) = daemon.command.rows("stance", "-", stdin=json.dumps(row))
+    assert (said["stance"], said["probability"]) == ("refutes", expected["probability"])
+    assert daemon.http.post("/stance", json=row | {"text": " "}).status_code == 422
