@@ -10,7 +10,6 @@ import re
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from statistics import fmean
@@ -37,8 +36,8 @@ from veracity.scoring.reader.network import (
     VERSION_FILE,
     VOCABULARY_FILE,
     joined,
+    paired,
     pieces_by_word,
-    pieces_of,
 )
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
@@ -77,8 +76,7 @@ def pruned_vocabulary(texts: Iterable[str]) -> tuple[str, list[int]]:
 
 
 def pair_examples(tokenizer: CompiledTokenizer, pairs: Iterable[Pair]) -> list[Example]:
-    pieces = partial(pieces_of, tokenizer)
-    return [Example(joined(pieces(p.passage), pieces(p.statement)), list(Stance).index(p.stance)) for p in pairs]
+    return [Example(paired(tokenizer, p.statement, p.passage), list(Stance).index(p.stance)) for p in pairs]
 
 
 def statement_examples(tokenizer: CompiledTokenizer, pairs: Sequence[Pair]) -> list[Example]:

@@ -8,7 +8,9 @@ from veracity.scoring.claims.names import name_key
 from veracity.scoring.claims.synonyms import usual_name
 from veracity.scoring.claims.treatment import Treatment
 from veracity.scoring.reader import Read, Stance
-from veracity.scoring.reader.stances import SURE_ENOUGH
+
+SURE_ALONE = 0.85
+"""More than a reading needs to count in `verify`, where other sites outweigh a mistake."""
 
 _VALUES = {Stance.SUPPORTS: HELPS, Stance.REFUTES: NO, Stance.OPEN: UNCLEAR}
 
@@ -25,7 +27,7 @@ def read_claims(claims: Sequence[Claim], read: Read) -> list[Claim]:
     sure = [
         (at, reading)
         for at, reading in zip(unread, readings, strict=True)
-        if reading.stance in _VALUES and reading.probability >= SURE_ENOUGH
+        if reading.stance in _VALUES and reading.probability >= SURE_ALONE
     ]
     sure.sort(key=lambda one: (one[1].stance is not Stance.REFUTES, -one[1].probability))
     stated = {_pair(claim) for claim in claims if claim.kind == TREATMENT and not _is_unread(claim)}

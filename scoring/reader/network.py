@@ -21,6 +21,7 @@ LONGEST_INPUT = 128
 
 _START, _SEPARATOR = 1, 2
 _MOST_CHARACTERS = 16 * LONGEST_INPUT
+_WORD = re.compile(r"\w+")
 
 
 class Reader:
@@ -52,12 +53,20 @@ class Reader:
         return [piece[1:] for piece in self._tokenizer.get_vocab() if piece.startswith("▁")]
 
     def _read(self, statement: str, passage: str) -> Reading:
-        logits, _, _ = self._run(joined(pieces_of(self._tokenizer, passage), pieces_of(self._tokenizer, statement)))
+        logits, _, _ = self._run(paired(self._tokenizer, statement, passage))
         odds = np.exp(logits - logits.max())
         return Reading(*(round(float(chance), 4) for chance in odds / odds.sum()))
 
     def _run(self, pieces: list[int]) -> list[NDArray[np.float32]]:
         return [output[0] for output in self._session.run(None, {"pieces": np.array([pieces], np.int64)})]
+
+
+def paired(tokenizer: "CompiledTokenizer", statement: str, passage: str) -> list[int]:
+    """The network's input for a pair. It cannot tell that "hiv" is "HIV", so words take the passage's capitals."""
+    theirs = _WORD.findall(passage[:_MOST_CHARACTERS])
+    spellings = {word.lower(): word for word in sorted(theirs)} | {word: word for word in theirs}
+    statement = _WORD.sub(lambda word: spellings.get(word[0]) or spellings.get(word[0].lower(), word[0]), statement)
+    return joined(pieces_of(tokenizer, passage), pieces_of(tokenizer, statement))
 
 
 def pieces_of(tokenizer: "CompiledTokenizer", text: str) -> list[int]:

@@ -1,8 +1,8 @@
 """The words by which a statement's passages are found, each with its synonyms."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations
 
@@ -10,12 +10,14 @@ from Stemmer import Stemmer
 
 from veracity.scoring.claims.names import name_key
 from veracity.scoring.claims.prose.lexicon import lexicon
+from veracity.scoring.claims.prose.sentences import read_sentence
 from veracity.scoring.text.tokens import fold
 from veracity.scoring.word_lists import stop_words
 
 MOST_NAMES, MOST_TERMS = 12, 6
 NEEDED = 0.3
 """A word that passages on the statement are less likely to have is not looked for."""
+SURELY_NEEDED = 0.8
 COVERED = 0.6
 """The share of the terms' weight that a passage must have to be read."""
 
@@ -32,6 +34,7 @@ class Term:
     names: tuple[str, ...]
     """As it was typed, then normalised, then its synonyms. Any one will do, if all its words are there."""
     weight: float = 1.0
+    is_required: bool = False
 
     @cached_property
     def stems(self) -> list[frozenset[str]]:
@@ -82,13 +85,37 @@ def terms_of(text: str, needs: Sequence[float], aliases: Aliases) -> list[Term]:
     ranked = sorted(terms.values(), key=lambda term: -term.weight)[:MOST_TERMS]
     # A statement relates two things at least, however little the second seems to be needed.
     kept = ranked[:2] + [term for term in ranked[2:] if term.weight >= NEEDED]
-    return [term for term in terms.values() if term in kept]
+    return _with_required([term for term in terms.values() if term in kept])
 
 
-def coverage(terms: Sequence[Term], present: Iterable[Term]) -> float:
-    """Zero unless two terms are there, or the only one."""
-    weights = [term.weight**2 for term in present]
-    return sum(weights) / sum(term.weight**2 for term in terms) if len(weights) >= min(2, len(terms)) else 0.0
+def _with_required(terms: Sequence[Term]) -> list[Term]:
+    """The reader may take what is said of one drug for another, so a passage must name the things themselves."""
+    needed = [term for term in terms if term.weight >= SURELY_NEEDED]
+    required = needed[:1] + [term for term in needed if _is_a_name(term.names[0])]
+    return [replace(term, is_required=term in required) for term in terms]
+
+
+def _is_a_name(text: str) -> bool:
+    """Of a treatment, of a condition that is more than a symptom, or of something rare."""
+    sentence = read_sentence(text)
+    return not set("TCn").isdisjoint(sentence.tags) and name_key(text) not in lexicon().symptoms
+
+
+def in_its_words(statement: str, terms: Sequence[Term], passage: str) -> str:
+    """The statement with each thing named as the passage names it. The reader knows few brands and abbreviations."""
+    words = fold(passage).decode("latin-1").split()
+    stems = {stem for at in range(len(words)) for stem in stems_at(words[at : at + 3])}
+    for term in terms:
+        if theirs := next((name for name in term.names if stems_of(name) and stems_of(name) <= stems), None):
+            statement = re.sub(rf"\b{re.escape(term.names[0])}\b", theirs.replace("\\", ""), statement)
+    return statement
+
+
+def coverage(terms: Sequence[Term], present: Collection[Term]) -> float:
+    """Zero unless the required terms are there, and two terms or the only one."""
+    if len(present) < min(2, len(terms)) or any(term.is_required and term not in present for term in terms):
+        return 0.0
+    return sum(term.weight**2 for term in present) / sum(term.weight**2 for term in terms) if terms else 0.0
 
 
 def sufficient_sets(terms: Sequence[Term]) -> list[tuple[Term, ...]]:

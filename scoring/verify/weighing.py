@@ -13,6 +13,8 @@ SURE = 0.65
 """The probability from which an answer takes a side."""
 FEWEST_SITES = 2
 """Reliable ones, on the side that wins."""
+MOST_OUTNUMBERED = 2
+"""No side wins against more than this many times as many reliable sites: its few may all have been misread."""
 CROWD_WEIGHT = 0.25
 """On each side, all the sites that are not judged reliable weigh no more than this together."""
 SETTLED_SITES, SETTLED = 8, 0.85
@@ -31,19 +33,19 @@ class Vote(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Scale:
-    """The parameters that `python -m benchmarks.answers DATA` fits."""
+    """The parameters that `python -m benchmarks.verify.answers DATA` fits."""
 
     endorsement: float
     """What a site that claims a benefit weighs beside an equally reliable one that denies it."""
     doubt: float
-    """The same for a site that calls a benefit unsettled. It counts against the benefit."""
+    """What a site that leaves the matter open adds to each side."""
     prior: float
     """Each side starts with this much, so that little evidence says little."""
     slope: float
     """The ratio of the two sides' weights, to this power, gives the odds."""
 
 
-FITTED = Scale(endorsement=0.4, doubt=0.3, prior=0.5, slope=1.5)
+FITTED = Scale(endorsement=0.15, doubt=0.2, prior=0.125, slope=1.5)
 
 
 class Weighing(NamedTuple):
@@ -69,7 +71,7 @@ def weigh(votes: Sequence[Vote], kind: Kind, scale: Scale = FITTED) -> Weighing:
 def is_settled(votes: Sequence[Vote], kind: Kind) -> bool:
     """Whether enough sites agree for reading to stop."""
     heard = sum(is_reliable(vote.reliability) for vote in votes)
-    return heard >= SETTLED_SITES and not 1 - SETTLED < _probability(votes, kind, FITTED) < SETTLED
+    return heard >= SETTLED_SITES and not 1 - SETTLED < weigh(votes, kind).probability < SETTLED
 
 
 def reliable_sites(votes: Sequence[Vote], side: Side) -> int:
@@ -78,16 +80,18 @@ def reliable_sites(votes: Sequence[Vote], side: Side) -> int:
 
 def _answer(votes: Sequence[Vote], probability: float) -> Answer:
     answer = Answer.SUPPORTED if probability >= SURE else Answer.REFUTED if probability <= 1 - SURE else Answer.UNCLEAR
-    return answer if answer in WINNER and reliable_sites(votes, WINNER[answer]) >= FEWEST_SITES else Answer.UNCLEAR
+    if answer not in WINNER:
+        return answer
+    own, rivals = (reliable_sites(votes, side) for side in (WINNER[answer], OPPOSITE[WINNER[answer]]))
+    return answer if own >= FEWEST_SITES and rivals <= MOST_OUTNUMBERED * own else Answer.UNCLEAR
 
 
 def _probability(votes: Sequence[Vote], kind: Kind, scale: Scale) -> float:
     if kind is Kind.NO_BENEFIT:
         return 1 - _probability([vote.opposed() for vote in votes], Kind.BENEFIT, scale)
     pro, contra, unsure = (_weight(votes, side) for side in Side)
-    if kind is Kind.BENEFIT:
-        pro, contra = scale.endorsement * pro, contra + scale.doubt * unsure
-    odds: float = ((pro + scale.prior) / (contra + scale.prior)) ** scale.slope
+    start = scale.prior + scale.doubt * unsure
+    odds: float = ((pro * (scale.endorsement if kind is Kind.BENEFIT else 1) + start) / (contra + start)) ** scale.slope
     return odds / (1 + odds)
 
 

@@ -11,7 +11,7 @@ from veracity.scoring.text.sentences import sentence_bounds
 from veracity.scoring.text.tokens import fold
 from veracity.scoring.verify.passages import Passage, best_passages
 from veracity.scoring.verify.results import Evidence, Side
-from veracity.scoring.verify.terms import Term
+from veracity.scoring.verify.terms import Term, in_its_words
 from veracity.scoring.verify.weighing import Vote, is_settled
 
 MOST_READINGS = 60
@@ -68,7 +68,8 @@ def hear(statement: str, kind: Kind, terms: Sequence[Term], pages: Iterable[Page
     while waiting and left > 0 and not is_settled([witness.vote for witness in witnesses], kind):
         now, waiting = waiting[:ROUND], waiting[ROUND:]
         left -= len(now)
-        for (page, passage), reading in zip(now, read([(statement, p.text) for _, p in now]), strict=True):
+        readings = read([(in_its_words(statement, terms, passage.text), passage.text) for _, passage in now])
+        for (page, passage), reading in zip(now, readings, strict=True):
             if reading.stance in SIDES and reading.probability >= 0.5:
                 witnesses.append(Witness(page, SIDES[reading.stance], passage.text, reading.probability))
         # A site that has only raised the matter may go on to take a side.

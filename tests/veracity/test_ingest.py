@@ -25,7 +25,9 @@ def test_files_of_every_kind_go_in_once_and_nothing_is_fetched(command, web, tmp
 
     pages = command.rows("export", "pages")
     assert [row["verdict"].endswith("_reliable") for row in pages] == [True] * 4
-    assert ("antibiotics", "no") in {(fact["object"].lower(), fact["value"]) for fact in command.rows("export", "facts")}
+    assert ("antibiotics", "no") in {
+        (fact["object"].lower(), fact["value"]) for fact in command.rows("export", "facts")
+    }
     assert web.requests == []
 
 

@@ -42,7 +42,8 @@ SECRET = "quokkazebra"
 PRIVATE = (
     f"Zinc helps the common cold in {SECRET} adults. Researchers found that the {SECRET} trial reduced symptoms. "
     "Patients with a fever or a cough should see a doctor, since an infection of the chest needs treatment. "
-    "Antibiotics do not work for colds. Most people recover within a week, and the illness rarely causes any lasting harm to their health."
+    "Antibiotics do not work for colds. "
+    "Most people recover within a week, and the illness rarely causes any lasting harm to their health."
 )
 PAGES = {
     "http://opted.example/": page(text=PRIVATE, head='<meta name="robots" content="noai">'),
