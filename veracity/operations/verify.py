@@ -15,7 +15,7 @@ from veracity.corpus.pages.fulltext import is_indexed, with_texts
 from veracity.corpus.records import TREATMENT
 from veracity.io.lists import read_list
 from veracity.operations.facts import fact_keys
-from veracity.scoring.claims.prose.aims import is_aim
+from veracity.scoring.claims.prose.sentences import read_sentence
 from veracity.scoring.reader import Kind, Read, shipped_reader
 from veracity.scoring.truth.facts.matching import key_of
 from veracity.scoring.verify.assertions import check_assertion
@@ -48,7 +48,9 @@ def search_query(statement: str) -> str:
     if understood.quantity:
         return " ".join([understood.quantity.thing, understood.quantity.what, *understood.quantity.population])
     terms = terms_of(understood.core, shipped_reader().outline(understood.core).needs, lambda _: {})
-    return " ".join(term.names[0] for term in terms if not is_aim(term.names[0])).lower() or understood.core
+    sentence = read_sentence(understood.core)
+    praise = {sentence.written(at) for tag in "VA" for at in sentence.places(tag)}
+    return " ".join(term.names[0] for term in terms if term.names[0] not in praise).lower() or understood.core
 
 
 def read_statements(path: Path) -> list[str]:

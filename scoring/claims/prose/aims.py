@@ -15,11 +15,6 @@ _CUE = re.compile(
 _VACCINE = re.compile(r"(?i)vaccin|immuni[sz]ation")
 
 
-def is_aim(word: str) -> bool:
-    """Whether it is a word for helping, preventing or curing, and names no thing."""
-    return " " not in word and _CUE.match(word) is not None and lexicon().tags.get(word.lower()) in ("V", "A")
-
-
 def aim_of(name: str, before: str, condition: str, after: str) -> Aim:
     """From the word that governs the condition, which stands between `before` and `after`."""
     if lexicon().tags.get(condition.lower()) in ("G", "M"):  # No one hopes to prevent sleep, or to cure blood pressure.
