@@ -10,12 +10,18 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
+from safetensors.torch import load_file
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import normalize
+from tokenizers import Tokenizer
 from torch.nn import functional
 
 from benchmarks.claims.labels import Label, Passage, labelled_passages, names_match, reference_passages
 from benchmarks.claims.plain import plain_passages
-from benchmarks.claims.vocabulary import unlabelled_texts, word_vectors
+from benchmarks.claims.vocabulary import unlabelled_texts, vocabulary_of
+from benchmarks.reader.build import BASE
 from veracity.scoring.claims.prose.excerpt import LISTS, LONGEST_NAME, MARK_VALUES, Excerpt
 from veracity.scoring.claims.prose.lexicon import lexicon
 from veracity.scoring.claims.prose.network import PAIR_MARK_VALUES, REACHES, Array, Network, Pairs, pairs_in
@@ -23,10 +29,10 @@ from veracity.scoring.claims.prose.page_text import Reading
 from veracity.scoring.claims.prose.topics import name_words
 from veracity.scoring.claims.prose.treatments import WEIGHTS_FILE, Finder, offsets, unknown_word
 
-WIDTH, CUES, HIDDEN, ROLES = 48, 32, 64, 4
+DIMENSIONS, WIDTH, CUES, HIDDEN, ROLES = 192, 48, 32, 64, 4
 OWN_VECTORS = 500
-"""So many of the commonest words learn a vector of their own, beside what their neighbours tell."""
-EPOCHS, BATCH, RATE, DECAY = 14, 16, 1e-2, 0.3
+"""So many of the commonest words learn a vector of their own, beside the pretrained one."""
+EPOCHS, BATCH, RATE, DECAY = 18, 32, 1e-2, 0.3
 DROPOUT = 0.2
 FORGETTING = 0.08
 """The share of words that are shown as unknown and unlisted, so that the network learns to read a context."""
@@ -80,8 +86,17 @@ def joined(examples: Sequence[Example]) -> Excerpt:
     )
 
 
+def word_vectors(vocabulary: list[bytes]) -> Array:
+    """The mean of each word's pieces in the model that the reader starts from, in fewer dimensions."""
+    pieces = load_file(hf_hub_download(BASE, "model.safetensors"))["deberta.embeddings.word_embeddings.weight"].numpy()
+    tokenizer = Tokenizer.from_file(hf_hub_download(BASE, "tokenizer.json")).compile()
+    means = [pieces[tokenizer.encode(word.decode("latin-1")).ids[1:-1]].mean(0) for word in vocabulary]
+    vectors = PCA(DIMENSIONS, random_state=0).fit_transform(normalize(means))
+    return vectors / vectors.std()
+
+
 class Trainer:
-    def __init__(self, vocabulary: list[bytes], vectors: NDArray[np.float32]) -> None:
+    def __init__(self, vocabulary: list[bytes]) -> None:
         torch.manual_seed(0)
         self.random = np.random.default_rng(0)
         tags = [
@@ -93,7 +108,8 @@ class Trainer:
         }
         rows = {word: row for row, word in enumerate(vocabulary)}
         self.unknown = np.array([rows[word if word[:1] == b"?" else unknown_word(word)] for word in vocabulary])
-        self.inputs = torch.tensor(np.hstack([vectors, 3 * (np.array(tags)[:, None] == np.unique(tags))])).float()
+        kinds = 3 * (np.array(tags)[:, None] == np.unique(tags))
+        self.inputs = torch.tensor(np.hstack([word_vectors(vocabulary), kinds])).float()
         matrices = {
             "inputs": (self.inputs.shape[1], 2 * WIDTH),
             "projection": (2 * WIDTH, WIDTH),
@@ -210,7 +226,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
     trained_on, _ = reference_passages(data)
-    arrays = Trainer(*word_vectors(unlabelled_texts(data, "passages", "medquad"))).train(
+    arrays = Trainer(vocabulary_of(unlabelled_texts(data, "passages", "medquad"))).train(
         labelled_passages(data) + trained_on + plain_passages()
     )
     np.savez_compressed(WEIGHTS_FILE, **arrays)

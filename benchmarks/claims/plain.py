@@ -31,6 +31,7 @@ _NO_CLAIM = """
 {t} causes {c}|{t} can trigger {c}|{t} does not cause {c}|{t} may increase the risk of {c}|{c} is a side effect of {t}
 Do not use {t} if you have {c}|People with {c} should avoid {t}|Too much {t} leads to {c}|{t} is not linked to {c}
 Tell your doctor about any {c} before you start {t}|{t} is not safe for people with {c}|A lack of {t} causes {c}
+{t} helps you burn calories
 """
 
 

@@ -29,7 +29,7 @@ MOST_WORDS = 300
 MOST_CLAIMS = 12
 LONGEST_EVIDENCE = 400
 """In characters."""
-LEAST_CHANCE = 0.7
+LEAST_CHANCE = 0.75
 LEAST_PROMISE = -2.0
 """In log odds."""
 
