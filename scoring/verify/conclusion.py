@@ -1,7 +1,7 @@
 """From witnesses to the answer that a user reads, with its reason and its quotes."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from veracity.corpus.records import is_reliable
@@ -72,13 +72,20 @@ def _explained(answer: Answer, votes: Sequence[Vote], kind: Kind) -> tuple[Headl
             else:
                 why += " They are no majority, but the web praises most treatments, so a denial counts for more."
         return Headline(answer.capitalize()), why
-    if reliable[Side.SUPPORTS] and reliable[Side.REFUTES]:
-        return Headline.DISAGREEMENT, "Reliable sources disagree, and neither side clearly outweighs the other."
     if max(reliable[Side.SUPPORTS], reliable[Side.REFUTES]) < FEWEST_SITES:
         return Headline.TOO_LITTLE, "An answer needs two independent, reliable sites on one side."
+    if reliable[Side.SUPPORTS] and reliable[Side.REFUTES]:
+        return Headline.DISAGREEMENT, f"Reliable sources disagree, and {_why_no_winner(reliable, kind)}."
     if reliable[Side.NEITHER]:
         return Headline.DISAGREEMENT, "Some reliable sources take a side, and others hold the matter to be unsettled."
     return Headline.TOO_LITTLE, "The sites that speak are too few, or not reliable enough, to settle this."
+
+
+def _why_no_winner(reliable: Mapping[Side, int], kind: Kind) -> str:
+    praising = Side.REFUTES if kind is Kind.NO_BENEFIT else Side.SUPPORTS
+    if kind is not Kind.OTHER and reliable[praising] > reliable[OPPOSITE[praising]]:
+        return "a majority does not establish a benefit: the web praises most treatments, so a denial counts for more"
+    return "neither side clearly outweighs the other"
 
 
 def _tally(votes: Sequence[Vote]) -> str:

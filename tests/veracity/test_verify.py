@@ -189,7 +189,7 @@ def test_the_ways_of_being_unclear_have_their_own_headlines(corpus):
 
 
 def test_the_reason_says_why_a_minority_wins(corpus):
-    add(corpus, *(f"Garlic cures cancer, says buyer {n}." for n in range(5)), reliability=0.3, name="shop")
+    add(corpus, *(f"Garlic cures cancer in {n + 2} weeks." for n in range(5)), reliability=0.3, name="shop")
     add(corpus, "Garlic does not cure cancer.", "There is no evidence that garlic cures cancer.")
     assert verify(corpus, "Garlic cures cancer").reason == (
         "Reliable sources say that this is false, or unproven. They are no majority, but sites that are not judged "
