@@ -36,7 +36,7 @@ class Queues:
     def share_reading(self, statements: Sequence[str]) -> None:
         """Idle workers start from the end of the list, and the periodic job from its start. It waits for none."""
         self.reading.empty()  # type: ignore[no-untyped-call]
-        for number, some in enumerate(batches(statements[:_UNSHARED:-1], _STATEMENTS_A_JOB)):
+        for number, some in enumerate(batches(statements[_UNSHARED:][::-1], _STATEMENTS_A_JOB)):
             _enqueue(self.reading, "veracity.workers.jobs.reading.read_for", f"reading-{number}", some)
 
     def waiting(self) -> set[str]:

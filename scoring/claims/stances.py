@@ -7,10 +7,7 @@ from veracity.corpus.records import HELPS, NO, TREATMENT, UNCLEAR, UNREAD, Aim, 
 from veracity.scoring.claims.names import name_key
 from veracity.scoring.claims.synonyms import usual_name
 from veracity.scoring.claims.treatment import Treatment
-from veracity.scoring.reader import Read, Stance
-
-SURE_ALONE = 0.85
-"""More than a reading needs to count in `verify`, where other sites outweigh a mistake."""
+from veracity.scoring.reader import SURE_ALONE, Read, Stance
 
 _VALUES = {Stance.SUPPORTS: HELPS, Stance.REFUTES: NO, Stance.OPEN: UNCLEAR}
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from veracity.corpus.records import is_reliable
 from veracity.scoring.claims.names import name_key
 from veracity.scoring.values import same_value
 from veracity.scoring.verify.conclusion import QUOTES_PER_SIDE
@@ -14,6 +15,7 @@ from veracity.scoring.verify.weighing import FEWEST_SITES, OPPOSITE, SURE, WINNE
 SUREST = 0.99
 """The statement may have been misread, or be about a namesake that the corpus lacks."""
 
+_OF_ITS_PAGE = ("url", "site", "reliability", "title")
 _RANGE = re.compile(r"\d ?(?:-|–|to) ?\d[\d.]* ?[^\W\d]")
 
 Fact = Mapping[str, Any]
@@ -29,17 +31,23 @@ def check_assertion(statement: str, assertion: Assertion, facts: Sequence[Fact],
 def _check(statement: str, assertion: Assertion, fact: Fact, negated: bool) -> Verification:
     sides = [(_side(assertion, rival["value"]), rival) for rival in fact["rivals"]]
     sides = [(OPPOSITE[side], rival) for side, rival in sides] if negated else sides
-    evidence = [
-        Evidence(side, quote["evidence"], quote["url"], quote["site"], quote["reliability"], quote["title"])
+    quotes = {
+        wanted: [quote for side, rival in sides if side is wanted for quote in rival["evidence"] if quote["counted"]]
         for wanted in Side
-        for side, quote in [(s, q) for s, rival in sides if s is wanted for q in rival["evidence"]][:QUOTES_PER_SIDE]
+    }
+    evidence = [
+        Evidence(side, "" if quote["opt_outs"] else quote["evidence"], *(quote[name] for name in _OF_ITS_PAGE))
+        for side in Side
+        for quote in quotes[side][:QUOTES_PER_SIDE]
     ]
     sites = {wanted: sum(rival["sources"] for side, rival in sides if side is wanted) for wanted in Side}
     chances = {wanted: sum(rival["confidence"] for side, rival in sides if side is wanted) for wanted in Side}
     chosen, answer, probability = sides[0][0], Answer.UNCLEAR, None
     headline = Headline.DISAGREEMENT if sites[Side.SUPPORTS] and sites[Side.REFUTES] else Headline.TOO_LITTLE
     if chosen is not Side.NEITHER:
-        chance = min(chances[chosen], SUREST if sites[chosen] >= FEWEST_SITES else 0.5)
+        # Only pages on health are judged, so a shop's has no reliability.
+        sound = sum(quote["reliability"] is None or is_reliable(quote["reliability"]) for quote in quotes[chosen])
+        chance = min(max(chances[chosen], 0.5), SUREST if sound >= FEWEST_SITES else 0.5)
         probability = round(chance if chosen is Side.SUPPORTS else 1 - chance, 4)
         if chance >= SURE:
             answer = next(answer for answer, side in WINNER.items() if side is chosen)

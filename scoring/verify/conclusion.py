@@ -24,7 +24,7 @@ _VERBS = {
 def conclude(statement: str, witnesses: Sequence[Witness], kind: Kind, *, negated: bool = False) -> Verification:
     """With `negated`, the witnesses and the kind are those of the opposite statement."""
     if not witnesses:
-        return Verification(statement, Answer.UNCLEAR, None, "No page in the corpus speaks to this statement.")
+        return Verification(statement, Answer.UNCLEAR, None, "Nothing in the corpus clearly speaks to this statement.")
     if negated:
         witnesses, kind = [replace(one, side=OPPOSITE[one.side]) for one in witnesses], _NEGATED_KINDS[kind]
     votes = [witness.vote for witness in witnesses]

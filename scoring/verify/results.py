@@ -29,7 +29,7 @@ class Headline(StrEnum):
 class Evidence:
     side: Side
     quote: str
-    """Text from the web, to be shown as text."""
+    """Text from the web, to be shown as text. Empty if its publisher has opted out."""
     url: str
     site: str
     reliability: float | None
@@ -49,7 +49,7 @@ class Verification:
     refuting: int = 0
     undecided: int = 0
     evidence: tuple[Evidence, ...] = ()
-    """The best few quotes on each side, the most reliable first."""
+    """The best few quotes on each side: the plainest of those from reliable pages."""
     headline: Headline = Headline.NO_EVIDENCE
     """The answer in a few words. It tells apart the ways of being `unclear`."""
     did_you_mean: str | None = None

@@ -12,16 +12,23 @@ LONGEST_STATEMENT = 500
 _FLAGS = re.IGNORECASE
 _UNREADABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x1f\x7f\ud800-\udfff]")
 _LEAD_IN = re.compile(
-    r"(?:(?P<denying>(?:it(?: i|')s|is it) (?:not true|false|untrue|(?:just )?a myth|a lie)"
-    r"|there(?: i|')s no (?:\w+ )?(?:evidence|proof))"
-    r"|(?:is it|it(?: i|')s) (?:really )?(?:true|a fact)|is there (?:any |good )?(?:evidence|proof)|true or false"
-    r"|apparently|(?:(?:my|our|a|the|some) \w+(?: \w+)??|i(?:'ve)?|we|they|people|someone"
-    r"|everyone|\w+s|research|science)"
+    r"(?:(?P<denying>it(?: i|')s (?:not true|false|untrue)|(?:it(?: i|')s|is it) (?:(?:just )?a myth|a lie)"
+    r"|is it (?:false|untrue)|(?P<doubting>there(?: i|')s no (?:\w+ )?(?:evidence|proof)))"
+    r"|(?:is(?:n'?t)? it(?: not)?|it(?: i|')s) (?:really )?(?:true|a fact)|true or false|apparently"
+    r"|is there (?:any |good )?(?:evidence|proof)"
+    r"|(?:(?:my|our|a|the|some) \w+(?: \w+)??|i(?:'ve)?|we|they|people|someone|everyone|research|science|(?-i:[A-Z]{3})"
+    r"|\w+s(?! read (?!that)))"
     r"(?: always| keeps| have| was)? (?:says?|said|saying|tells me|told(?: me)?|thinks?|claims?|believes?|reckons?"
     r"|swears?|insists?|heard|read(?: online| somewhere)?|shows? that|proves? that))[:,]? (?:that )?(?=\S+ \S)",
     _FLAGS,
 )
-_TAG = re.compile(r"[,.?–—-] ?(?:right|true(?: or false)?|is (?:that|this|it) (?:true|right|so)|yes or no)$", _FLAGS)
+_AUXILIARY = r"(?:do|does|did|is|are|was|were|can|ca|could|will|wo|should|would|has|have)(?:n'?t)?"
+_TAG = re.compile(
+    r"[,.?–—-] ?(?:right|true(?: or false)?|is (?:that|this|it) (?:true|right|so)|yes or no"
+    rf"|{_AUXILIARY} (?:it|they|you|he|she|there)(?: not)?)$"
+    r"| (?:do|does|is|are|ca|wo)n'?t (?:it|they|you)$",
+    _FLAGS,
+)
 _NOT = re.compile(
     r"\b(?:(?P<verb>do|does|did|is|are|was|were|can|ca|could|will|wo|should|would|must|has|have)"
     r"(?: ?not|n'?t)|never)\b ?",
@@ -31,8 +38,17 @@ _REGULAR_VERB = re.compile(r"(?!have|even|ever|often)[a-z]+[^\W\dhosxyz]\b", _FL
 _WHOLE_VERBS = {"ca": "can", "wo": "will"}
 _SUBORDINATE = re.compile(r"\b(?:who|that|which|if|when|because|but|unless|although)\b", _FLAGS)
 _COORDINATE = re.compile(r"\b(?:and|but)\b", _FLAGS)
-_ASKING = re.compile(r"(?:do|does|did|is|are|was|were|can|could|will|should|would|has|have)(?:n'?t)? ", _FLAGS)
-_OPEN_QUESTION = re.compile(r"(?:who|whom|what|which|when|where|why|how)\b", _FLAGS)
+_PARTLY = re.compile(r"(?:some|many|most|several|certain|a few)\b", _FLAGS)
+_ASKING = re.compile(f"{_AUXILIARY} ", _FLAGS)
+_OPEN_QUESTION = re.compile(r"(?:who|whom|what|which|when(?![^,]*,)|where|why|how)\b", _FLAGS)
+_CHOICE = re.compile(r" or .*\b(?:better|best|worse|safer|more)\b(?!.* than )", _FLAGS)
+_HELPS_WITH = re.compile(r"(?:(?<=\bhelp)|(?<=\bhelps)) with\b", _FLAGS)
+_INVERTED = re.compile(
+    r"(do|does|can|could|will) (?!(?:i|you|we) )((?:(?! to | that ).)+?) "
+    r"(help|treat|prevent|cure|cause|reduce|relieve|ease|lower(?! back)|raise|increase|improve|kill|heal|work)( .+|)$",
+    _FLAGS,
+)
+_BOUND = re.compile(r"\b(?:is|be) (?:\w+ than|under|over|above|below|at least) \d", _FLAGS)
 _IS = "(?:is|are|was|were)"
 _DEEDS = {
     "author": ("written|authored", "write|wrote|authored"),
@@ -80,8 +96,14 @@ class Statement:
     """Each catalogue fact that the words may state."""
 
     @property
+    def is_bound(self) -> bool:
+        """Whether it only says that its quantity is above or below a figure."""
+        return _BOUND.search(self.core) is not None
+
+    @property
     def is_yes_or_no(self) -> bool:
-        return " " in self.core and _OPEN_QUESTION.match(self.core) is None
+        is_choice = _ASKING.match(self.core) and _CHOICE.search(self.core)
+        return " " in self.core and not is_choice and not _OPEN_QUESTION.match(self.core)
 
 
 def tidied(text: str) -> str:
@@ -99,12 +121,16 @@ def understand(text: str) -> Statement:
     text = text.lower() if text.isupper() else text
     denied = False
     while lead_in := _LEAD_IN.match(text):
+        # To doubt that something does not happen is not to say that it does.
+        if lead_in["doubting"] and _NOT.search(text, lead_in.end()):
+            return Statement(text)
         text, denied = text[lead_in.end() :], denied != bool(lead_in["denying"])
     # "Do not take more than ..." states a limit, and denies nothing.
     if quantity := _quantity(_declared(text)):
         return Statement(text, denied, quantity, _assertions(_declared(text)))
     core, negated = _affirmed(text, is_question)
     declared = _declared(core)
+    core = _HELPS_WITH.sub("", core if _CHOICE.search(core) else _uninverted(core))
     core = core[:1].upper() + core[1:] + ("?" if _ASKING.match(core) else "")
     return Statement(core, denied != negated, _quantity(declared), _assertions(declared))
 
@@ -112,6 +138,16 @@ def understand(text: str) -> Statement:
 def _declared(text: str) -> str:
     asked = _YES_OR_NO.match(text)
     return f"{asked['subject']} is {asked['rest']}" if asked else text
+
+
+def _uninverted(text: str) -> str:
+    """A question as the statement that it asks about, if its verb is a common one, so that both get one answer."""
+    if not (asked := _INVERTED.match(text)):
+        return text
+    auxiliary, subject, verb, rest = asked.groups()
+    if auxiliary.lower() == "does":
+        return f"{subject} {verb}s{rest}"
+    return f"{subject} {verb}{rest}" if auxiliary.lower() == "do" else f"{subject} {auxiliary.lower()} {verb}{rest}"
 
 
 def _affirmed(text: str, is_question: bool) -> tuple[str, bool]:
@@ -122,7 +158,9 @@ def _affirmed(text: str, is_question: bool) -> tuple[str, bool]:
     before, after, verb = text[: nots[0].start()], text[nots[0].end() :], (nots[0]["verb"] or "").lower()
     is_order = not before and verb in ("", "do") and not is_question
     is_clause = _SUBORDINATE.search(before) or _COORDINATE.search(after) or before.lower().endswith(" and ")
-    if is_order or is_clause or not after or after.lower().startswith(("only", "just", "always", "necessarily")):
+    if is_order or is_clause or _PARTLY.match(before):
+        return text, False
+    if not after or after.lower().startswith(("only", "just", "always", "necessarily")):
         return text, False
     if before and verb == "does" and (regular := _REGULAR_VERB.match(after)):
         return f"{before}{regular[0]}s{after[regular.end() :]}", True

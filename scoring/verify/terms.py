@@ -10,6 +10,7 @@ from Stemmer import Stemmer
 
 from veracity.scoring.claims.names import name_key
 from veracity.scoring.claims.prose.lexicon import lexicon
+from veracity.scoring.claims.prose.populations import may_not_be_adults, population_in
 from veracity.scoring.claims.prose.sentences import read_sentence
 from veracity.scoring.text.tokens import fold
 from veracity.scoring.word_lists import stop_words
@@ -23,6 +24,9 @@ COVERED = 0.6
 
 _LONGEST_NAME = 4
 _WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")
+_INSTEAD = frozenset(("replace", "replaces", "substitute", "instead", "without", "stop taking", "stop using"))
+_FIGURE = re.compile(r"\b\d")
+_POSSESSIVE = re.compile("['’]s$")
 _MARK = re.compile(r"[a-z]|[a-z]?\d+")
 
 Aliases = Callable[[Collection[str]], Mapping[str, Sequence[str]]]
@@ -43,8 +47,10 @@ class Term:
     @property
     def spellings(self) -> list[list[str]]:
         """For an index to look up: the words of each name. Indexes split numbers from words in different ways."""
-        names = ([word for word in _WORD.findall(name.lower()) if word.isalpha()] for name in self.names)
-        return [words for words in names if words]
+        names = [[word for word in _WORD.findall(name.lower()) if not word.isdigit()] for name in self.names]
+        split = [[word.rstrip("0123456789") for word in words] for words in names if len(words) > 1]
+        whole = (tuple(_POSSESSIVE.sub("", word) for word in words) for words in names + split if words)
+        return list(map(list, dict.fromkeys(whole)))
 
     def is_among(self, stems: Set[str]) -> bool:
         return any(name <= stems for name in self.stems)
@@ -71,28 +77,40 @@ def terms_of(text: str, needs: Sequence[float], aliases: Aliases) -> list[Term]:
     first = 0
     while first < len(words):
         end = first + 1
-        if words[first][0].lower() not in stop_words():
+        if (opening := words[first][0].lower()) not in stop_words() or opening in ("instead", "without"):
             for longer in range(first + 2, min(first + _LONGEST_NAME, len(words)) + 1):
                 key = name_key(phrases[first, longer])
+                is_known = key in lexicon().synonyms or key in defined or key in _INSTEAD
                 is_marked = longer == end + 1 and _marks(words[end - 1][0], words[end][0])
-                end = longer if is_marked or key in lexicon().synonyms or key in defined else end
+                end = longer if is_marked or is_known else end
             term = term_of(
                 phrases[first, end], lambda _: defined, max(needs[words[first].start() : words[end - 1].end()])
             )
-            if term.spellings and term.stems:
+            if term.stems:
                 terms.setdefault(term.stems[0], term)
         first = end
     ranked = sorted(terms.values(), key=lambda term: -term.weight)[:MOST_TERMS]
     # A statement relates two things at least, however little the second seems to be needed.
     kept = ranked[:2] + [term for term in ranked[2:] if term.weight >= NEEDED]
-    return _with_required([term for term in terms.values() if term in kept])
+    return _with_required([term for term in terms.values() if term in kept or _narrows(term)][: 2 * MOST_TERMS])
 
 
 def _with_required(terms: Sequence[Term]) -> list[Term]:
     """The reader may take what is said of one drug for another, so a passage must name the things themselves."""
     needed = [term for term in terms if term.weight >= SURELY_NEEDED]
     required = needed[:1] + [term for term in needed if _is_a_name(term.names[0])]
-    return [replace(term, is_required=term in required) for term in terms]
+    return [replace(term, is_required=term in required or _narrows(term)) for term in terms]
+
+
+def _narrows(term: Term) -> bool:
+    """What holds for adults, for another dose or beside a treatment may be dangerous here."""
+    name = term.names[0]
+    return (
+        _FIGURE.search(name) is not None
+        or may_not_be_adults(name)
+        or "pregnancy" in population_in(name)
+        or name.lower() in _INSTEAD
+    )
 
 
 def _is_a_name(text: str) -> bool:
@@ -120,7 +138,8 @@ def coverage(terms: Sequence[Term], present: Collection[Term]) -> float:
 
 def sufficient_sets(terms: Sequence[Term]) -> list[tuple[Term, ...]]:
     """The sets of terms that are enough for a passage to be read, the fullest first."""
-    sets = (some for size in range(len(terms), 0, -1) for some in combinations(terms, size))
+    required, others = ([term for term in terms if term.is_required is wanted] for wanted in (True, False))
+    sets = ((*required, *some) for size in range(len(others), -1, -1) for some in combinations(others, size))
     return sorted((some for some in sets if coverage(terms, some) >= COVERED), key=lambda some: -coverage(terms, some))
 
 

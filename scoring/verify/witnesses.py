@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 from typing import Protocol
 
 from veracity.corpus.records import is_reliable
-from veracity.scoring.reader import Kind, Read, Stance
+from veracity.scoring.claims.prose.page_text import may_rebut
+from veracity.scoring.reader import SURE_ALONE, SURE_ENOUGH, Kind, Read, Stance
 from veracity.scoring.text.sentences import sentence_bounds
 from veracity.scoring.text.tokens import fold
 from veracity.scoring.verify.passages import Passage, best_passages
@@ -24,6 +26,9 @@ COPIED_LENGTH = 80
 """Characters. Two sites with the same sentence of this length have one source."""
 
 SIDES = {Stance.SUPPORTS: Side.SUPPORTS, Stance.REFUTES: Side.REFUTES, Stance.OPEN: Side.NEITHER}
+# A denial weighs much, and the misread ones are mostly mere cautions, of which the reader is less sure.
+_LEAST_CHANCES = {Stance.SUPPORTS: SURE_ENOUGH, Stance.REFUTES: SURE_ALONE, Stance.OPEN: 0.5}
+_PRECEDENCE = (Side.REFUTES, Side.SUPPORTS, Side.NEITHER)
 
 
 class Page(Protocol):
@@ -39,6 +44,8 @@ class Page(Protocol):
     def reliability(self) -> float | None: ...
     @property
     def text(self) -> str: ...
+    @property
+    def opt_outs(self) -> Sequence[str]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +64,8 @@ class Witness:
 
     @property
     def evidence(self) -> Evidence:
-        return Evidence(self.side, self.quote, self.page.url, self.page.site, self.page.reliability, self.page.title)
+        page, quote = self.page, "" if self.page.opt_outs else self.quote
+        return Evidence(self.side, quote, page.url, page.site, page.reliability, page.title)
 
 
 def hear(statement: str, kind: Kind, terms: Sequence[Term], pages: Iterable[Page], read: Read) -> list[Witness]:
@@ -65,15 +73,23 @@ def hear(statement: str, kind: Kind, terms: Sequence[Term], pages: Iterable[Page
     waiting = reading_order(terms, pages)
     witnesses: list[Witness] = []
     left = MOST_READINGS
+
+    def heard(passages: Sequence[tuple[Page, Passage]]) -> Iterator[Witness]:
+        readings = read([(in_its_words(statement, terms, passage.text), passage.text) for _, passage in passages])
+        for (page, passage), reading in zip(passages, readings, strict=True):
+            if reading.probability >= _LEAST_CHANCES.get(reading.stance, inf):
+                yield Witness(page, SIDES[reading.stance], passage.text, reading.probability)
+
     while waiting and left > 0 and not is_settled([witness.vote for witness in witnesses], kind):
         now, waiting = waiting[:ROUND], waiting[ROUND:]
-        left -= len(now)
-        readings = read([(in_its_words(statement, terms, passage.text), passage.text) for _, passage in now])
-        for (page, passage), reading in zip(now, readings, strict=True):
-            if reading.stance in SIDES and reading.probability >= 0.5:
-                witnesses.append(Witness(page, SIDES[reading.stance], passage.text, reading.probability))
+        said = list(heard(now))
+        # A page that denies something often states it first.
+        stating = {witness.page.id for witness in said if witness.side is Side.SUPPORTS}
+        doubts = [(page, passage) for page, passage in waiting if page.id in stating and may_rebut(passage.text)]
+        said += (witness for witness in heard(doubts) if witness.side is Side.REFUTES)
+        left -= len(now) + len(doubts)
         # A site that has only raised the matter may go on to take a side.
-        witnesses = independent(sorted(witnesses, key=lambda witness: witness.side is Side.NEITHER))
+        witnesses = independent(sorted(witnesses + said, key=lambda witness: _PRECEDENCE.index(witness.side)))
         sided = {witness.page.site for witness in witnesses if witness.side is not Side.NEITHER}
         waiting = [(page, passage) for page, passage in waiting if page.site not in sided]
     return witnesses
@@ -111,5 +127,7 @@ def independent(witnesses: Iterable[Witness]) -> list[Witness]:
 
 
 def _long_sentences(text: str) -> Iterator[bytes]:
-    sentences = (b" ".join(fold(text[start:end]).split()) for start, end in pairwise(sentence_bounds(text)))
+    """The whole text counts as one too."""
+    spans = (0, len(text)), *pairwise(sentence_bounds(text))
+    sentences = (b" ".join(fold(text[start:end]).split()) for start, end in spans)
     return (sentence for sentence in sentences if len(sentence) >= COPIED_LENGTH)

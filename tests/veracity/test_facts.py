@@ -12,9 +12,8 @@ from veracity.workers.jobs.periodic import write_generation
 
 @pytest.fixture
 def settings(corpus):
-    sellers = [
-        page(f"seller{n}", 0.2, treats("helps"), treats("helps", "HBO", "gout"), dose("12 g")) for n in range(30)
-    ]
+    sellers = [page(f"seller{n}", 0.2, treats("helps"), dose("12 g")) for n in range(30)]
+    sellers += [page(f"seller{n}.example/gout", 0.2, treats("helps", "HBO", "gout")) for n in range(30)]
     clinics = [page(f"clinic{n}", 0.9, treats("no"), dose("4 g"), alias("HBO", "hyperbaric oxygen")) for n in range(3)]
     editions = [page("shop", None, book("Quill, Ada", "Tides", identifier="isbn:1"))]
     editions += [page("store", None, book("Bo Reed", "Tides", identifier="isbn:2"))]

@@ -45,9 +45,9 @@ def test_a_long_text_is_read_where_it_speaks():
     assert veracity.stance("Does ginger help nausea?", FILLER * 200)["stance"] == "unrelated"
 
 
-def test_a_text_that_takes_both_sides_is_given_neither():
+def test_a_text_that_states_and_then_denies_is_against():
     text = f"Ginger relieves nausea. {FILLER * 10}Ginger does nothing for nausea. {FILLER}"
-    assert veracity.stance("Ginger helps nausea", text)["stance"] not in ("supports", "refutes")
+    assert veracity.stance("Ginger helps nausea", text)["stance"] == "refutes"
 
 
 def test_a_text_past_the_limit_is_refused():

@@ -1,4 +1,6 @@
 import json
+import random
+from dataclasses import replace
 
 import pytest
 
@@ -25,6 +27,12 @@ ADVERT = (
 
 def add(corpus, *texts, reliability=0.9, name="clinic"):
     store(corpus.database, [written(f"{name}{n}", reliability, text) for n, text in enumerate(texts)])
+
+
+def unique_words(seed):
+    """Sentences that keep two short pages from being copies."""
+    words = random.Random(seed)
+    return " ".join(f"Word{words.randrange(9999)} w{words.randrange(9999)}." for _ in range(30))
 
 
 def answer(corpus, statement):
@@ -77,6 +85,12 @@ def test_it_needs_no_extracted_claim(corpus):
         ("Aspirin causes ulcers", "Aspirin helps ulcers"),
         ("Aspirin causes ulcers", "Ulcers cause aspirin"),
         ("Magnesium deficiency causes cramps", "Magnesium causes cramps"),
+        ("Exercise and insulin control diabetes", "Exercise can replace insulin in diabetes"),
+        ("Exercise and insulin control diabetes", "With exercise, people with diabetes can stop taking insulin"),
+        ("Measles is contagious", "Is H5N1 contagious?"),
+        ("Aspirin lowers blood pressure", "Zorblat lowers blood pressure"),
+        ("Honey relieves coughs", "Is honey good for a baby's cough?"),
+        ("It is safe to take 1 g of paracetamol", "It is safe to take 10 g of paracetamol"),
         ("Honey relieves coughs", "Honey relieves coughs and cancer"),
         ("Honey relieves coughs", "Honey relieves coughs better than codeine"),
     ],
@@ -112,6 +126,7 @@ def test_names_that_the_corpus_defines(corpus):
         ("The maximum daily dose of paracetamol is 10 g", "refuted"),
         ("The maximum daily dose of paracetamol is not 10 g", "supported"),
         ("The maximum daily dose of paracetamol for children is 4 g", "refuted"),
+        ("The maximum daily dose of paracetamol is more than 4 g", "unclear"),
         ("The maximum single dose of paracetamol is 4 g", "unclear"),
         ("The incubation period of measles is 10 to 12 days", "supported"),
         ("The incubation period of measles is 11 days", "unclear"),
@@ -301,3 +316,37 @@ def test_what_other_workers_read_ahead_is_not_read_again(corpus, redis, keys, mo
 
     write_generation(corpus.database, share)
     assert len(made) == len(set(made)) == 2 * len(remedies)
+
+
+def test_a_page_that_states_a_myth_and_then_denies_it_is_against_it(corpus):
+    denials = (
+        "Trials found that zinc does not prevent colds.",
+        "There is no evidence that zinc prevents colds.",
+    )
+    add(corpus, *(f"Zinc prevents colds. {unique_words(denial)} {denial}" for denial in denials))
+    result = verify(corpus, "Zinc prevents colds")
+    assert (result.answer, result.supporting) == ("refuted", 0)
+
+
+@pytest.mark.every_store
+def test_a_large_site_does_not_crowd_out_the_others(corpus):
+    spam = (written(f"big.example/{n}", 0.95, f"Ménière's disease is contagious ({n}).") for n in range(1600))
+    store(corpus.database, list(spam))
+    add(corpus, "Ménière's disease is not contagious.", "You cannot catch Ménière's disease: it isn't contagious.")
+    assert verify(corpus, "Ménière's disease is contagious").refuting == 2
+
+
+def test_a_page_that_opts_out_counts_and_is_not_quoted(corpus):
+    scored = written("closed", 0.9, "Ginger relieves nausea.")
+    store(corpus.database, [replace(scored, assessment=replace(scored.assessment, opt_outs=("noai",)))])
+    result = verify(corpus, "Ginger helps nausea")
+    assert (result.supporting, [one.quote for one in result.evidence]) == (1, [""])
+
+
+def test_a_value_needs_two_sites_that_are_not_unreliable(corpus):
+    stated = Claim("drug", "Zorblat", "half_life", "3 hours", "Half-life: 3 hours")
+    store(corpus.database, [page("clinic", 0.9, stated), page("shop", 0.1, stated)])
+    write_generation(corpus.database)
+    for hours in (3, 30):
+        result = verify(corpus, f"The half-life of zorblat is {hours} hours")
+        assert (result.answer, result.probability) == ("unclear", 0.5)

@@ -17,6 +17,7 @@ from veracity.corpus.facts.listing import (
     list_facts,
     trust_of_sites,
 )
+from veracity.corpus.records import Claim
 from veracity.corpus.upgrade import upgrade
 from veracity.scoring.options import ScoringOptions
 from veracity.scoring.verify.witnesses import MOST_UNRELIABLE
@@ -301,3 +302,15 @@ def test_the_work_of_a_refresh_or_a_lookup_does_not_grow_with_the_corpus(new_dat
         return len(counted)
 
     assert steps(800) < 1.3 * steps(20)
+
+
+def test_a_treatment_fact_goes_with_its_pages(database):
+    pages = [page(name, 0.9, treats("helps")) for name in "ab"]
+    assert len(reconcile(database, pages)) == 1
+    assert refresh(database, [gone(pages[0])]) == []
+
+
+def test_a_stance_from_markup_is_not_put_to_the_reader(database):
+    listed = page("clinic", 0.9, Claim("treatment", "Ibuprofen", "Migraine", "helps", "possibleTreatment: Ibuprofen"))
+    reconcile(database, [listed])
+    assert statuses(database, listed) == ["unconfirmed"]

@@ -66,4 +66,5 @@ def _explain(result: "Verification") -> None:
             print(f"\n{heading} ({counts[side]}):" if counts[side] else "\nRelated:")
         for one in quotes:
             reliability = "undetermined" if one.reliability is None else f"{one.reliability:.2f}"
-            print(f'  "{printable(one.quote)}"\n    {printable(one.url)} (reliability {reliability})')
+            quote = f'"{printable(one.quote)}"' if one.quote else "(not quoted: the publisher has opted out)"
+            print(f"  {quote}\n    {printable(one.url)} (reliability {reliability})")

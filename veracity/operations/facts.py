@@ -17,7 +17,7 @@ from veracity.workers.jobs.reconcile import corpus_ballots
 
 
 def corpus_truth(settings: Settings, method: str = "auto") -> Truth:
-    """Reconcile the claims that are stored now. Nothing is written, and no service is started."""
+    """Reconcile the claims that are stored now. Only readings are kept, and no service is started."""
     with Corpus.open(settings) as corpus:
         ballots, _ = corpus_ballots(corpus.database)
     if not ballots:

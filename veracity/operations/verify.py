@@ -19,7 +19,7 @@ from veracity.scoring.claims.prose.sentences import read_sentence
 from veracity.scoring.reader import Kind, Read, shipped_reader
 from veracity.scoring.truth.facts.matching import key_of
 from veracity.scoring.verify.assertions import check_assertion
-from veracity.scoring.verify.conclusion import conclude, related
+from veracity.scoring.verify.conclusion import QUOTES_PER_SIDE, conclude, related
 from veracity.scoring.verify.quantities import quantity_witnesses
 from veracity.scoring.verify.results import Answer, Evidence, Headline, Side, Verification
 from veracity.scoring.verify.spelling import meant_words
@@ -62,12 +62,16 @@ def read_statements(path: Path) -> list[str]:
 
 
 def _compared(connection: Connection, statement: str, understood: Statement) -> Verification | None:
-    """Doses and catalogue facts are compared exactly. The reader is no judge of numbers, so it never sees a dose."""
+    """Doses and catalogue facts are compared exactly. The reader is no judge of numbers."""
     witnesses = []
     if quantity := understood.quantity:
         thing = term_of(quantity.thing, partial(aliases_of, connection))
         pages = with_texts(connection, pages_naming(connection, [[thing, Term(quantity.cues)]]))
         witnesses = quantity_witnesses(quantity, thing, pages)
+        if understood.is_bound:
+            reason = "Only an exact amount can be checked, and not that it is above or below one."
+            quotes = tuple(replace(one.evidence, side=Side.NEITHER) for one in witnesses[:QUOTES_PER_SIDE])
+            return Verification(statement, Answer.UNCLEAR, None, reason, evidence=quotes, headline=Headline.TOO_LITTLE)
     for assertion in () if witnesses else understood.assertions:
         where = FactFilter(names=fact_keys(connection, assertion.thing), attributes=[key_of(assertion.attribute)])
         listed = (fact for fact in list_facts(connection, where, limit=_NAMESAKES) if fact["kind"] != TREATMENT)

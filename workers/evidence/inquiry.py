@@ -1,5 +1,6 @@
 """Finds and hears the sites that speak of a statement. `verify` and the treatment facts both ask here."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -18,6 +19,8 @@ from veracity.scoring.verify.witnesses import Witness, hear
 MOST_PAGES = 150
 MOST_QUERIES = 8
 
+_COMPARISON = re.compile(r" (?:than|as \w+ as) (?!(?:a )?placebo|nothing)")
+
 
 @dataclass(frozen=True, slots=True)
 class Inquiry:
@@ -30,7 +33,9 @@ class Inquiry:
     def open(cls, connection: Connection, statement: str) -> Self:
         outline = shipped_reader().outline(statement)
         terms = terms_of(statement, outline.needs, partial(aliases_of, connection))
-        return cls(statement, outline.kind, terms, pages_naming(connection, sufficient_sets(terms)[:MOST_QUERIES]))
+        # The web's leaning to praise does not favour either of two things that are compared.
+        kind = Kind.OTHER if _COMPARISON.search(statement) else outline.kind
+        return cls(statement, kind, terms, pages_naming(connection, sufficient_sets(terms)[:MOST_QUERIES]))
 
     def witnesses(self, connection: Connection, read: Read) -> list[Witness]:
         return hear(self.statement, self.kind, self.terms, with_texts(connection, self.matches), read)
@@ -44,4 +49,5 @@ class Inquiry:
 
 def pages_naming(connection: Connection, sets: Iterable[Sequence[Term]]) -> list[Match]:
     """Pages with all the terms of one of the sets. Earlier sets come first."""
-    return find_pages(connection, ([term.spellings for term in terms] for terms in sets), MOST_PAGES, duplicate_groups)
+    queries = ([term.spellings for term in terms if term.spellings] for terms in sets)
+    return find_pages(connection, queries, MOST_PAGES, duplicate_groups)

@@ -98,13 +98,21 @@ def _refresh_values(database: Database, ids: set[int]) -> None:
 def _refresh_treatments(database: Database, ids: set[int]) -> None:
     with database.read() as connection:
         _, questions = _items_of(connection, ids)
-        stored = _stored(connection, current(connection), facts.c.id, [question.item.id for question in questions])
-        known = {row.id: Treatment.of(row.object, row.attribute) for row in stored}
-    asked = [
-        replace(question, treatment=known.get(question.item.id, question.treatment))
+        generation = current(connection)
+        spoken = {row.fact_id for row in _stored(connection, generation, statements.c.page_id, ids)}
+        stored = _stored(connection, generation, facts.c.id, spoken | {question.item.id for question in questions})
+        known = {
+            row.id: Question(Item(row.id, row.name_key, row.attribute_key), Treatment.of(row.object, row.attribute), ())
+            for row in stored
+            if row.kind == TREATMENT
+        }
+    raised = [
+        replace(question, treatment=known.pop(question.item.id, question).treatment)
         for question in questions
         if question.item.id in known or question.sites >= FEWEST_SITES
-    ][:REFRESHED_TREATMENTS]
+    ]
+    # What is left are facts that the pages spoke of, and may no longer.
+    asked = [*raised, *known.values()][:REFRESHED_TREATMENTS]
     if not asked:
         return
     # Reading takes too long for a transaction that writes.

@@ -81,7 +81,7 @@ class Quantity:
         return (
             ("normal",)
             if "normal" in self.what
-            else ("maximum", "max", "exceed", "limit", "recommended", "rda", "dose", "mg")
+            else ("maximum", "max", "exceed", "limit", "recommended", "rda", "dose", "mg", "take")
         )
 
     def claim(self) -> Claim:

@@ -21,6 +21,11 @@ def core(text):
         "My best friend told me that ginger helps nausea, is that true?",
         "I read online that ginger helps nausea. True or false?",
         "Studies show that ginger helps nausea",
+        "WHO says ginger helps nausea",
+        "Ginger helps nausea, doesn't it?",
+        "ginger helps nausea doesnt it",
+        "Isn't it true that ginger helps nausea?",
+        "Is it not true that ginger helps nausea?",
         "It is not true that ginger does not help nausea",
     ],
 )
@@ -37,6 +42,7 @@ def test_a_lead_in_changes_nothing(text):
         ("Ginger never helps nausea", "Ginger helps nausea"),
         ("It is a myth that ginger helps nausea", "Ginger helps nausea"),
         ("There is no evidence that ginger helps nausea", "Ginger helps nausea"),
+        ("Ginger doesn't help nausea, does it?", "Ginger helps nausea"),
         ("Vaccines don't cause autism", "Vaccines cause autism"),
         ("Ginger does not really help nausea", "Ginger does really help nausea"),
         ("Eczema isn't contagious", "Eczema is contagious"),
@@ -59,19 +65,36 @@ def test_a_plain_negation_is_taken_off(text, affirmed):
         "Never give aspirin to a child",
         "Ginger is useless for nausea",
         "Whooping cough is contagious",
+        "Some vaccines do not contain mercury",
+        "There is no evidence that vaccines don't cause gout",
+        "Diabetics read labels poorly",
     ],
 )
 def test_any_other_negation_is_left_to_the_reader(text):
     assert core(text) == (text, False)
 
 
+@pytest.mark.parametrize(
+    ("question", "statement"),
+    [
+        ("Do vaccines cause autism?", "Vaccines cause autism"),
+        ("does birth control help with acne", "Birth control helps acne"),
+        ("Can ice help treat a burn?", "Ice can help treat a burn"),
+        ("Does yoga for lower back pain work?", "Yoga for lower back pain works"),
+    ],
+)
+def test_a_question_and_its_statement_are_one(question, statement):
+    assert core(question) == core(statement) == (statement, False)
+
+
 def test_a_leading_question_asks_the_same():
-    assert core("Doesn't ginger help nausea?") == core("does ginger help nausea") == ("Does ginger help nausea?", False)
+    assert core("Doesn't ginger help nausea?") == core("does ginger help nausea") == ("Ginger helps nausea", False)
 
 
-@pytest.mark.parametrize("text", ["What helps nausea?", "Ginger", "???"])
+@pytest.mark.parametrize("text", ["What helps nausea?", "Ginger", "???", "Is ginger or mint better for nausea?"])
 def test_what_yes_or_no_cannot_answer(text):
     assert not understand(text).is_yes_or_no
+    assert understand("When taken daily, aspirin prevents strokes").is_yes_or_no
 
 
 @pytest.mark.parametrize(

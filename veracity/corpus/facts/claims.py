@@ -9,9 +9,9 @@ from sqlalchemy import Connection, select
 from veracity.corpus.database import batches
 from veracity.corpus.facts.generations import current
 from veracity.corpus.page_fields import CLAIM_FIELDS, Page
-from veracity.corpus.records import TREATMENT, UNREAD, Claim, Status, treatment_status
+from veracity.corpus.records import FINDER, TREATMENT, UNREAD, Claim, Status, treatment_status
 from veracity.corpus.schema.facts import facts, statements
-from veracity.corpus.schema.pages import claims
+from veracity.corpus.schema.pages import claims, pages
 
 ReadClaims = Callable[[Sequence[Claim]], list[Claim]]
 """Gives one page's treatment claims their stances, and drops those that have none."""
@@ -20,14 +20,16 @@ _OF_FACT = ("value", "confidence", "sources", "votes")
 
 
 def claims_of(connection: Connection, page_ids: Collection[int], read: ReadClaims | None) -> dict[int, list[Claim]]:
-    """Without `read`, treatment claims are left out. A stored stance is never shown: only the reader gives one."""
+    """Without `read`, treatment claims are left out. The stances of an earlier finder are read anew."""
     made: dict[int, list[Claim]] = {page_id: [] for page_id in page_ids}
-    query = select(claims.c.page_id, *(claims.c[name] for name in CLAIM_FIELDS)).order_by(*claims.primary_key)
+    query = select(claims.c.page_id, pages.c.finder, *(claims.c[name] for name in CLAIM_FIELDS))
+    query = query.join_from(claims, pages, pages.c.id == claims.c.page_id).order_by(*claims.primary_key)
     query = query if read else query.where(claims.c.kind != TREATMENT)
     for ids in batches(made):
-        for page_id, *fields in connection.execute(query.where(claims.c.page_id.in_(ids))):
+        for page_id, finder, *fields in connection.execute(query.where(claims.c.page_id.in_(ids))):
             claim = Claim(*fields)
-            made[page_id].append(replace(claim, value=UNREAD) if claim.kind == TREATMENT else claim)
+            is_stale = claim.kind == TREATMENT and finder < FINDER
+            made[page_id].append(replace(claim, value=UNREAD) if is_stale else claim)
     return {page_id: read(own) for page_id, own in made.items()} if read else made
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Select, column, false, func, literal_column, select, table
 
 from veracity.corpus.database import batches
+from veracity.corpus.records import is_reliable
 from veracity.corpus.schema.pages import contents, pages
 from veracity.corpus.urls import source_of
 
@@ -17,9 +18,10 @@ Query = Sequence[Sequence[Sequence[str]]]
 Grouping = Callable[[Sequence[bytes]], Iterable[Hashable]]
 """From fingerprints to a label for each, which near-duplicates share."""
 
-MOST_MATCHES = 3_000
+MOST_MATCHES = 20_000
 """No more matches than this are looked at, so a query's cost stops growing with the corpus."""
 PAGES_PER_SITE = 3
+_RANKED, _RANKED_OF_A_SITE = 1_500, 10
 MOST_TEXT, MOST_TEXT_IN_ALL = 200_000, 3_000_000
 
 _SQLITE_INDEX = table("contents_index", column("rowid"))
@@ -42,22 +44,23 @@ class FoundPage(NamedTuple):
     title: str
     reliability: float | None
     text: str
+    opt_outs: Sequence[str]
 
 
 def find_pages(connection: Connection, queries: Iterable[Query], limit: int, groups_of: Grouping) -> list[Match]:
     """The most reliable pages that match: a few for each site, and one of each group of copies.
 
-    A query is asked only if those before it gave too few. Words are stemmed, and are never read as syntax.
+    A query is asked only if those before it gave too few reliable ones.
+    Words are stemmed, and are never read as syntax.
     """
     found: dict[int, Match] = {}
+    chosen: list[Match] = []
     for query in queries:
-        if len({match.site for match in found.values()}) < limit and len(found) < MOST_MATCHES:
-            ids = _matching(connection, query).limit(MOST_MATCHES).subquery()
-            narrow = select(*(pages.c[name] for name in Match._fields)).join_from(ids, pages, pages.c.id == ids.c.id)
-            order = func.coalesce(pages.c.reliability, 0.5).desc(), pages.c.id
-            for page_id, site, *rest in connection.execute(narrow.where(pages.c.gone_at.is_(None)).order_by(*order)):
-                found.setdefault(page_id, Match(page_id, source_of(site), *rest))
-    return _varied(list(found.values()), groups_of)[:limit]
+        if sum(is_reliable(match.reliability) for match in chosen) < limit:
+            for row in connection.execute(_most_reliable(_matching(connection, query))):
+                found.setdefault(row.id, Match._make(row)._replace(site=source_of(row.site)))
+            chosen = _varied(sorted(found.values(), key=lambda match: not is_reliable(match.reliability)), groups_of)
+    return sorted(chosen, key=lambda match: not is_reliable(match.reliability))[:limit]
 
 
 def is_indexed(connection: Connection, names: Sequence[Sequence[str]]) -> bool:
@@ -67,16 +70,28 @@ def is_indexed(connection: Connection, names: Sequence[Sequence[str]]) -> bool:
 
 def with_texts(connection: Connection, matches: Sequence[Match]) -> Iterator[FoundPage]:
     """In their order, until `MOST_TEXT_IN_ALL` characters have been given."""
-    wide = select(pages.c.id, pages.c.url, pages.c.title, func.substr(contents.c.text, 1, MOST_TEXT).label("text"))
+    text = func.substr(contents.c.text, 1, MOST_TEXT).label("text")
+    wide = select(pages.c.id, pages.c.url, pages.c.title, pages.c.opt_outs, text)
     wide = wide.join_from(pages, contents, contents.c.page_id == pages.c.id)
     room = MOST_TEXT_IN_ALL
     for some in batches(matches, 25):
         rows = {row.id: row for row in connection.execute(wide.where(pages.c.id.in_([match.id for match in some])))}
         for match in some:
             row = rows[match.id]
-            yield FoundPage(match.id, row.url, match.site, row.title, match.reliability, row.text)
+            yield FoundPage(match.id, row.url, match.site, row.title, match.reliability, row.text, row.opt_outs)
             if (room := room - len(row.text)) <= 0:
                 return
+
+
+def _most_reliable(matching: Select[Any]) -> Select[Any]:
+    """Each site gives only its best, so that a large one does not crowd out the others."""
+    ids = matching.limit(MOST_MATCHES).subquery()
+    order = func.coalesce(pages.c.reliability, 0.5).desc(), pages.c.id
+    place = func.row_number().over(partition_by=pages.c.site, order_by=order).label("place")
+    present = select(pages.c.id, place).join_from(ids, pages, pages.c.id == ids.c.id).where(pages.c.gone_at.is_(None))
+    placed = present.subquery()
+    narrow = select(*(pages.c[name] for name in Match._fields)).join_from(placed, pages, pages.c.id == placed.c.id)
+    return narrow.where(placed.c.place <= _RANKED_OF_A_SITE).order_by(*order).limit(_RANKED)
 
 
 def _matching(connection: Connection, query: Query) -> Select[Any]:
