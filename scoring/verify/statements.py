@@ -43,11 +43,12 @@ _ASKING = re.compile(f"{_AUXILIARY} ", _FLAGS)
 _OPEN_QUESTION = re.compile(r"(?:who|whom|what|which|when(?![^,]*,)|where|why|how)\b", _FLAGS)
 _CHOICE = re.compile(r" or .*\b(?:better|best|worse|safer|more)\b(?!.* than )", _FLAGS)
 _HELPS_WITH = re.compile(r"(?:(?<=\bhelp)|(?<=\bhelps)) with\b", _FLAGS)
-_INVERTED = re.compile(
-    r"(do|does|can|could|will) (?!(?:i|you|we) )((?:(?! to | that ).)+?) "
-    r"(help|treat|prevent|cure|cause|reduce|relieve|ease|lower(?! back)|raise|increase|improve|kill|heal|work)( .+|)$",
+_WITH_DO = re.compile(
+    r"do(?P<singular>es)? (?!(?:i|you|we) )(?P<subject>(?:(?! to | that ).)+?) (?P<verb>help|treat|prevent|cure|cause"
+    r"|reduce|relieve|ease|lower(?! back)|raise|increase|improve|kill|heal|work)(?P<rest> .+|)$",
     _FLAGS,
 )
+_WITH_CAN = re.compile(r"(?!(?:what|how|why|where|no) )(?P<subject>[^,]+?) can (?!not )(?P<rest>.+)", _FLAGS)
 _BOUND = re.compile(r"\b(?:is|be) (?:\w+ than|under|over|above|below|at least) \d", _FLAGS)
 _IS = "(?:is|are|was|were)"
 _DEEDS = {
@@ -130,7 +131,7 @@ def understand(text: str) -> Statement:
         return Statement(text, denied, quantity, _assertions(_declared(text)))
     core, negated = _affirmed(text, is_question)
     declared = _declared(core)
-    core = _HELPS_WITH.sub("", core if _CHOICE.search(core) else _uninverted(core))
+    core = _HELPS_WITH.sub("", core if _CHOICE.search(core) else _in_one_form(core))
     core = core[:1].upper() + core[1:] + ("?" if _ASKING.match(core) else "")
     return Statement(core, denied != negated, _quantity(declared), _assertions(declared))
 
@@ -140,14 +141,14 @@ def _declared(text: str) -> str:
     return f"{asked['subject']} is {asked['rest']}" if asked else text
 
 
-def _uninverted(text: str) -> str:
-    """A question as the statement that it asks about, if its verb is a common one, so that both get one answer."""
-    if not (asked := _INVERTED.match(text)):
-        return text
-    auxiliary, subject, verb, rest = asked.groups()
-    if auxiliary.lower() == "does":
-        return f"{subject} {verb}s{rest}"
-    return f"{subject} {verb}{rest}" if auxiliary.lower() == "do" else f"{subject} {auxiliary.lower()} {verb}{rest}"
+def _in_one_form(text: str) -> str:
+    """A question and the statement that it asks about, made the same where that takes no parser."""
+    if asked := _WITH_DO.match(text):
+        return f"{asked['subject']} {asked['verb']}{'s' if asked['singular'] else ''}{asked['rest']}"
+    if (stated := _WITH_CAN.match(text)) and not (_ASKING.match(text) or _SUBORDINATE.search(stated["subject"])):
+        subject = stated["subject"]
+        return f"can {subject if subject[1:2].isupper() else subject[:1].lower() + subject[1:]} {stated['rest']}"
+    return text
 
 
 def _affirmed(text: str, is_question: bool) -> tuple[str, bool]:

@@ -45,7 +45,7 @@ class Scale:
     """The ratio of the two sides' weights, to this power, gives the odds."""
 
 
-FITTED = Scale(endorsement=0.15, doubt=0.2, prior=0.125, slope=1.5)
+FITTED = Scale(endorsement=0.25, doubt=0.4, prior=0.125, slope=1.5)
 
 
 class Weighing(NamedTuple):

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from math import inf
 from typing import Protocol
 
 from veracity.corpus.records import is_reliable
 from veracity.scoring.claims.prose.page_text import may_rebut
-from veracity.scoring.reader import SURE_ALONE, SURE_ENOUGH, Kind, Read, Stance
+from veracity.scoring.reader import SURE_ALONE, SURE_ENOUGH, Kind, Read, Reading
 from veracity.scoring.text.sentences import sentence_bounds
 from veracity.scoring.text.tokens import fold
 from veracity.scoring.verify.passages import Passage, best_passages
@@ -25,9 +24,6 @@ ROUND = 6
 COPIED_LENGTH = 80
 """Characters. Two sites with the same sentence of this length have one source."""
 
-SIDES = {Stance.SUPPORTS: Side.SUPPORTS, Stance.REFUTES: Side.REFUTES, Stance.OPEN: Side.NEITHER}
-# A denial weighs much, and the misread ones are mostly mere cautions, of which the reader is less sure.
-_LEAST_CHANCES = {Stance.SUPPORTS: SURE_ENOUGH, Stance.REFUTES: SURE_ALONE, Stance.OPEN: 0.5}
 _PRECEDENCE = (Side.REFUTES, Side.SUPPORTS, Side.NEITHER)
 
 
@@ -77,8 +73,8 @@ def hear(statement: str, kind: Kind, terms: Sequence[Term], pages: Iterable[Page
     def heard(passages: Sequence[tuple[Page, Passage]]) -> Iterator[Witness]:
         readings = read([(in_its_words(statement, terms, passage.text), passage.text) for _, passage in passages])
         for (page, passage), reading in zip(passages, readings, strict=True):
-            if reading.probability >= _LEAST_CHANCES.get(reading.stance, inf):
-                yield Witness(page, SIDES[reading.stance], passage.text, reading.probability)
+            if taken := _side_of(reading):
+                yield Witness(page, taken[0], passage.text, taken[1])
 
     while waiting and left > 0 and not is_settled([witness.vote for witness in witnesses], kind):
         now, waiting = waiting[:ROUND], waiting[ROUND:]
@@ -93,6 +89,16 @@ def hear(statement: str, kind: Kind, terms: Sequence[Term], pages: Iterable[Page
         sided = {witness.page.site for witness in witnesses if witness.side is not Side.NEITHER}
         waiting = [(page, passage) for page, passage in waiting if page.site not in sided]
     return witnesses
+
+
+def _side_of(reading: Reading) -> tuple[Side, float] | None:
+    """A denial weighs much, so it must be sure. A less sure one is mostly a caution, which leaves the matter open."""
+    chances = (
+        (Side.SUPPORTS, reading.supports, SURE_ENOUGH),
+        (Side.REFUTES, reading.refutes, SURE_ALONE),
+        (Side.NEITHER, reading.open + reading.refutes, SURE_ENOUGH),
+    )
+    return next(((side, chance) for side, chance, least in chances if chance >= least), None)
 
 
 def reading_order(terms: Sequence[Term], pages: Iterable[Page]) -> list[tuple[Page, Passage]]:

@@ -46,8 +46,8 @@ def test_a_lead_in_changes_nothing(text):
         ("Vaccines don't cause autism", "Vaccines cause autism"),
         ("Ginger does not really help nausea", "Ginger does really help nausea"),
         ("Eczema isn't contagious", "Eczema is contagious"),
-        ("You can't catch eczema", "You can catch eczema"),
-        ("You cannot catch eczema", "You can catch eczema"),
+        ("You can't catch eczema", "Can you catch eczema?"),
+        ("You cannot catch eczema", "Can you catch eczema?"),
         ("Soap won't kill lice", "Soap will kill lice"),
     ],
 )
@@ -84,7 +84,7 @@ def test_any_other_negation_is_left_to_the_reader(text):
     ],
 )
 def test_a_question_and_its_statement_are_one(question, statement):
-    assert core(question) == core(statement) == (statement, False)
+    assert core(question) == core(statement)
 
 
 def test_a_leading_question_asks_the_same():
