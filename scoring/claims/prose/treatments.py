@@ -17,7 +17,7 @@ from veracity.scoring.claims.prose.aims import aim_of
 from veracity.scoring.claims.prose.excerpt import Excerpt, Indices, excerpt_of
 from veracity.scoring.claims.prose.lexicon import Remembered, guess_tag
 from veracity.scoring.claims.prose.network import Array, Network, pairs_in
-from veracity.scoring.claims.prose.page_text import Reading
+from veracity.scoring.claims.prose.page_text import Reading, may_rebut
 from veracity.scoring.claims.prose.topics import are_alike, is_vague, name_words
 from veracity.scoring.claims.synonyms import usual_name
 from veracity.scoring.claims.treatment import Treatment
@@ -38,9 +38,6 @@ _LEAST_MENTION_SCORE = -3.0
 _MOST_MENTIONS = 60
 _POSSESSIVE = re.compile("['’]s$")
 _VERB = re.compile("(?i)(?:lose|quit|stop) ")
-_MAY_REBUT = re.compile(
-    r"(?i)\b(?:no|not|never|myth|false|fact|wrong|untrue|unproven|unfortunately|however|but|evidence|proof)\b|n['’]t\b"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +154,7 @@ def _proposals(page: Reading, mentions: list[Mention]) -> Iterator[Claim]:
         first, last = other.sentences
         if first == last and (text := page.text(first)) not in claim.evidence:
             second = _claim(page, replace(other, name=best.name, condition=best.condition))
-            if _MAY_REBUT.search(text) or (second.attribute != claim.attribute and other.odds > _LEAST_ODDS):
+            if may_rebut(text) or (second.attribute != claim.attribute and other.odds > _LEAST_ODDS):
                 yield second
                 return
 
@@ -181,7 +178,7 @@ def _evidence(page: Reading, first: int, last: int) -> str:
     if (
         first == last < len(page) - 1
         and page.bounds[last + 2] - page.bounds[first] <= LONGEST_EVIDENCE
-        and (page.text(last).endswith("?") or _MAY_REBUT.search(page.text(last + 1)))
+        and (page.text(last).endswith("?") or may_rebut(page.text(last + 1)))
     ):
         last += 1
     return page.tokens.text[page.bounds[first] : page.bounds[last + 1]].strip()
