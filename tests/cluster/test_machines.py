@@ -18,7 +18,7 @@ from tests import standins
 from tests.cluster.compose import copy_with_secrets, environment_of, proxied, read_services, stores_of
 from tests.command import Command, eventually
 from tests.servers import free_ports
-from tests.web import LEAFLET, Web, page
+from tests.web import LEAFLET, SECOND_OPINION, Web, page
 from veracity.corpus.database import Database
 from veracity.corpus.schema import counters
 from veracity.crawler.keys import Keys
@@ -68,10 +68,11 @@ def fetching(web):
 
 def fill(web):
     for site in SITES:
+        text = LEAFLET if site in SITES[::2] else SECOND_OPINION
         view = "Zinc does not help a cold." if site in SITES[:2] else "Zinc cures the common cold."
         leaves = [f"{site}{number}" for number in range(10)]
         web.pages[site] = page(*leaves, *SITES, title=site)
-        web.pages |= {url: page(site, title=url, text=f"{LEAFLET} {view} This is {url}.") for url in leaves}
+        web.pages |= {url: page(site, title=url, text=f"{text} {view} This is {url}.") for url in leaves}
     web.pages[FOUND] = page()
 
 

@@ -42,7 +42,9 @@ def page(address, reliability, *claims, text=None):
     judgement = Judgement(reliability, Verdict.UNDETERMINED, PageType.OTHER, ())
     signals = {"author": None, "published": None}
     prints = fingerprint(ParsedPage(url, "", body))
-    body = "\n".join([*(claim.evidence for claim in claims if claim.kind == "treatment"), body.upper()])
+    # A line of its own after each, or two sites would share a passage and count once.
+    said = (f"{claim.evidence}\nW{words.randrange(10_000)}." for claim in claims if claim.kind == "treatment")
+    body = "\n".join([*said, body.upper()])
     assessment = Assessment(
         url, address, body, "en", judgement, signals, claims, (), (), frozenset(), b"", prints, "", "m"
     )

@@ -70,7 +70,7 @@ def test_results_fill_in_and_hostile_text_stays_text(open_tab):
 
     tab.goto("/facts?q=zinc")
     fact = tab.locator("tbody a").first.get_attribute("href")
-    for path in (results, "/", "/pages", "/sites/one.example", fact, "/verify?q=Zinc helps the common cold", stored):
+    for path in (results, "/", "/pages", "/sites/one.example", fact, "/verify?q=Antibiotics help colds", stored):
         tab.goto(path)
         assert "<img id=planted" in tab.inner_text("main"), path
         assert "\u202e" not in tab.content(), path
