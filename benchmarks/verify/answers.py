@@ -34,7 +34,7 @@ from veracity.scoring.verify.weighing import FITTED, Scale, Vote, Weighing, weig
 from veracity.settings import load_settings
 from veracity.workers.evidence.inquiry import Inquiry
 
-_TRIED = (0.1, 0.15, 0.2, 0.3, 0.4), (0, 0.1, 0.2, 0.4), (0.06, 0.125, 0.25, 0.5), (1, 1.5, 2, 2.5)
+_TRIED = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4), (0, 0.1, 0.2, 0.3, 0.4), (0.06, 0.125, 0.25), (1, 1.5, 2, 2.5)
 GRID = [Scale(*values) for values in product(*_TRIED)]
 ANSWERS = {True: Answer.SUPPORTED, False: Answer.REFUTED, None: Answer.UNCLEAR}
 OPPOSITES = {Answer.SUPPORTED: Answer.REFUTED, Answer.REFUTED: Answer.SUPPORTED, Answer.UNCLEAR: Answer.UNCLEAR}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 SURE_ENOUGH = 0.7
 """The chance from which a reading takes a side."""
-SURE_ALONE = 0.8
+SURE_ALONE = 0.85
 """And from which one reading may decide much: a page's claim, or a site's denial."""
 
 

@@ -4,9 +4,11 @@ from veracity.corpus.errors import VeracityError
 from veracity.scoring.reader import SURE_ALONE, Reading, read, shipped_reader
 from veracity.scoring.verify.passages import LONGEST_PASSAGE, best_passages
 from veracity.scoring.verify.statements import understand
-from veracity.scoring.verify.terms import in_its_words, terms_of
+from veracity.scoring.verify.terms import in_its_words, stems_in, terms_of
 
 LONGEST_TEXT = 1_000_000
+RIGHT_IF_UNNAMED = 1 / 3
+"""How often the reader is right to take a side on a text that does not name the statement's subject."""
 
 
 def stance_of(statement: str, text: str) -> Reading:
@@ -23,4 +25,12 @@ def stance_of(statement: str, text: str) -> Reading:
     readings = read([(in_its_words(core, terms, passage), passage) for passage in passages])
     # A text that denies something often states it first.
     best = max(readings, key=lambda one: (one.refutes >= SURE_ALONE, max(one.supports, one.refutes) + one.open / 2))
+    subject = next((term for term in terms if term.is_required), None)
+    if subject and not subject.is_among(stems_in(text)):
+        best = _doubted(best)
     return best._replace(supports=best.refutes, refutes=best.supports) if understood.negated else best
+
+
+def _doubted(reading: Reading) -> Reading:
+    supports, refutes, undecided = (round(chance * RIGHT_IF_UNNAMED, 4) for chance in reading[:3])
+    return Reading(supports, refutes, undecided, round(1 - supports - refutes - undecided, 4))

@@ -15,7 +15,7 @@ LONGEST_PASSAGE = 500
 """In characters: about what the reader takes in. A longer sentence is a list or a menu."""
 
 _HEADING = 30
-_OPENING = 0xFFFFFF
+_OPENING = 3
 
 
 class Passage(NamedTuple):
@@ -50,8 +50,10 @@ def best_passages(text: str, terms: Sequence[Term]) -> list[Passage]:
 def _terms_by_sentence(tokens: Tokens, bounds: Sequence[int], terms: Sequence[Term]) -> dict[int, set[Term]]:
     # Only words that open like a term's are stemmed.
     wanted = {word for term in terms for name in term.names for word in fold(name).split()}
-    openings = np.array([int.from_bytes(word[:3].ljust(3), "little") for word in wanted], np.uint64)
-    starts = tokens.starts[np.isin(tokens.heads & np.uint64(_OPENING), openings)]
+    is_like = np.zeros(len(tokens), bool)
+    for opening in {(word + b" ")[:_OPENING] for word in wanted}:
+        is_like |= tokens.heads & np.uint64(256 ** len(opening) - 1) == int.from_bytes(opening, "little")
+    starts = tokens.starts[is_like]
     stems: defaultdict[int, set[str]] = defaultdict(set)
     for start, number in zip(starts.tolist(), np.searchsorted(bounds, starts, "right").tolist(), strict=True):
         stems[number - 1].update(stems_at(tokens.folded[start : start + 40].decode("latin-1").split()))

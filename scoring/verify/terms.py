@@ -27,7 +27,7 @@ _WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")
 _INSTEAD = frozenset(("replace", "replaces", "substitute", "instead", "without", "stop taking", "stop using"))
 _FIGURE = re.compile(r"\b\d")
 _POSSESSIVE = re.compile("['’]s$")
-_MARK = re.compile(r"[a-z]|[a-z]?\d+")
+_MARK = re.compile(r"[a-z]|[a-z]?\d+|free")
 
 Aliases = Callable[[Collection[str]], Mapping[str, Sequence[str]]]
 """The other names that the corpus defines, for those of some normalised names that have any."""
@@ -115,14 +115,13 @@ def _narrows(term: Term) -> bool:
 
 def _is_a_name(text: str) -> bool:
     """Of a treatment, of a condition that is more than a symptom, or of something rare."""
-    sentence = read_sentence(text)
-    return not set("TCn").isdisjoint(sentence.tags) and name_key(text) not in lexicon().symptoms
+    tags = read_sentence(_POSSESSIVE.sub("", text)).tags
+    return not set("TCn").isdisjoint(tags) and name_key(text) not in lexicon().symptoms
 
 
 def in_its_words(statement: str, terms: Sequence[Term], passage: str) -> str:
     """The statement with each thing named as the passage names it. The reader knows few brands and abbreviations."""
-    words = fold(passage).decode("latin-1").split()
-    stems = {stem for at in range(len(words)) for stem in stems_at(words[at : at + 3])}
+    stems = stems_in(passage)
     for term in terms:
         if theirs := next((name for name in term.names if stems_of(name) and stems_of(name) <= stems), None):
             statement = re.sub(rf"\b{re.escape(term.names[0])}\b", theirs.replace("\\", ""), statement)
@@ -150,9 +149,17 @@ def stems_of(name: str) -> frozenset[str]:
     return frozenset([*stems_at(words[at : at + 3])][-1] for at in named)
 
 
-def stems_at(words: Sequence[str]) -> Iterator[str]:
+def stems_in(text: str) -> set[str]:
+    words = fold(text).decode("latin-1").split()
+    return {stem for at in range(len(words)) for stem in stems_at(words[at : at + 3])}
+
+
+def stems_at(words: list[str]) -> Iterator[str]:
     """The first word's stem, and then that with the letter or number that follows it: vitamin B12 is no vitamin C."""
-    yield (stem := _stem(words[0]))
+    stem = _stem(words[0])
+    # What is "aspirin-free" is not aspirin.
+    if words[1:2] != ["free"]:
+        yield stem
     if len(words) > 1 and _MARK.fullmatch(words[1]):
         mark = words[1] + (words[2] if len(words) > 2 and words[1] == "b" and words[2].isdigit() else "")
         yield f"{stem} {mark[0] if mark in ('d2', 'd3') else mark}"

@@ -13,7 +13,7 @@ SURE = 0.65
 """The probability from which an answer takes a side."""
 FEWEST_SITES = 2
 """Reliable ones, on the side that wins."""
-MOST_OUTNUMBERED = 2
+MOST_OUTNUMBERED = 3
 """No side wins against more than this many times as many reliable sites: its few may all have been misread."""
 CROWD_WEIGHT = 0.25
 """On each side, all the sites that are not judged reliable weigh no more than this together."""
@@ -38,14 +38,14 @@ class Scale:
     endorsement: float
     """What a site that claims a benefit weighs beside an equally reliable one that denies it."""
     doubt: float
-    """What a site that leaves the matter open adds to each side."""
+    """The same for a site that calls a benefit unsettled. It counts against the benefit."""
     prior: float
     """Each side starts with this much, so that little evidence says little."""
     slope: float
     """The ratio of the two sides' weights, to this power, gives the odds."""
 
 
-FITTED = Scale(endorsement=0.25, doubt=0.4, prior=0.125, slope=1.5)
+FITTED = Scale(endorsement=0.2, doubt=0.2, prior=0.125, slope=1.5)
 
 
 class Weighing(NamedTuple):
@@ -90,8 +90,9 @@ def _probability(votes: Sequence[Vote], kind: Kind, scale: Scale) -> float:
     if kind is Kind.NO_BENEFIT:
         return 1 - _probability([vote.opposed() for vote in votes], Kind.BENEFIT, scale)
     pro, contra, unsure = (_weight(votes, side) for side in Side)
-    start = scale.prior + scale.doubt * unsure
-    odds: float = ((pro * (scale.endorsement if kind is Kind.BENEFIT else 1) + start) / (contra + start)) ** scale.slope
+    if kind is Kind.BENEFIT:
+        pro, contra = scale.endorsement * pro, contra + scale.doubt * unsure
+    odds: float = ((pro + scale.prior) / (contra + scale.prior)) ** scale.slope
     return odds / (1 + odds)
 
 

@@ -53,3 +53,8 @@ def test_a_text_that_states_and_then_denies_is_against():
 def test_a_text_past_the_limit_is_refused():
     with pytest.raises(veracity.VeracityError, match="1,000,000 characters"):
         veracity.stance("Ginger helps nausea", "x" * 1_000_001)
+
+
+@pytest.mark.parametrize("text", ["Naproxen is an effective treatment for gout.", "A zorblat-free pill treats gout."])
+def test_a_text_that_does_not_name_the_subject_takes_no_side(text):
+    assert veracity.stance("Zorblat treats gout", text)["stance"] == "unrelated"

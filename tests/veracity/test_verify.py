@@ -90,7 +90,7 @@ def test_it_needs_no_extracted_claim(corpus):
         ("Measles is contagious", "Is H5N1 contagious?"),
         ("Aspirin lowers blood pressure", "Zorblat lowers blood pressure"),
         ("Honey relieves coughs", "Is honey good for a baby's cough?"),
-        ("It is safe to take 1 g of paracetamol", "It is safe to take 10 g of paracetamol"),
+        ("Taking 1 g of paracetamol is safe", "Taking 10 g of paracetamol is safe"),
         ("Honey relieves coughs", "Honey relieves coughs and cancer"),
         ("Honey relieves coughs", "Honey relieves coughs better than codeine"),
     ],

@@ -22,6 +22,7 @@ def found(statement, text):
     [
         ("Is Tylenol good for headaches?", "Paracetamol eases a headache."),
         ("Does a gluten-free diet help coeliac disease?", "Celiac disease is managed with a gluten free diet."),
+        ("Is sugar-free gum good for teeth?", "Sugar free gum protects teeth."),
         ("Loperamide stops diarrhoea", "For diarrhea, take loperamide."),
         ("Vitamin B12 helps fatigue", "Fatigue lifts with vitamin B-12."),
         ("Vitamin D helps asthma", "Asthma improved on vitamin D3."),
@@ -36,6 +37,7 @@ def test_a_passage_is_found_under_other_names(statement, text):
     [
         ("Vitamin C helps colds", "Vitamin D helps colds. See appendix C."),
         ("Metformin helps type 1 diabetes", "Metformin helps type 2 diabetes, says 1 study."),
+        ("Codeine helps coughs", "A codeine-free syrup helps coughs."),
         ("Honey helps flu", "Honey is a fluid."),
         ("Honey helps coughs", f"Honey is sweet. {FILLER}Coughs pass."),
     ],

@@ -53,3 +53,8 @@ def test_the_probability_agrees_with_the_answer_in_any_order(ballot, kind, rando
     answer, probability = weigh(ballot, kind)
     assert answer == ("supported" if probability >= SURE else "refuted" if probability <= 1 - SURE else "unclear")
     assert weigh(random.sample(ballot, len(ballot)), kind) == (answer, probability)
+
+
+@pytest.mark.parametrize("kind", Kind)
+def test_a_few_sites_never_refute_what_many_support(kind):
+    assert weigh(votes(22, 7), kind).answer is not Answer.REFUTED
