@@ -39,11 +39,7 @@ def conclude(statement: str, witnesses: Sequence[Witness], kind: Kind, *, negate
         supporting=counts[Side.SUPPORTS],
         refuting=counts[Side.REFUTES],
         undecided=counts[Side.NEITHER],
-        evidence=tuple(
-            one.evidence
-            for side in Side
-            for one in best_quotes([witness for witness in witnesses if witness.side is side])[:QUOTES_PER_SIDE]
-        ),
+        evidence=tuple(one.evidence for side in Side for one in quotable(witnesses, side)[:QUOTES_PER_SIDE]),
         headline=headline,
     )
 
@@ -54,9 +50,11 @@ def related(terms: Sequence[Term], pages: Iterable[Page]) -> tuple[Evidence, ...
     return tuple(witness.evidence for witness in found[:QUOTES_PER_SIDE])
 
 
-def best_quotes(witnesses: Sequence[Witness]) -> list[Witness]:
-    """Among reliable pages, a quote that plainly takes its side is better than one from a slightly better page."""
-    return sorted(witnesses, key=lambda one: (not is_reliable(one.page.reliability), -one.sureness))
+def quotable(witnesses: Iterable[Witness], side: Side) -> list[Witness]:
+    """Those that plainly take the side, the reliable first, or else the best one. The others count unquoted."""
+    own = (one for one in witnesses if one.side is side)
+    ranked = sorted(own, key=lambda one: (not is_reliable(one.page.reliability), -one.sureness))
+    return [one for one in ranked if one.is_plain] or ranked[:1]
 
 
 def _explained(answer: Answer, votes: Sequence[Vote], kind: Kind) -> tuple[Headline, str]:

@@ -24,6 +24,11 @@ class Passage(NamedTuple):
     fit: float
     """Up to 1, for one sentence that has every term."""
 
+    @property
+    def is_one_sentence(self) -> bool:
+        """Whether one of its sentences has all the required terms."""
+        return self.fit > 0.5
+
 
 def best_passages(text: str, terms: Sequence[Term]) -> list[Passage]:
     """Two sentences each, since the second so often answers or denies the first. They do not overlap."""

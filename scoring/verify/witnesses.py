@@ -53,6 +53,8 @@ class Witness:
     quote: str
     sureness: float = 1.0
     """The chance that the quote takes this side."""
+    is_plain: bool = True
+    """It is read surely, and one of its sentences names all the things. Most misreadings join two sentences."""
 
     @property
     def vote(self) -> Vote:
@@ -74,7 +76,8 @@ def hear(statement: str, kind: Kind, terms: Sequence[Term], pages: Iterable[Page
         readings = read([(in_its_words(statement, terms, passage.text), passage.text) for _, passage in passages])
         for (page, passage), reading in zip(passages, readings, strict=True):
             if taken := _side_of(reading):
-                yield Witness(page, taken[0], passage.text, taken[1])
+                side, chance = taken
+                yield Witness(page, side, passage.text, chance, chance >= SURE_ALONE and passage.is_one_sentence)
 
     while waiting and left > 0 and not is_settled([witness.vote for witness in witnesses], kind):
         now, waiting = waiting[:ROUND], waiting[ROUND:]

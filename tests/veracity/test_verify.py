@@ -350,3 +350,10 @@ def test_a_value_needs_two_sites_that_are_not_unreliable(corpus):
     for hours in (3, 30):
         result = verify(corpus, f"The half-life of zorblat is {hours} hours")
         assert (result.answer, result.probability) == ("unclear", 0.5)
+
+
+def test_a_passage_that_needs_two_sentences_counts_but_gives_way_to_plain_quotes(corpus):
+    add(corpus, "Ginger is an effective treatment for nausea.", "Nausea is relieved by ginger.")
+    add(corpus, "Try ginger. It relieves nausea.", name="blog")
+    result = verify(corpus, "Ginger helps nausea")
+    assert (result.supporting, {one.site for one in result.evidence}) == (3, {"clinic0.example", "clinic1.example"})

@@ -14,10 +14,11 @@ from veracity.scoring.claims.treatment import Treatment
 from veracity.scoring.reader import Read
 from veracity.scoring.truth.facts.ballots import Ballot, Finding
 from veracity.scoring.truth.facts.matching import Item, Origin, Statement
-from veracity.scoring.verify.conclusion import best_quotes
+from veracity.scoring.verify.conclusion import quotable
 from veracity.scoring.verify.results import Answer, Side
 from veracity.scoring.verify.statements import understand
 from veracity.scoring.verify.weighing import FEWEST_SITES, Vote, weigh
+from veracity.scoring.verify.witnesses import Witness
 from veracity.workers.evidence.inquiry import Inquiry
 from veracity.workers.evidence.kept_reader import kept_reader
 
@@ -72,16 +73,19 @@ def read_ahead(database: Database, asked: Iterable[str]) -> None:
 def _answer(connection: Connection, question: Question, read: Read) -> Ballot:
     treatment = question.treatment
     inquiry = Inquiry.open(connection, understand(treatment.statement).core)
-    heard = _heard_before(connection, question.item, inquiry.basis) or [
-        (Origin(one.page.id, one.page.site, one.page.reliability, one.page.id), _STATED[one.side], one.quote)
-        for one in best_quotes(inquiry.witnesses(connection, read))
-    ]
+    heard = _heard_before(connection, question.item, inquiry.basis) or _heard(inquiry.witnesses(connection, read))
     votes = [
         Statement(origin, WITNESS, Claim(TREATMENT, treatment.name, treatment.attribute, value, quote))
         for origin, value, quote in heard
     ]
     answer, probability = weigh([Vote(_SIDES[value], origin.reliability) for origin, value, _ in heard], inquiry.kind)
     return Ballot(question.item, votes, votes, Finding(_ANSWERED[answer], probability, inquiry.basis, question.raised))
+
+
+def _heard(witnesses: Sequence[Witness]) -> list[tuple[Origin, str, str]]:
+    quotes = {one.page.id: one.quote for side in Side for one in quotable(witnesses, side)}
+    pages = ((one.page, _STATED[one.side]) for one in witnesses)
+    return [(Origin(p.id, p.site, p.reliability, p.id), value, quotes.get(p.id, "")) for p, value in pages]
 
 
 def _heard_before(connection: Connection, item: Item, basis: str) -> list[tuple[Origin, str, str]]:

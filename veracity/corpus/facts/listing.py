@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, func, select, tuple_
 from veracity.corpus.database import batches
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.facts.generations import current
-from veracity.corpus.schema.facts import facts, meanings, site_trust, statements
+from veracity.corpus.schema.facts import WITNESS, facts, meanings, site_trust, statements
 from veracity.corpus.schema.pages import pages
 
 Fact = dict[str, Any]
@@ -95,7 +95,7 @@ def get_fact(connection: Connection, fact_id: int) -> Fact | None:
     order = (statements.c.counted.desc(), statements.c.reliability.desc().nulls_last(), statements.c.page_id)
     rank = func.row_number().over(partition_by=statements.c.rival, order_by=order).label("rank")
     ranked = select(statements, rank).where(statements.c.generation == generation, statements.c.fact_id == fact_id)
-    stated = ranked.subquery()
+    stated = ranked.where((statements.c.position != WITNESS) | (statements.c.evidence != "")).subquery()
     trusted = (site_trust.c.generation == generation) & (site_trust.c.site == stated.c.site)
     query = select(stated, pages.c.url, pages.c.title, pages.c.opt_outs, site_trust.c.trust)
     query = query.join_from(stated, pages, pages.c.id == stated.c.page_id).outerjoin(site_trust, trusted)
