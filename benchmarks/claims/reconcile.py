@@ -15,6 +15,7 @@ from typing import Any
 from veracity.corpus.database import Database, add_rows, batches
 from veracity.corpus.facts import listing as facts
 from veracity.corpus.facts.generations import new_generation
+from veracity.corpus.page_fields import CLAIM_FIELDS
 from veracity.corpus.schema.pages import claims, pages
 from veracity.corpus.upgrade import upgrade
 from veracity.workers.jobs.reconcile import refresh_facts, write_facts
@@ -40,12 +41,12 @@ def claim_rows(number: int, size: int, draw: random.Random) -> list[dict[str, An
     """Three claims a page, and about five pages to each thing at any size."""
     thing = draw.randrange(size // PAGES_PER_THING + 1)
     made = [
-        ("treatment", f"remedy {thing}", f"illness {thing % 50}", draw.choice(["helps", "helps", "no"])),
+        ("quantity", f"remedy {thing}", "maximum daily dose", draw.choice(["4 g", "4 g", "3 g"])),
         ("drug", f"remedy {thing}", "half_life", f"{thing % 20 + draw.choice([1, 1, 1, 2])} hours"),
         ("book", f"Tale {thing}", "pages", str(thing % 900 + draw.choice([50, 50, 50, 70]))),
     ]
     return [
-        dict(zip(facts.CLAIM_FIELDS, (*claim, " ".join(claim) * 3, None), strict=True), page_id=number, position=at)
+        dict(zip(CLAIM_FIELDS, (*claim, " ".join(claim) * 3, None), strict=True), page_id=number, position=at)
         for at, claim in enumerate(made)
     ]
 
