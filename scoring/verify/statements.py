@@ -12,14 +12,15 @@ LONGEST_STATEMENT = 500
 _FLAGS = re.IGNORECASE
 _UNREADABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x1f\x7f\ud800-\udfff]")
 _LEAD_IN = re.compile(
-    r"(?:(?P<denying>it(?: i|')s (?:not true|false|untrue)|(?:it(?: i|')s|is it) (?:(?:just )?a myth|a lie)"
+    r"(?:(?P<denying>it(?: i|')s (?:not true|false|untrue)|(?:it(?: i|')s|is(?:n'?t)? it) (?:(?:just )?a myth|a lie)"
     r"|is it (?:false|untrue)|(?P<doubting>there(?: i|')s no (?:\w+ )?(?:evidence|proof)))"
     r"|(?:is(?:n'?t)? it(?: not)?|it(?: i|')s) (?:really )?(?:true|a fact)|true or false|apparently"
     r"|is there (?:any |good )?(?:evidence|proof)"
     r"|(?:(?:my|our|a|the|some) \w+(?: \w+)??|i(?:'ve)?|we|they|people|someone|everyone|research|science|(?-i:[A-Z]{3})"
     r"|\w+s(?! read (?!that)))"
-    r"(?: always| keeps| have| was)? (?:says?|said|saying|tells me|told(?: me)?|thinks?|claims?|believes?|reckons?"
-    r"|swears?|insists?|heard|read(?: online| somewhere)?|shows? that|proves? that))[:,]? (?:that )?(?=\S+ \S)",
+    r"(?: always| keeps| have| was)? (?:says?|said|saying|tells me|told(?: me)?|thinks?|believes?|reckons?"
+    r"|claims?(?!.* (?:lives|victims)\b)|swears?|insists?|heard|read(?: online| somewhere)?"
+    r"|shows? that|proves? that))[:,]? (?:that )?(?=\S+ \S)",
     _FLAGS,
 )
 _AUXILIARY = r"(?:do|does|did|is|are|was|were|can|ca|could|will|wo|should|would|has|have)(?:n'?t)?"
@@ -35,21 +36,29 @@ _NOT = re.compile(
     _FLAGS,
 )
 _REGULAR_VERB = re.compile(r"(?!have|even|ever|often)[a-z]+[^\W\dhosxyz]\b", _FLAGS)
+_ORDER = re.compile(r"(?:give|take|use|put|apply|eat|drink|mix|let|stop) ", _FLAGS)
 _WHOLE_VERBS = {"ca": "can", "wo": "will"}
 _SUBORDINATE = re.compile(r"\b(?:who|that|which|if|when|because|but|unless|although)\b", _FLAGS)
 _COORDINATE = re.compile(r"\b(?:and|but)\b", _FLAGS)
 _PARTLY = re.compile(r"(?:some|many|most|several|certain|a few)\b", _FLAGS)
-_ASKING = re.compile(f"{_AUXILIARY} ", _FLAGS)
-_OPEN_QUESTION = re.compile(r"(?:who|whom|what|which|when(?![^,]*,)|where|why|how)\b", _FLAGS)
-_CHOICE = re.compile(r" or .*\b(?:better|best|worse|safer|more)\b(?!.* than )", _FLAGS)
+_ASKING = re.compile(f"{_AUXILIARY} (?!not |{_ORDER.pattern})", _FLAGS)
+_ASKING_NOT = re.compile(rf"({_AUXILIARY} \w+(?: \w+){{0,2}}?) not ", _FLAGS)
+_DISOWNING = re.compile(r"\b(?:never|falsely|wrongly|false|myths?|rumou?rs?|lies)\b", _FLAGS)
+_OPEN_QUESTION = re.compile(r"(?:(?!(?-i:WHO) )who|whom|what|which|when(?![^,]*,| pregnant)|where|why|how)\b", _FLAGS)
+_CHOICE = re.compile(r" or (?!.*\bmake).*\b(?:better|best|worse|safer|more)\b(?!.* than )", _FLAGS)
 _HELPS_WITH = re.compile(r"(?:(?<=\bhelp)|(?<=\bhelps)) with\b", _FLAGS)
 _WITH_DO = re.compile(
     r"do(?P<singular>es)? (?!(?:i|you|we) )(?P<subject>(?:(?! to | that ).)+?) (?P<verb>help|treat|prevent|cure|cause"
-    r"|reduce|relieve|ease|lower(?! back)|raise|increase|improve|kill|heal|work)(?P<rest> .+|)$",
+    r"|reduce|relieve|ease|lower(?! back)|raise|increase|improve|kill|heal|work)"
+    r"(?P<rest> (?!(?:cause|raise|increase|reduce|lower|affect|make|lead|work|help) ).+|)$",
     _FLAGS,
 )
 _WITH_CAN = re.compile(r"(?!(?:what|how|why|where|no) )(?P<subject>[^,]+?) can (?!not )(?P<rest>.+)", _FLAGS)
-_BOUND = re.compile(r"\b(?:is|be) (?:\w+ than|under|over|above|below|at least) \d", _FLAGS)
+_BOUND = re.compile(
+    r"\b(?:dose|intake|period|range|level|limit)\b.* (?:(?<!no )(?:more|less|higher|lower|longer|shorter) than|under"
+    r"|over|above|below|at least|exceeds) [\d.,]++ ?(?!year|month|kg|is )[^\W\d]",
+    _FLAGS,
+)
 _IS = "(?:is|are|was|were)"
 _DEEDS = {
     "author": ("written|authored", "write|wrote|authored"),
@@ -117,13 +126,15 @@ def tidied(text: str) -> str:
 
 
 def understand(text: str) -> Statement:
-    is_question = text.endswith("?")
+    is_question = text.endswith("?") and not _TAG.search(text.rstrip(".?! "))
     text = _TAG.sub("", text.replace("’", "'").rstrip(".?! ")).rstrip(".?! ") or text
     text = text.lower() if text.isupper() else text
     denied = False
     while lead_in := _LEAD_IN.match(text):
         # To doubt that something does not happen is not to say that it does.
         if lead_in["doubting"] and _NOT.search(text, lead_in.end()):
+            return Statement(text)
+        if not lead_in["denying"] and not lead_in[0].lower().startswith("true") and _DISOWNING.search(lead_in[0]):
             return Statement(text)
         text, denied = text[lead_in.end() :], denied != bool(lead_in["denying"])
     # "Do not take more than ..." states a limit, and denies nothing.
@@ -154,10 +165,13 @@ def _in_one_form(text: str) -> str:
 def _affirmed(text: str, is_question: bool) -> tuple[str, bool]:
     """The text without the "not" of its main verb, and whether it had one. Any other negation is left to the reader."""
     nots = list(_NOT.finditer(text))
+    # "Does zinc not help?" asks whether it does.
+    if not nots and (asked := _ASKING_NOT.match(text)) and not text[asked.end() :].startswith(("only", "just")):
+        return f"{asked[1]} {text[asked.end() :]}", False
     if len(nots) != 1:
         return text, False
     before, after, verb = text[: nots[0].start()], text[nots[0].end() :], (nots[0]["verb"] or "").lower()
-    is_order = not before and verb in ("", "do") and not is_question
+    is_order = not before and verb in ("", "do") and (not is_question or not verb or bool(_ORDER.match(after)))
     is_clause = _SUBORDINATE.search(before) or _COORDINATE.search(after) or before.lower().endswith(" and ")
     if is_order or is_clause or _PARTLY.match(before):
         return text, False

@@ -26,6 +26,7 @@ _LONGEST_NAME = 4
 _WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")
 _INSTEAD = frozenset(("replace", "replaces", "substitute", "instead", "without", "stop taking", "stop using"))
 _FIGURE = re.compile(r"\b\d")
+_NOT_AN_ENDING = [[word] for word in ("of", "from", "radical", "radicals")]
 _POSSESSIVE = re.compile("['’]s$")
 _MARK = re.compile(r"[a-z]|[a-z]?\d+|free")
 
@@ -158,7 +159,7 @@ def stems_at(words: list[str]) -> Iterator[str]:
     """The first word's stem, and then that with the letter or number that follows it: vitamin B12 is no vitamin C."""
     stem = _stem(words[0])
     # What is "aspirin-free" is not aspirin.
-    if words[1:2] != ["free"]:
+    if words[1:2] != ["free"] or words[2:3] in _NOT_AN_ENDING:
         yield stem
     if len(words) > 1 and _MARK.fullmatch(words[1]):
         mark = words[1] + (words[2] if len(words) > 2 and words[1] == "b" and words[2].isdigit() else "")

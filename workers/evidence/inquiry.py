@@ -19,7 +19,7 @@ from veracity.scoring.verify.witnesses import Witness, hear
 MOST_PAGES = 150
 MOST_QUERIES = 8
 
-_COMPARISON = re.compile(r" (?:than|as \w+ as) (?!(?:a )?placebo|nothing)")
+_COMPARISON = re.compile(r" (?:than|as \w+ as) (?!an? |one |\d|placebo|nothing)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,6 +45,7 @@ def test_a_lead_in_changes_nothing(text):
         ("Ginger doesn't help nausea, does it?", "Ginger helps nausea"),
         ("Vaccines don't cause autism", "Vaccines cause autism"),
         ("Ginger does not really help nausea", "Ginger does really help nausea"),
+        ("Isn't it a myth that ginger helps nausea?", "Ginger helps nausea"),
         ("Eczema isn't contagious", "Eczema is contagious"),
         ("You can't catch eczema", "Can you catch eczema?"),
         ("You cannot catch eczema", "Can you catch eczema?"),
@@ -68,6 +69,10 @@ def test_a_plain_negation_is_taken_off(text, affirmed):
         "Some vaccines do not contain mercury",
         "There is no evidence that vaccines don't cause gout",
         "Diabetics read labels poorly",
+        "The agency never said garlic cures gout",
+        "A myth says garlic cures gout",
+        "Malaria claims many lives",
+        "Do not give aspirin to a child",
     ],
 )
 def test_any_other_negation_is_left_to_the_reader(text):
@@ -79,6 +84,7 @@ def test_any_other_negation_is_left_to_the_reader(text):
     [
         ("Do vaccines cause autism?", "Vaccines cause autism"),
         ("does birth control help with acne", "Birth control helps acne"),
+        ("Does shift work cause cancer?", "Shift work causes cancer"),
         ("Can ice help treat a burn?", "Ice can help treat a burn"),
         ("Does yoga for lower back pain work?", "Yoga for lower back pain works"),
     ],
@@ -87,13 +93,34 @@ def test_a_question_and_its_statement_are_one(question, statement):
     assert core(question) == core(statement)
 
 
+@pytest.mark.parametrize("order", ["Never give honey to infants", "Don't give honey to infants"])
+@pytest.mark.parametrize("ending", ["?", ", right?"])
+def test_a_warning_that_is_asked_about_stays_a_warning(order, ending):
+    assert core(order + ending) == (order, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_bound"),
+    [
+        ("Is the maximum daily dose of paracetamol over 4 g?", True),
+        ("The maximum daily dose of paracetamol exceeds 4 g", True),
+        ("The maximum daily dose of paracetamol for children over 12 is 4 g", False),
+        ("Do not take more than 4 g of paracetamol a day", False),
+    ],
+)
+def test_a_bound_is_no_exact_amount(text, is_bound):
+    assert understand(text).is_bound is is_bound
+
+
 def test_a_leading_question_asks_the_same():
+    assert core("Does ginger not help nausea?") == ("Ginger helps nausea", False)
     assert core("Doesn't ginger help nausea?") == core("does ginger help nausea") == ("Ginger helps nausea", False)
 
 
 @pytest.mark.parametrize("text", ["What helps nausea?", "Ginger", "???", "Is ginger or mint better for nausea?"])
 def test_what_yes_or_no_cannot_answer(text):
     assert not understand(text).is_yes_or_no
+    assert understand("Can aspirin or ibuprofen make asthma worse?").is_yes_or_no
     assert understand("When taken daily, aspirin prevents strokes").is_yes_or_no
 
 
