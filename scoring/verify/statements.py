@@ -49,8 +49,8 @@ _CHOICE = re.compile(r" or (?!.*\bmake).*\b(?:better|best|worse|safer|more)\b(?!
 _HELPS_WITH = re.compile(r"(?:(?<=\bhelp)|(?<=\bhelps)) with\b", _FLAGS)
 _WITH_DO = re.compile(
     r"do(?P<singular>es)? (?!(?:i|you|we) )(?P<subject>(?:(?! to | that ).)+?) (?P<verb>help|treat|prevent|cure|cause"
-    r"|reduce|relieve|ease|lower(?! back)|raise|increase|improve|kill|heal|work)"
-    r"(?P<rest> (?!(?:cause|raise|increase|reduce|lower|affect|make|lead|work|help) ).+|)$",
+    r"|reduce|relieve|ease|lower(?! back)|raise|improve|kill|heal"
+    r"|(?:increase|work)(?! (?:cause|raise|increase|reduce|lower|affect|make|lead) ))(?P<rest> .+|)$",
     _FLAGS,
 )
 _WITH_CAN = re.compile(r"(?!(?:what|how|why|where|no) )(?P<subject>[^,]+?) can (?!not )(?P<rest>.+)", _FLAGS)

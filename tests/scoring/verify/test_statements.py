@@ -85,6 +85,7 @@ def test_any_other_negation_is_left_to_the_reader(text):
         ("Do vaccines cause autism?", "Vaccines cause autism"),
         ("does birth control help with acne", "Birth control helps acne"),
         ("Does shift work cause cancer?", "Shift work causes cancer"),
+        ("Does yoga help reduce pain?", "Yoga helps reduce pain"),
         ("Can ice help treat a burn?", "Ice can help treat a burn"),
         ("Does yoga for lower back pain work?", "Yoga for lower back pain works"),
     ],
