@@ -138,8 +138,8 @@ def understand(text: str) -> Statement:
             return Statement(text)
         text, denied = text[lead_in.end() :], denied != bool(lead_in["denying"])
     # "Do not take more than ..." states a limit, and denies nothing.
-    if quantity := _quantity(_declared(text)):
-        return Statement(text, denied, quantity, _assertions(_declared(text)))
+    if quantity := _quantity(declared := _declared(text)):
+        return Statement(text, denied, quantity, _assertions(declared))
     core, negated = _affirmed(text, is_question)
     declared = _declared(core)
     core = _HELPS_WITH.sub("", core if _CHOICE.search(core) else _in_one_form(core))

@@ -12,6 +12,7 @@ from veracity.scoring.claims.names import name_key
 from veracity.scoring.claims.prose.lexicon import lexicon
 from veracity.scoring.claims.prose.populations import may_not_be_adults, population_in
 from veracity.scoring.claims.prose.sentences import read_sentence
+from veracity.scoring.reader import shipped_reader
 from veracity.scoring.text.tokens import fold
 from veracity.scoring.word_lists import stop_words
 
@@ -94,6 +95,10 @@ def terms_of(text: str, needs: Sequence[float], aliases: Aliases) -> list[Term]:
     # A statement relates two things at least, however little the second seems to be needed.
     kept = ranked[:2] + [term for term in ranked[2:] if term.weight >= NEEDED]
     return _with_required([term for term in terms.values() if term in kept or _narrows(term)][: 2 * MOST_TERMS])
+
+
+def terms_without_corpus(text: str) -> list[Term]:
+    return terms_of(text, shipped_reader().outline(text).needs, lambda _: {})
 
 
 def _with_required(terms: Sequence[Term]) -> list[Term]:

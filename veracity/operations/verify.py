@@ -16,7 +16,7 @@ from veracity.corpus.records import TREATMENT
 from veracity.io.lists import read_list
 from veracity.operations.facts import fact_keys
 from veracity.scoring.claims.prose.sentences import read_sentence
-from veracity.scoring.reader import Kind, Read, shipped_reader
+from veracity.scoring.reader import Kind, Read
 from veracity.scoring.truth.facts.matching import key_of
 from veracity.scoring.verify.assertions import check_assertion
 from veracity.scoring.verify.conclusion import QUOTES_PER_SIDE, conclude, related
@@ -24,7 +24,7 @@ from veracity.scoring.verify.quantities import quantity_witnesses
 from veracity.scoring.verify.results import Answer, Evidence, Headline, Side, Verification
 from veracity.scoring.verify.spelling import meant_words
 from veracity.scoring.verify.statements import Statement, tidied, understand
-from veracity.scoring.verify.terms import Term, term_of, terms_of
+from veracity.scoring.verify.terms import Term, term_of, terms_without_corpus
 from veracity.workers.evidence.inquiry import Inquiry, pages_naming
 from veracity.workers.evidence.kept_reader import kept_reader
 
@@ -47,7 +47,7 @@ def search_query(statement: str) -> str:
     understood = understand(tidied(statement))
     if understood.quantity:
         return " ".join([understood.quantity.thing, understood.quantity.what, *understood.quantity.population])
-    terms = terms_of(understood.core, shipped_reader().outline(understood.core).needs, lambda _: {})
+    terms = terms_without_corpus(understood.core)
     sentence = read_sentence(understood.core)
     praise = {sentence.written(at) for tag in "VA" for at in sentence.places(tag)}
     return " ".join(term.names[0] for term in terms if term.names[0] not in praise).lower() or understood.core
