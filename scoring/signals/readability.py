@@ -1,5 +1,6 @@
 """Reading grades of English prose."""
 
+import re
 from dataclasses import dataclass
 from math import sqrt
 
@@ -7,10 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from veracity.scoring.text.sentences import sentence_bounds
-from veracity.scoring.text.tokens import fold
+from veracity.scoring.text.tokens import Tokens, fold
 
 LEAST_WORDS = 30
-_SENTENCE_ENDINGS = tuple(mark + close for mark in ".!?" for close in ("", '"', "”", "’", ")"))
+_MOST_SENTENCE_WORDS = 70
+"""A longer run is a list, a menu or a heap of keywords that happens to end in a full stop."""
+_ENDS_AS_SENTENCE = re.compile(r"""[.!?]["”’')]*+(?: ?\[[\d,– -]+\]|[¹²³⁰⁴-⁹,]|(?<=[a-z]\.)\d[\d,–-]*)*+$""")
+_LONGEST_ENDING = 24
 _SHORTEST_LINE = 25
 
 
@@ -27,13 +31,13 @@ class Readability:
 
 def readability(text: str) -> Readability | None:
     """Headings, menus and table rows are left out, as they are not sentences. None if too little prose remains."""
-    lines = [line for line in text.split("\n") if len(line) >= _SHORTEST_LINE and line.endswith(_SENTENCE_ENDINGS)]
-    prose = "\n".join(lines)
-    per_word = syllables(prose)
-    words = len(per_word)
-    if words < LEAST_WORDS:
+    prose = Tokens("\n".join(filter(_is_prose, text.split("\n"))).replace("'", "").replace("’", ""))
+    lengths = np.diff(prose.starts.searchsorted(sentence_bounds(prose.text)))
+    is_sentence = (lengths > 0) & (lengths <= _MOST_SENTENCE_WORDS)
+    words, sentences = int(lengths[is_sentence].sum()), int(is_sentence.sum())
+    if words < max(LEAST_WORDS, len(prose) / 3):
         return None
-    sentences = len(sentence_bounds(prose)) - 1
+    per_word = syllables(prose.text)[is_sentence.repeat(lengths)]
     sentence_length, word_length = words / sentences, int(per_word.sum()) / words
     hard_words = int(np.count_nonzero(per_word >= 3))
     return Readability(
@@ -44,6 +48,12 @@ def readability(text: str) -> Readability | None:
         words=words,
         sentences=sentences,
     )
+
+
+def _is_prose(line: str) -> bool:
+    if len(line) < _SHORTEST_LINE:
+        return False
+    return line[-1] == "." or _ENDS_AS_SENTENCE.search(line, len(line) - _LONGEST_ENDING) is not None
 
 
 def _letters(letters: str) -> bytes:

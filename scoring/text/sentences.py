@@ -4,9 +4,15 @@ import re
 
 from veracity.scoring.text.tokens import Tokens, matches_at
 
-_NEVER_LAST = "Dr Drs Mr Mrs Ms Prof Rev Sen Rep Gov St Mt Ft vs cf e.g i.e E.g I.e"
-_BEFORE_NUMBERS = "No no Fig fig Vol vol p pp ca approx al Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec"
-_SELDOM_LAST = r"[A-Z] a.m p.m al Jr Sr Inc Ltd Co"
+_NEVER_LAST = (
+    "Dr Drs Mr Mrs Ms Prof Profs Assoc Asst Rev Fr Hon Sen Rep Gov Lt Col Capt Sgt St Mt Ft [Vv]s [Cc]f [Ee].g [Ii].e "
+    "[Ee]g ie viz [Ii]ncl excl esp www"
+)
+_BEFORE_NUMBERS = (
+    "[Nn]o Nos [Ff]ig Figs [Vv]ol p pp ca [Aa]pprox [Aa]vg [Ee]st [Mm]ax Min [Rr]ef Tab [Tt]el ext Ch Sec Art Pat al "
+    "Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec"
+)
+_SELDOM_LAST = r"[A-Z] a.m p.m al Jr Sr Inc Ltd Co Corp Bros Dept Univ Inst Natl Hosp Ave Blvd Rd [Aa]pprox tsp tbsp"
 _LETTERED = "[Vv]itamin [Hh]epatitis [Ii]nfluenza [Oo]mega [Tt]ype"
 _OPENERS = (
     "A After All Also Although An And As At Because But Each For He Here How However I If In It Its Many Most On One "
@@ -25,7 +31,7 @@ def _after(words: str, ending: str = "[.]") -> str:
 _END = re.compile(
     rf"""\n | [.!?]
     (?:(?<=[a-z]{{7}}\.) | (?<=[!?])  # Most stops follow a word too long to be an abbreviation.
-      | (?!{_after(_NEVER_LAST)} | (?=\s?[\d(]){_after(_BEFORE_NUMBERS)} | (?<=^\d\.) | (?<=^\d\d\.))
+      | (?!{_after(_NEVER_LAST)} | (?=\s?[\d($£€]){_after(_BEFORE_NUMBERS)} | (?<=^\d\.) | (?<=^\d\d\.))
         (?:(?!{_after(_SELDOM_LAST)}) | {_after(_LETTERED, "[ ][A-Z][.]")}
           | (?=["”’\[] | \s(?:{"|".join(_OPENERS.split())})[\s,’'])))
     ["”’')\]]{{0,2}}

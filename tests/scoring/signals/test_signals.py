@@ -131,3 +131,14 @@ def test_grades_follow_the_formulas_and_ignore_what_is_not_prose():
     assert (grades.words, grades.sentences) == (40, 5)
     assert (grades.flesch, grades.flesch_kincaid, grades.smog, grades.fog) == (71.8, 5.2, 8.8, 8.2)
     assert readability("Too short to say anything about.") is None
+
+
+def test_a_heap_of_words_is_no_sentence():
+    heap = " ".join(["lumbar support massage cushion wholesale"] * 30) + "."
+    assert readability(heap) is None
+    assert readability(f"{PROSE} {PROSE}\n{heap}") == readability(f"{PROSE} {PROSE}")
+
+
+@pytest.mark.parametrize("mark", ["[2]", " [3][4]", "²", "12", "”"])
+def test_a_paragraph_that_ends_in_a_footnote_is_prose(mark):
+    assert readability(PROSE + mark).sentences == 3

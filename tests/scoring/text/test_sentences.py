@@ -21,6 +21,8 @@ from veracity.scoring.text.sentences import sentence_bounds
         "It does not cause autism.|What does?|Nobody knows! |50% guess.",
         "A heading\n|1. Drink water. \n|2. Sleep\n",
         "He said “stop.” |She said no. |It rose by 2.5 Units in 2010. |Then it fell.",
+        "Assoc. Prof. Lee of the Dept. Of Health gives max. 4 g, incl. Tylenol, for approx. £5. |It works.",
+        "Add 1 tsp. Epsom salt (see Figs. 2 and 3). |Call tel. 555 or see www.Example.org today.",
         "Wait... |What? |See example.com or Node.js for more.",
         "",
     ],
