@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from veracity.scoring.values import identifiers, numbers, people, times
-from veracity.scoring.values.kinds import LONGEST_PARSED, Kind, Reading, fold, is_claim
+from veracity.scoring.values.kinds import LONGEST_PARSED, Kind, Reading, composed, fold, is_claim
 
 _PEOPLE_ATTRIBUTE = re.compile(
     r"(?:^|[^a-z])(?:(?:author|editor|director|writer|creator|founder|actor|composer|inventor)s?|people|cast)$"
@@ -41,7 +41,7 @@ def read_value(text: str, kind: Kind) -> Reading | None:
     """The value as it is compared, or None if it claims nothing. One that is not of the kind is read as a category."""
     if not is_claim(text):
         return None
-    return (_READERS[kind](text.strip()) if len(text) <= LONGEST_PARSED else None) or _read_category(text)
+    return (_READERS[kind](composed(text).strip()) if len(text) <= LONGEST_PARSED else None) or _read_category(text)
 
 
 def read_together(texts: Sequence[str], kind: Kind) -> list[Reading | None]:
@@ -77,7 +77,7 @@ def _apparent_kind(text: str) -> Kind:
 
 def recognise(attribute: str, sample: Sequence[str]) -> Kind:
     """The kind of an attribute, from its name and a sample of its values."""
-    texts = [text.strip() for text in sample if is_claim(text)]
+    texts = [composed(text).strip() for text in sample if is_claim(text)]
     seen = Counter[Kind]()
     for text, count in Counter(texts).items():
         seen[_apparent_kind(text)] += count

@@ -43,6 +43,11 @@ class Reading(NamedTuple):
     """The parsed value, or None for plain text."""
 
 
+def composed(text: str) -> str:
+    """Unicode can write "é" as one character or as two. This is the form with one."""
+    return unicodedata.normalize("NFC", text)
+
+
 def fold(text: str) -> str:
     """The text without differences of case, accents, spacing or HTML escaping."""
     if "&" in text:

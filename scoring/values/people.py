@@ -2,13 +2,14 @@
 
 import html
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from veracity.scoring.values.kinds import Reading, fold
+from veracity.scoring.values.kinds import Reading, composed, fold
 
 _ROLES = re.compile(
     r"\b(?:(?:edited|written|translated|illustrated|foreword|directed) by|by|et\.? al|(?:joint |co-?)?authors?"
@@ -19,7 +20,10 @@ _ROLES = re.compile(
 _ASIDES = re.compile(r"\([^()]*\)?|\[[^\[\]]*\]?")
 _BETWEEN_PEOPLE = re.compile(r"[;/|&+\n]|<br ?/?>|\b(?:and|with|und)\b| - ", re.IGNORECASE)
 _GLUED = re.compile(r"(?<=[A-Za-z][a-z]{2})(?<!Mac|Van|Del|Von)(?<!Fitz)(?=[A-Z][a-z])")
-_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+# To `re`, an accent that has no composed form is no part of a word, and nor is a vowel sign of Hindi or Thai.
+_MARKS = "".join(mark for mark in map(chr, range(0x300, 0x3100)) if unicodedata.category(mark).startswith("M"))
+_LETTERS = rf"[^\W\d_]+(?:[{_MARKS}][^\W\d_]*)*"
+_WORD = re.compile(rf"{_LETTERS}(?:['’-]{_LETTERS})*")
 _MOST_NAMESAKES = 4
 _PARTICLES = frozenset(("van", "von", "de", "der", "den", "del", "della", "di", "da", "du", "la", "le", "el", "ten"))
 
@@ -37,7 +41,8 @@ People = tuple[Person, ...]
 
 def read_people(text: str) -> People:
     """Read "Knuth, Donald E.; Ronald Graham and O. Patashnik", with the names as they were written."""
-    text = _ROLES.sub(" ", _ASIDES.sub(lambda aside: ";" if len(aside[0]) > 2 else " ", html.unescape(text)))
+    text = composed(html.unescape(text))
+    text = _ROLES.sub(" ", _ASIDES.sub(lambda aside: ";" if len(aside[0]) > 2 else " ", text))
     people = [person for part in _BETWEEN_PEOPLE.split(text) for person in _read_part(part)]
     return _without_repeats(people)
 

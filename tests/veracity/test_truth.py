@@ -1,4 +1,5 @@
 import json
+from unicodedata import normalize
 
 import pandas as pd
 import pyarrow as pa
@@ -95,3 +96,24 @@ def test_python_takes_and_returns_records_or_frames():
     assert find_truth(pa.Table.from_pylist(records)).facts.to_pylist() == facts
     assert find_truth(ROWS, known={("007", "low"): 12}, prior={"a": 0.5}).facts[0]["value"] == "12"
     assert find_truth([]).facts == []
+
+
+@pytest.mark.parametrize(
+    "name", ["Gabriel García Márquez", "É. Zola", "Nguyễn Du", "Adébáyọ̀ Ayọ̀bámi", "मुंशी प्रेमचंद", "한 강"]
+)
+@pytest.mark.parametrize("forms", [("NFD", "NFD"), ("NFD", "NFC")])
+def test_a_name_is_read_whole_however_its_accents_are_encoded(name, forms):
+    rows = [(f"shop {n}", "book", "author", normalize(form, name)) for n, form in enumerate(forms)]
+    (fact,) = find_truth([*rows, ("other", "book", "author", "Ada Quill")], "voting").facts
+    assert fact["sources"] == ["shop 0", "shop 1"]
+    assert fact["value"].replace(".", "") == name.replace(".", "")
+
+
+def test_sources_objects_and_attributes_are_one_in_either_encoding():
+    row = ("librería", "Cien años", "año", "1967")
+    split = source, name, attribute, _ = tuple(normalize("NFD", cell) for cell in row)
+    found = find_truth(
+        [row, split], prior={source: 0.9}, known={(name, attribute): "1967"}, kinds={attribute: "number"}
+    )
+    assert [(fact["object"], fact["attribute"], fact["sources"]) for fact in found.facts] == [(*row[1:3], [row[0]])]
+    assert found.explain(name)[0]["why"] == "a known answer"

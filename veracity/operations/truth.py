@@ -1,7 +1,7 @@
 """Reconcile a table of claims, from a file or from memory."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from veracity.scoring.truth import (
 from veracity.scoring.truth.answers import Answers
 from veracity.scoring.truth.explaining import Explanation, explain
 from veracity.scoring.truth.grading import Grade, grade
+from veracity.scoring.values.kinds import composed
 
 CLAIM_COLUMNS = ("source", "object", "attribute", "value")
 
@@ -49,7 +50,7 @@ class Findings:
 
     def explain(self, name: str) -> Any:
         """Each value stated for an object, who states it, and why it won or lost."""
-        if not (rows := explain(self.truth, name.strip())):
+        if not (rows := explain(self.truth, composed(name).strip())):
             raise VeracityError(f"no source claims anything about {name!r}")
         return self._table(Explanation, rows)
 
@@ -102,6 +103,7 @@ def find_truth(
     """
     if unknown := set(columns or ()).difference(CLAIM_COLUMNS):
         raise VeracityError(f"{min(unknown)!r} is not one of the columns {', '.join(CLAIM_COLUMNS)}")
+    kinds = kinds and {composed(attribute): kind for attribute, kind in kinds.items()}
     trusted = None if prior is None else _priors(prior)
     answers = None if known is None else _answers(known, columns, certain=True)
     table = _read(claims, CLAIM_COLUMNS, columns or {})
@@ -124,6 +126,22 @@ def find_truth(
 
 
 def _read(rows: Rows, wanted: Sequence[str], names: Mapping[str, str]) -> Table:
+    table = _read_as_written(rows, wanted, names)
+    return replace(table, arrays={column: _composed(cells) for column, cells in table.arrays.items()})
+
+
+def _composed(cells: Any) -> Any:
+    """So that a name is one name, whichever way its accents are encoded."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    unusual = pc.unique(cells.filter(pc.invert(pc.string_is_ascii(cells)))).to_pylist()
+    if not (changed := [text for text in unusual if composed(text) != text]):
+        return cells
+    return pc.coalesce(pc.take(pa.array(map(composed, changed)), pc.index_in(cells, pa.array(changed))), cells)
+
+
+def _read_as_written(rows: Rows, wanted: Sequence[str], names: Mapping[str, str]) -> Table:
     read = partial(read_table if isinstance(rows, str | Path) else table_from, rows)
     required = [column for column in wanted if column != "attribute"]
     if "attribute" not in wanted or names.get("attribute") == "":
