@@ -10,7 +10,7 @@ from veracity.scoring.parsing.limits import MAX_TEXT_CHARACTERS, check_markup
 from veracity.scoring.parsing.links import LINK_TAGS, read_links
 from veracity.scoring.parsing.main_text import main_text
 from veracity.scoring.parsing.nodes import Elements, elements_by_tag, texts_of
-from veracity.scoring.parsing.page import ParsedPage
+from veracity.scoring.parsing.page import PIECE_BREAK, ParsedPage
 from veracity.scoring.parsing.plain import tidy_title
 from veracity.scoring.parsing.styling import STYLING_TAGS, read_styling
 
@@ -34,6 +34,7 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
     directives = read_directives(document.headers, meta_tags)
     links = read_links(elements, document.url, meta.get("refresh") or document.headers.get("refresh"))
     body = tree.body
+    pieces = _spaced_text(body, PIECE_BREAK) if body else ""
     headings = elements["h1"][:3]
     headline = max((_spaced_text(node) for node in headings), key=len, default="")
     landmarks = elements["main"][:1] + headings[:2]
@@ -51,7 +52,8 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
         opt_outs=directives.opt_outs,
         language=language_of(text),
         headers=document.headers,
-        whole_text=_spaced_text(body) if body else "",
+        whole_text=pieces.replace(PIECE_BREAK, " "),
+        pieces=pieces,
         anchor_text=links.anchor_text[:MAX_TEXT_CHARACTERS],
         mail_links=links.mail,
         sponsored_links=links.sponsored,
@@ -61,8 +63,8 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
     )
 
 
-def _spaced_text(node: LexborNode) -> str:
-    return node.text(separator=" ", strip=True, skip_empty=True)[:MAX_TEXT_CHARACTERS]
+def _spaced_text(node: LexborNode, separator: str = " ") -> str:
+    return node.text(separator=separator, strip=True, skip_empty=True)[:MAX_TEXT_CHARACTERS]
 
 
 def _meta_tags(elements: Elements) -> list[tuple[str, str]]:

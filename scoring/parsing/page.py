@@ -11,6 +11,8 @@ from selectolax.lexbor import LexborHTMLParser
 from veracity.scoring.parsing.styling import Styling
 from veracity.scoring.text.tokens import Tokens
 
+PIECE_BREAK = "\v"
+
 
 @dataclass(frozen=True)
 class ParsedPage:
@@ -35,6 +37,8 @@ class ParsedPage:
     headers: Mapping[str, str] = field(default_factory=dict)
     whole_text: str = ""
     """All the text of the page, with its menus and footers, and with no regard for lines."""
+    pieces: str = ""
+    """`whole_text` with `PIECE_BREAK` for each space that stands for a tag. Empty without markup."""
     anchor_text: str = ""
     """The text of the links, one to a line."""
     mail_links: int = 0
