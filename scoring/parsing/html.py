@@ -1,14 +1,18 @@
 """HTML pages."""
 
+from collections.abc import Iterator
+
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from veracity.corpus.records import Document
+from veracity.scoring.parsing.characters import without_invisibles
 from veracity.scoring.parsing.directives import read_directives
+from veracity.scoring.parsing.embedded import embedded_text
 from veracity.scoring.parsing.json_ld import read_json_ld
 from veracity.scoring.parsing.language import language_of
 from veracity.scoring.parsing.limits import MAX_TEXT_CHARACTERS, check_markup
 from veracity.scoring.parsing.links import LINK_TAGS, read_links
-from veracity.scoring.parsing.main_text import main_text
+from veracity.scoring.parsing.main_text import LEAST_MAIN_TEXT, LEAST_PROSE, main_text, uncleaned_text
 from veracity.scoring.parsing.nodes import Elements, elements_by_tag, texts_of
 from veracity.scoring.parsing.page import PIECE_BREAK, ParsedPage
 from veracity.scoring.parsing.plain import tidy_title
@@ -37,12 +41,11 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
     pieces = _spaced_text(body, PIECE_BREAK) if body else ""
     headings = elements["h1"][:3]
     headline = max((_spaced_text(node) for node in headings), key=len, default="")
-    landmarks = elements["main"][:1] + headings[:2]
-    text = main_text(body, landmarks, elements["p"])[:MAX_TEXT_CHARACTERS] if body else ""
-    title = "".join(texts_of(elements["title"][:1])).strip()
+    title = "".join(texts_of(elements["title"][:1])).strip() or meta.get("og:title") or headline
+    text = _text_of(body, elements, title)[:MAX_TEXT_CHARACTERS] if body else ""
     return ParsedPage(
         url=document.url,
-        title=tidy_title(document.title or title or meta.get("og:title") or headline),
+        title=tidy_title(document.title or title),
         text=text,
         tree=tree,
         links=links.urls,
@@ -63,8 +66,26 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
     )
 
 
+def _text_of(body: LexborNode, elements: Elements, title: str) -> str:
+    text = main_text(body, elements["main"][:1] + elements["h1"][:2], elements["p"])
+    if len(text) < LEAST_PROSE:
+        embedded = embedded_text(_states(body, elements["script"]), title)
+        if len(embedded) > len(text):
+            return embedded
+    return text if len(text) >= LEAST_MAIN_TEXT else max(text, uncleaned_text(body), key=len)
+
+
+def _states(body: LexborNode, scripts: list[LexborNode]) -> Iterator[str]:
+    """Where an app's data can be: in scripts, or in an attribute of the element that it will fill."""
+    for node in body.css("[data-page], [data-props], [data-react-props], [data-state], [props]"):
+        yield from (value for value in node.attributes.values() if value and value.startswith("{"))
+    for node in scripts:
+        # Angular writes its own entity for a quotation mark.
+        yield node.text_lexbor().replace("&q;", '"')
+
+
 def _spaced_text(node: LexborNode, separator: str = " ") -> str:
-    return node.text(separator=separator, strip=True, skip_empty=True)[:MAX_TEXT_CHARACTERS]
+    return without_invisibles(node.text(separator=separator, strip=True, skip_empty=True)[:MAX_TEXT_CHARACTERS])
 
 
 def _meta_tags(elements: Elements) -> list[tuple[str, str]]:

@@ -28,6 +28,8 @@ MAX_LINKS = 5_000
 MAX_LINK_CHARACTERS = 4_096
 MAX_JSON_LD_OBJECTS = 500
 MAX_JSON_LD_NESTING = 32
+MAX_STATE_CHARACTERS = 1_000_000
+"""Of the scripts in which an empty page's article is sought."""
 
 _FEW_TAGS = 15_000
 """With no more than these, markup that fools the quick estimate still parses within a second or so."""

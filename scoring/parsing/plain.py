@@ -6,6 +6,7 @@ from threading import Lock
 
 from veracity.corpus.errors import Unreadable
 from veracity.corpus.records import Document
+from veracity.scoring.parsing.characters import without_invisibles
 from veracity.scoring.parsing.directives import read_directives
 from veracity.scoring.parsing.language import language_of
 from veracity.scoring.parsing.limits import MAX_PDF_BYTES, MAX_PDF_PAGES, MAX_TEXT_CHARACTERS, MAX_TITLE_CHARACTERS
@@ -19,12 +20,13 @@ _PDFIUM = Lock()
 
 
 def tidy_title(title: str) -> str:
-    return " ".join(title.split())[:MAX_TITLE_CHARACTERS]
+    return " ".join(without_invisibles(title).split())[:MAX_TITLE_CHARACTERS]
 
 
 def parse_text(document: Document, source: str, meta: dict[str, str] | None = None) -> ParsedPage:
     meta = meta or {}
-    lines = (" ".join(line.split()) for line in source[:MAX_TEXT_CHARACTERS].replace("\0", "").splitlines())
+    source = without_invisibles(source[:MAX_TEXT_CHARACTERS]).replace("\0", "")
+    lines = (" ".join(line.split()) for line in source.splitlines())
     text = "\n".join(filter(None, _WRAPPED_LINE.sub(" ", "\n".join(lines)).split("\n")))
     return ParsedPage(
         url=document.url,

@@ -1,0 +1,156 @@
+"""What an element's attributes say of it: whether it is content, furniture such as a menu, or out of sight."""
+
+import re
+from collections.abc import Container
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+Attributes = dict[str, str | None]
+
+# Plain integers, since enum flags would double the cost of the walk.
+FURNITURE = 1
+ASIDE = 2
+"""Furniture that can hold more prose than the content does."""
+HIDDEN = 4
+DIALOG = 8
+PANEL = 16
+"""What a reader opens, such as a tab or a part of an accordion."""
+RAISED = 32
+NOTE = 64
+
+_ASIDES = "comment comments commentlist disqus cookie cookies consent gdpr onetrust modal popup footer"
+_WORDS = {
+    FURNITURE: "nav navbar navigation menu submenu megamenu breadcrumb breadcrumbs masthead sidebar toolbar pagination "
+    "pager share sharing sharedaddy social related relatedposts recommended trending popular promo ad ads advert "
+    "advertisement sponsored outbrain taboola newsletter subscribe signup login caption credit byline bio tags meta "
+    "toc skip copyright dropdown tooltip complementary contentinfo dialog search",
+    FURNITURE | ASIDE: _ASIDES,
+    PANEL: "accordion accordeon tab tabs tabpanel tabcontent pane panel collapse collapsible collapsed expandable "
+    "expander disclosure faq faqs answer toggle spoiler",
+    RAISED: "sup superscript",
+    NOTE: "footnote fn fnref noteref ref reference cite citation",
+}
+_WORD_FLAGS = {word: flags for flags, words in _WORDS.items() for word in words.split()}
+_HIDDEN_NAMES = frozenset("hidden hide d-none sr-only visually-hidden visuallyhidden screen-reader-text".split())
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:md|lg|xl)[:-](?:block|flex|grid|inline|table)")
+_ROLE_FLAGS = {
+    "dialog": DIALOG,
+    "alertdialog": DIALOG,
+    "tabpanel": PANEL,
+    "region": PANEL,
+    "doc-noteref": NOTE,
+} | dict.fromkeys("navigation menu menubar toolbar tooltip complementary contentinfo search".split(), FURNITURE)
+_HIDING_STYLE = re.compile(
+    r"display:\s*none|visibility:\s*hidden|(?:left|top|indent):\s*-\d{4}|font-size:\s*0(?:px|pt|em)?\s*(?:;|!|$)",
+    re.I,
+)
+_LAYOUT_WORDS = frozenset(
+    "a an and the our this us to of on in for more most main site page post posts article articles story stories news "
+    "content links link products section block box area widget wrapper container list form media reading".split()
+)
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[^\W\d_]+")
+_HEADINGS = frozenset(("h2", "h3", "h4", "h5", "h6"))
+_TARGETS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "href", "for")
+_PANEL_ATTRIBUTES = frozenset(("aria-labelledby", "x-show", "x-collapse", "v-show", "data-state", "data-tab-content"))
+_QUESTION_WORDS = 3
+_LONGEST_QUESTION = 300
+
+
+def flags_of(node: LexborNode, attributes: Attributes) -> int:
+    flags = flags_of_names(attributes["class"]) if "class" in attributes else 0
+    if "id" in attributes and (named := flags_of_names(attributes["id"])):
+        flags |= 0 if named & FURNITURE and _is_named_after_heading(node, attributes["id"] or "") else named
+    if "role" in attributes:
+        flags |= _ROLE_FLAGS.get(attributes["role"] or "", 0)
+    if "style" in attributes:
+        flags |= _flags_of_style(attributes["style"])
+    if "hidden" in attributes and attributes["hidden"] != "until-found":
+        # React streams the parts of a page in hidden elements, and then moves them into place.
+        flags |= 0 if (attributes.get("id") or "").startswith("S:") else HIDDEN
+    return flags | DIALOG if "aria-modal" in attributes else flags
+
+
+@lru_cache(maxsize=4096)
+def flags_of_names(names: str | None) -> int:
+    if not names:
+        return 0
+    flags = 0 if _HIDDEN_NAMES.isdisjoint(names.split()) or _SHOWN_WHEN_WIDE.search(names) else HIDDEN
+    for word in _WORD_FLAGS.keys() & words_of(names):
+        flags |= _WORD_FLAGS[word]
+    return flags
+
+
+def words_of(names: str) -> list[str]:
+    lower = names if names.islower() else _CAMEL_HUMP.sub("-", names).lower()
+    return lower.replace("-", " ").replace("_", " ").split()
+
+
+@lru_cache(maxsize=512)
+def _flags_of_style(style: str | None) -> int:
+    if not style:
+        return 0
+    return HIDDEN if _HIDING_STYLE.search(style) else RAISED if "super" in style else 0
+
+
+def _is_named_after_heading(node: LexborNode, name: str) -> bool:
+    """`related-conditions` names a subject, where `related-posts` names furniture."""
+    words = set(_WORD.findall(" ".join(words_of(name))))
+    if node.tag in _HEADINGS:
+        return not flags_of_names(name) & ASIDE or len(words) > 2
+    subject = words - _LAYOUT_WORDS - _WORD_FLAGS.keys()
+    heading: LexborNode | None = node
+    for _ in range(3):
+        heading = next(heading.iter(), None) if heading else None
+        if heading and heading.tag in _HEADINGS:
+            said = set(_WORD.findall(heading.text_lexbor().lower()))
+            if subject:
+                return not subject.isdisjoint(said) or (node.tag == "section" and not flags_of_names(name) & ASIDE)
+            return node.tag == "section" and words == said and len(words) == 1 and not flags_of_names(name) & ASIDE
+    return node.tag in ("a", "span") and node.parent is not None and node.parent.tag in _HEADINGS
+
+
+def targets_of(attributes: Attributes) -> list[str]:
+    """The ids of the elements that a control opens. What pops up is a menu or a dialog."""
+    if attributes.get("aria-haspopup", "false") != "false" or "modal" in attributes.values():
+        return []
+    return [name.lstrip("#") for key in _TARGETS if key in attributes for name in (attributes[key] or "").split()]
+
+
+def can_be_opened(node: LexborNode, attributes: Attributes, flags: int, targets: Container[str]) -> bool:
+    """Whether a hidden element is a panel that the page offers to show."""
+    if flags & PANEL or attributes.get("id") in targets or not _PANEL_ATTRIBUTES.isdisjoint(attributes):
+        return True
+    if (parent := node.parent) is not None and flags_of_names(parent.attributes.get("class")) & PANEL:
+        return True
+    control = node.prev
+    while control is not None and not control.is_element_node:
+        control = control.prev
+    if control is None:
+        return False
+    if control.tag in _HEADINGS or control.tag == "dt":
+        if control.tag == "dt" or control.text_lexbor().rstrip().endswith("?"):
+            return True
+        control = next(control.iter(), control)
+    marks = control.attributes
+    return "aria-haspopup" not in marks and (
+        "aria-expanded" in marks
+        or bool(flags_of_names(marks.get("class")) & PANEL)
+        or (control.tag == "button" and is_caption(control, marks))
+    )
+
+
+def is_caption(control: LexborNode, attributes: Attributes) -> bool:
+    """Whether a button or a label heads a section, as a question does. Most only say what a click will do."""
+    text = control.text_lexbor().strip(" \t\r\n+−-")
+    if len(text) > _LONGEST_QUESTION or "aria-haspopup" in attributes:
+        return False
+    if (parent := control.parent) is not None and (
+        parent.tag in _HEADINGS or parent.tag == "dt" or parent.attributes.get("role") == "heading"
+    ):
+        return True
+    opens = "aria-expanded" in attributes or flags_of_names(attributes.get("class")) & PANEL
+    if len(text.split()) >= _QUESTION_WORDS and (opens or ("?" in text and control.tag == "button")):
+        return True
+    return bool(opens) and any(child.tag in _HEADINGS for child in control.iter())
