@@ -1,7 +1,5 @@
 """The client that all search and inlink providers share: pacing, retries, size limits and plain errors."""
 
-import asyncio
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,14 +13,11 @@ from pydantic import BaseModel, ValidationError
 from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.urls import host_of
 from veracity.crawler.fetching.client import read_body, retry_after
+from veracity.crawler.pacing import Pace, TooLongAWait, pause
 
 MAX_REPLY_BYTES = 8 * 2**20
 ATTEMPTS = 3
 FIRST_BACK_OFF = 0.5
-LONGEST_WAIT = 10.0
-"""Someone is waiting for the answer, so a service that asks for a longer pause counts as unavailable."""
-LONGEST_PAUSE = 3600.0
-"""However long a service asks to be left alone, it is tried again after this many seconds."""
 CONNECT_TIMEOUT = 5.0
 FAILURES_TO_GIVE_UP = 3
 
@@ -31,9 +26,6 @@ REFUSAL_STATUSES = frozenset({401, 402, 403, 404})
 
 Result = TypeVar("Result")
 Model = TypeVar("Model", bound=BaseModel)
-
-# By address, on the monotonic clock. It outlives a search, since a daemon's searches share one quota.
-_next_turn: dict[str, float] = {}
 
 
 class ServiceError(VeracityError):
@@ -59,14 +51,17 @@ class Service:
     session: aiohttp.ClientSession = field(repr=False)
     url: str
     timeout: float
-    interval: float = 0.0
-    """The least time between the starts of two requests."""
+    pace: Pace = field(default_factory=Pace)
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     secrets: tuple[str, ...] = field(default=(), repr=False)
     """Blanked wherever the service's own words are quoted."""
     advice: Mapping[int, str] = field(default_factory=dict)
     """What a status means at this service, where it is one that refuses the client."""
+    remedy: str = ""
+    """How the user can get a larger quota."""
     pause_asked: Callable[[Mapping[str, str]], float | None] = retry_after
+    quota_returns_in: float = 0.0
+    """Seconds to allow over all the tries of a request that gets 429, at a service that does not say how long."""
 
     async def ask(
         self, read: Callable[[bytes], Result], params: Mapping[str, str | int] | None = None, json: object = None
@@ -76,7 +71,7 @@ class Service:
             try:
                 return read(await self._request(params, json))
             except Busy:
-                self._pause(FIRST_BACK_OFF * 2**attempt)
+                pause(self.url, FIRST_BACK_OFF * 2**attempt)
         return read(await self._request(params, json))
 
     def quote(self, text: str) -> str:
@@ -86,8 +81,8 @@ class Service:
         return one_line(text, 200)
 
     async def _request(self, params: Mapping[str, str | int] | None, json: object) -> bytes:
-        await self._take_turn()
         try:
+            await self.pace.take_turn(self.url)
             async with self.session.request(
                 "GET" if json is None else "POST",
                 self.url,
@@ -99,8 +94,11 @@ class Service:
                 auto_decompress=True,
                 raise_for_status=False,
             ) as response:
-                self._pause(self.pause_asked(response.headers) or 0)
+                unasked = self.quota_returns_in / (ATTEMPTS - 1) if response.status == 429 else 0
+                pause(self.url, self.pause_asked(response.headers) or unasked)
                 body = await read_body(response.content, MAX_REPLY_BYTES)
+        except TooLongAWait as wait:
+            raise Unavailable("; ".join(filter(None, [str(wait), self.remedy]))) from None
         except TimeoutError:
             raise Unavailable(f"{host_of(self.url)} did not answer in time") from None
         except aiohttp.ClientHttpProxyError as error:
@@ -130,17 +128,6 @@ class Service:
         if status in BUSY_STATUSES:
             return Busy(message)
         return Unavailable(message) if status in REFUSAL_STATUSES or status in self.advice else ServiceError(message)
-
-    async def _take_turn(self) -> None:
-        while (wait := _next_turn.get(self.url, 0.0) - time.monotonic()) > 0:
-            if wait > max(LONGEST_WAIT, self.interval):
-                raise Unavailable(f"rate limit reached; the next request is allowed in {wait:.0f} s")
-            await asyncio.sleep(wait)
-        self._pause(self.interval)
-
-    def _pause(self, seconds: float) -> None:
-        until = time.monotonic() + min(seconds, LONGEST_PAUSE)
-        _next_turn[self.url] = max(_next_turn.get(self.url, 0.0), until)
 
 
 def parse_json(model: type[Model], body: bytes) -> Model:

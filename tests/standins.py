@@ -6,6 +6,7 @@ with StandIn(searxng(["http://a.example/", "http://b.example/"])) as service:
 
 import asyncio
 import json
+import re
 import socket
 from base64 import b64encode
 from contextlib import contextmanager, suppress
@@ -122,8 +123,26 @@ def _page(results, query, number, size):
     return found[number * size : (number + 1) * size], len(found) > (number + 1) * size
 
 
+def rationed(answer, requests, seconds=60):
+    """Allows so many requests in any span of `seconds`. Its 429 has no Retry-After."""
+    allowed = []
+
+    def limited(request):
+        if sum(request.time - time < seconds for time in allowed) >= requests:
+            return Reply("Rate limit exceeded", 429)
+        allowed.append(request.time)
+        return answer(request)
+
+    return limited
+
+
 def searxng(urls, page_size=10):
+    """With the limiter's checks of headers."""
+
     def answer(request):
+        accepts_html = any(kind in request.headers.get("Accept", "") for kind in ("text/html", "text/*", "*/*"))
+        if not (accepts_html and request.headers["Accept-Language"] and "gzip" in request.headers["Accept-Encoding"]):
+            return Reply("Too Many Requests", 429)
         if request.params.get("format") != "json" or not request.path.endswith("/search"):
             return Reply("<h1>Forbidden</h1>", 403, {"Content-Type": "text/html"})
         page, _ = _page(urls, request.params["q"], int(request.params["pageno"]) - 1, page_size)
@@ -133,17 +152,18 @@ def searxng(urls, page_size=10):
     return answer
 
 
-def marginalia(urls, key="public"):
+def marginalia(urls, key="public", minute=60):
     def answer(request):
         if request.headers["API-Key"] != key:
             return Reply("Unknown key", 401)
         number, size = int(request.params["page"]), int(request.params["count"])
         assert 1 <= size <= 100
-        page, more = _page(urls, request.params["query"], number - 1, size)
+        is_dropped = len(re.sub('"[^"]*"', "phrase", request.params["query"]).split()) >= 12
+        page, more = _page([] if is_dropped else urls, request.params["query"], number - 1, size)
         results = [{"url": url, "title": f"Title of {url}", "description": "Some text", "quality": 1} for url in page]
         return Reply({"license": "CC-BY-NC-SA 4.0", "page": number, "pages": number + more, "results": results})
 
-    return answer
+    return rationed(answer, 15, minute)
 
 
 def brave(urls, key):
@@ -156,7 +176,9 @@ def brave(urls, key):
         web = {"web": {"results": [{"url": url, "title": "Q &amp; A"} for url in page]}} if page else {}
         # The second window has a limit of 0, which is none.
         limits = {"X-RateLimit-Limit": "20, 0", "X-RateLimit-Remaining": "19, 0", "X-RateLimit-Reset": "1, 99999"}
-        return Reply({"query": {"more_results_available": more}, **web}, headers=limits)
+        is_asked_for = "query" in request.params.get("result_filter", "query").split(",")
+        query = {"query": {"more_results_available": more}} if is_asked_for else {}
+        return Reply({"type": "search", **query, **web}, headers=limits)
 
     return answer
 
@@ -193,7 +215,9 @@ def wikipedia(links, page_size=500):
     def matches(pattern, url):
         host, _, path = pattern.partition("/")
         cited_host, _, cited_path = url.partition("//")[2].partition("/")
-        same_host = f".{cited_host}".endswith(host[1:]) if host.startswith("*.") else cited_host == host
+        # With a path, the wildcard is dropped.
+        is_wild, host = host.startswith("*.") and not path, host.removeprefix("*.")
+        same_host = cited_host == host or (is_wild and cited_host.endswith(f".{host}"))
         return same_host and cited_path.startswith(path)
 
     def answer(request):
@@ -219,6 +243,6 @@ def dataforseo(backlinks, login, password):
         sources, start = backlinks.get(task["target"], []), int(task.get("search_after_token", 0))
         items = [{"url_from": url} for url in sources[start : start + task["limit"]]]
         result = {"total_count": len(sources), "search_after_token": str(start + len(items)), "items": items or None}
-        return Reply({"status_code": 20000, "tasks": [{"status_code": 20000, "result": [result]}]})
+        return Reply({"status_code": 20000, "tasks": [{"status_code": 20000, "result": [result] if sources else None}]})
 
     return answer

@@ -69,6 +69,10 @@ def user_agent(options: FetchOptions) -> str:
     return f"Veracity/{version('veracity')} (research crawler{f'; +{options.contact}' if options.contact else ''})"
 
 
+def gives_contact(session: aiohttp.ClientSession) -> bool:
+    return "; +" in session.headers.get("User-Agent", "")
+
+
 def service_session(options: FetchOptions) -> aiohttp.ClientSession:
     """A session for search and inlink services. Their addresses are the user's own choice, and may be private."""
     proxy_for = _proxy_chooser(options)

@@ -8,12 +8,14 @@ from pydantic import BaseModel
 from veracity.corpus.records import InlinkList
 from veracity.corpus.urls import normalise
 from veracity.crawler.inlinks.options import InlinkOptions
+from veracity.crawler.pacing import Pace
 from veracity.crawler.provider_client import Busy, Service, ServiceError, Unavailable, parse_json
 
 REQUESTS_A_MINUTE = 2000
 LARGEST_PAGE = 1000
 OK = 20000
-THROTTLED = 40202
+PASSING_ERRORS = (40101, 40202)
+"""A fault of the server, and throttling."""
 ACCOUNT_ERRORS = range(40100, 40300)
 
 
@@ -51,7 +53,7 @@ class DataForSEO:
             session,
             options.dataforseo_url,
             options.timeout,
-            interval=60 / REQUESTS_A_MINUTE,
+            Pace(60 / REQUESTS_A_MINUTE),
             headers={"Authorization": f"Basic {token}"},
             secrets=tuple(sorted([token, *account], key=len, reverse=True)),
             advice={
@@ -78,9 +80,9 @@ class DataForSEO:
         for part in (reply, *(reply.tasks or ())):
             if part.status_code != OK:
                 message = self._service.quote(f"error {part.status_code}: {part.status_message}")
-                if part.status_code == THROTTLED:
+                if part.status_code in PASSING_ERRORS:
                     raise Busy(message)
                 raise Unavailable(message) if part.status_code in ACCOUNT_ERRORS else ServiceError(message)
-        if not (reply.tasks and reply.tasks[0].result):
-            raise ServiceError("the reply has no result")
-        return reply.tasks[0].result[0]
+        if not reply.tasks:
+            raise ServiceError("the reply has no task")
+        return reply.tasks[0].result[0] if reply.tasks[0].result else _Result(total_count=0)

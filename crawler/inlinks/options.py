@@ -23,10 +23,11 @@ class InlinkOptions(Options):
     wikipedia_url: Address = Field(
         default="https://en.wikipedia.org/w/api.php", description="The API of Wikipedia, or of any MediaWiki site."
     )
-    wikipedia_rate: float = Field(
-        default=200.0,
+    wikipedia_rate: float | None = Field(
+        default=None,
         gt=0,
-        description="Requests a minute. Wikipedia allows about 200 if `fetch.contact` is set, and otherwise about 10.",
+        description="Requests a minute, evenly spaced. The default is Wikipedia's own quota: "
+        "200 if `fetch.contact` is set, and otherwise 10.",
     )
     dataforseo_url: Address = Field(
         default="https://api.dataforseo.com/v3/backlinks/backlinks/live",

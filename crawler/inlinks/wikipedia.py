@@ -8,9 +8,13 @@ from pydantic import BaseModel, Field
 
 from veracity.corpus.records import InlinkList
 from veracity.corpus.urls import host_of, normalise, origin_of
+from veracity.crawler.fetching.client import gives_contact
 from veracity.crawler.inlinks.options import InlinkOptions
+from veracity.crawler.pacing import Pace, quota
 from veracity.crawler.provider_client import Busy, Service, ServiceError, parse_json
 
+REQUESTS_A_MINUTE = 200
+ANONYMOUS_REQUESTS_A_MINUTE = 10
 MOST_PAGES = 4
 """A path matches as a prefix, so a large site's home page brings up every link to that site."""
 _IP_ADDRESS = re.compile(r"[\d.]+|.*:.*")
@@ -37,28 +41,43 @@ class _Reply(BaseModel):
 
 
 class Wikipedia:
-    at_once = 3
-
     def __init__(self, options: InlinkOptions, session: ClientSession) -> None:
+        is_known, rate = gives_contact(session), options.wikipedia_rate
+        allowed = REQUESTS_A_MINUTE if is_known else ANONYMOUS_REQUESTS_A_MINUTE
+        # A small quota is not to be spent on the halves of several look-ups.
+        self.at_once = 3 if is_known or rate else 1
+        remedy = "" if is_known else "set fetch.contact, for which Wikipedia allows more"
         self._service = Service(
             session,
             options.wikipedia_url,
             options.timeout,
-            interval=60 / options.wikipedia_rate,
-            advice={429: "rate limit reached; set fetch.contact, or lower inlinks.wikipedia_rate"},
+            Pace(60 / rate, patience=options.time_limit) if rate else quota(allowed, options.time_limit),
+            advice={429: f"rate limit reached; {remedy or 'lower inlinks.wikipedia_rate'}"},
+            remedy=remedy,
         )
 
     async def look_up(self, url: str) -> InlinkList:
+        titles: list[str] = []
+        is_whole = True
+        for pattern in _patterns(url):
+            found, has_more = await self._citing(pattern, _same_page_key(url))
+            titles += found
+            is_whole &= not has_more
+        if not (titles or is_whole):
+            raise ServiceError("too many links share a URL's prefix to tell which lead to the page itself")
+        return InlinkList(url, "wikipedia", tuple(map(self._article_url, dict.fromkeys(titles))))
+
+    async def _citing(self, pattern: str, page: str) -> tuple[list[str], bool]:
+        """The titles of the articles that cite the page, and whether links were left unread."""
         params: dict[str, str | int] = {
             "action": "query",
             "format": "json",
             "formatversion": 2,
             "list": "exturlusage",
-            "euquery": _pattern(url),
+            "euquery": pattern,
             "eunamespace": 0,
             "eulimit": 500,
         }
-        page = _same_page_key(url)
         titles: list[str] = []
         resume: dict[str, str | int] | None = {}
         for _ in range(MOST_PAGES):
@@ -67,9 +86,7 @@ class Wikipedia:
             titles += [link.title for link in links if _same_page_key(link.url) == page]
             if not (resume := reply.resume):
                 break
-        if resume and not titles:
-            raise ServiceError("too many links share a URL's prefix to tell which lead to the page itself")
-        return InlinkList(url, "wikipedia", tuple(map(self._article_url, dict.fromkeys(titles))))
+        return titles, bool(resume)
 
     def _read(self, body: bytes) -> _Reply:
         reply = parse_json(_Reply, body)
@@ -88,10 +105,12 @@ def _bare(url: str) -> str:
     return url.partition("://")[2].removeprefix("www.").removesuffix("/")
 
 
-def _pattern(url: str) -> str:
-    """The wildcard takes in `www.`. It is not allowed before an IP address, nor anywhere in the path."""
-    wildcard = "" if _IP_ADDRESS.fullmatch(host_of(url)) else "*."
-    return wildcard + _bare(url).partition("*")[0]
+def _patterns(url: str) -> list[str]:
+    """A wildcard takes in `www.`, but MediaWiki drops it if there is a path, and allows none in the path itself."""
+    bare = _bare(url).partition("*")[0]
+    if _IP_ADDRESS.fullmatch(host_of(url)):
+        return [bare]
+    return [bare, f"www.{bare}"] if bare.partition("/")[2] else [f"*.{bare}"]
 
 
 def _same_page_key(url: str) -> str:

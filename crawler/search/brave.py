@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from functools import partial
 from html import unescape
+from typing import Self
 
 from aiohttp import ClientSession
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from veracity.crawler.fetching.client import retry_after
 from veracity.crawler.provider_client import Service, ServiceError, parse_json
@@ -33,8 +34,15 @@ class _Query(BaseModel):
 
 
 class _Reply(BaseModel):
-    query: _Query
+    type: str | None = None
+    query: _Query | None = None
     web: _Web | None = None
+
+    @model_validator(mode="after")
+    def _is_a_search(self) -> Self:
+        if not (self.type == "search" or self.query or self.web):
+            raise ValueError("it has no part of a search's reply")
+        return self
 
 
 class Brave:
@@ -58,7 +66,7 @@ class Brave:
         params: dict[str, str | int] = {
             "q": query,
             "count": min(wanted, LARGEST_PAGE),
-            "result_filter": "web",
+            "result_filter": "web,query",
             "spellcheck": "false",
             "text_decorations": "false",
         }
@@ -68,7 +76,7 @@ class Brave:
             yield [
                 Listing(result.url, unescape(result.title), unescape(result.description or "")) for result in results
             ]
-            if not reply.query.more_results_available:
+            if not (reply.query.more_results_available if reply.query else len(results) == params["count"]):
                 return
 
 

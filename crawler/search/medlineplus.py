@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from aiohttp import ClientSession
 
 from veracity.corpus.urls import host_of, normalise
+from veracity.crawler.pacing import Pace
 from veracity.crawler.provider_client import Service, parse_xml
 from veracity.crawler.search.engine import Listing, Pages
 from veracity.crawler.search.options import SearchOptions
@@ -20,7 +21,7 @@ class MedlinePlus:
     curated = True
 
     def __init__(self, options: SearchOptions, session: ClientSession) -> None:
-        self._service = Service(session, options.medlineplus_url, options.timeout, interval=60 / REQUESTS_A_MINUTE)
+        self._service = Service(session, options.medlineplus_url, options.timeout, Pace(60 / REQUESTS_A_MINUTE))
 
     async def pages(self, query: str, wanted: int) -> Pages:
         params: dict[str, str | int] = {

@@ -28,6 +28,7 @@ class SearchOptions(Options):
     marginalia_key: Key | None = Field(
         default=None, description="A personal Marginalia key. The default is the key that everybody shares."
     )
+    marginalia_rate: int = Field(default=15, ge=1, description="Requests a minute. A commercial key may allow more.")
     searxng_url: Address | None = Field(
         default=None, description="A SearXNG instance that has `json` among its `search.formats`."
     )

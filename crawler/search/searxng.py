@@ -32,6 +32,8 @@ class SearXNG:
             session,
             instance if has_path and instance.endswith("/search") else f"{instance}/search",
             options.timeout,
+            # Its limiter refuses a client that would not take HTML, or names no language. `*` prefers none.
+            headers={"Accept": "application/json, text/html;q=0.1", "Accept-Language": "*"},
             advice={
                 403: "add json to search.formats in the instance's settings.yml",
                 429: "the instance's limiter is throttling this client",

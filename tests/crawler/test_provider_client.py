@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.standins import HANG, Reply, StandIn, unreachable, with_session
 from veracity.crawler import provider_client
+from veracity.crawler.pacing import Pace
 from veracity.crawler.provider_client import Service, ServiceError, Unavailable, parse_xml
 
 KEY = "s3cret-key"
@@ -21,7 +22,7 @@ def short_back_off(monkeypatch):
 
 def ask(url, timeout=10, interval=0.0, **session_options):
     async def run(session):
-        return await Service(session, url, timeout, interval, headers={"API-Key": KEY}, secrets=(KEY,)).ask(bytes)
+        return await Service(session, url, timeout, Pace(interval), headers={"API-Key": KEY}, secrets=(KEY,)).ask(bytes)
 
     return with_session(run, **session_options)
 

@@ -59,13 +59,22 @@ class LinkList:
         ]
 
     def answer(self, params: Mapping[str, str]) -> dict[str, object]:
-        prefix = "http://" + params.get("euquery", "").removeprefix("*.")
+        pattern = params.get("euquery", "")
         rows = [
             {"pageid": number, "ns": 0, "title": title, "url": url}
             for number, title, url in self._links
-            if url.startswith(prefix)
+            if _matches(pattern, url)
         ]
         return {"batchcomplete": True, "query": {"exturlusage": rows}}
+
+
+def _matches(pattern: str, url: str) -> bool:
+    """A path matches as a prefix. `*.` takes in subdomains, but only if there is no path."""
+    host, _, path = pattern.removeprefix("*.").partition("/")
+    _, _, cited_host, cited_path = url.split("/", 3)
+    if pattern.startswith("*.") and not path:
+        return f".{cited_host}".endswith(f".{host}")
+    return cited_host == host and cited_path.startswith(path)
 
 
 def _entry(host: str, page: Page) -> _Entry:

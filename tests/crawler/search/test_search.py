@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from tests.standins import Reply, StandIn, brave, marginalia, medlineplus, searxng, unreachable, with_session
+from tests.standins import Reply, StandIn, brave, marginalia, medlineplus, rationed, searxng, unreachable, with_session
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.records import SearchHit
 from veracity.crawler.search.merging import merge, search
@@ -230,3 +230,39 @@ def test_the_options_do_not_load_the_http_client():
     code = "import sys, veracity.crawler.search.options, veracity.crawler.inlinks.options"
     code += "; sys.exit('aiohttp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_long_list_of_queries_keeps_to_marginalias_quota_and_loses_none(monkeypatch):
+    monkeypatch.setattr("veracity.crawler.pacing.MINUTE", 2.3)
+    queries = [f"cold {number}" for number in range(40)]
+    with StandIn(marginalia(pages("a", 1), minute=2)) as server:
+        outcome = run(queries, marginalia=server.url)
+    assert ([hit.query for hit in outcome.hits], outcome.problems, len(server.requests)) == (queries, [], 40)
+
+
+def test_a_personal_key_waits_for_the_quota_that_an_earlier_command_used(monkeypatch):
+    monkeypatch.setattr("veracity.crawler.pacing.MINUTE", 2.3)
+    with StandIn(rationed(marginalia(pages("a", 1), KEY), 1, 2)) as server:
+        for command in ("first", "second"):
+            outcome = run(keys={"marginalia_key": KEY}, marginalia=f"{server.url}/{command}")
+            assert (found(outcome), outcome.problems) == (pages("a", 1), [])
+
+
+def test_a_query_that_marginalia_would_drop_is_reported_and_not_sent():
+    longest, phrase, too_long = "word " * 10 + "end", f'"{"word " * 20}" end', "word " * 11 + "end"
+    with StandIn(marginalia(pages("a", 1))) as server:
+        outcome = run([too_long, longest, phrase], marginalia=server.url)
+    assert [hit.query for hit in outcome.hits] == [longest, phrase]
+    assert outcome.problems == ["marginalia: a query may have at most 11 terms (1 of 3 queries unanswered)"]
+    assert len(server.requests) == 2
+
+
+def test_brave_is_paged_even_if_it_does_not_say_whether_more_follow():
+    def without_query(request):
+        reply = brave(pages("a", 45), KEY)(request)
+        reply.body.pop("query", None)
+        return reply
+
+    with StandIn(without_query) as server:
+        assert found(run(top=100, brave=server.url)) == pages("a", 45)
+    assert len(server.requests) == 3
