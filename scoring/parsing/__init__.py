@@ -9,7 +9,8 @@ from veracity.corpus.records import Document
 from veracity.scoring.parsing.html import parse_html
 from veracity.scoring.parsing.limits import MAX_TEXT_BYTES
 from veracity.scoring.parsing.page import ParsedPage
-from veracity.scoring.parsing.plain import parse_pdf, parse_text
+from veracity.scoring.parsing.pdf import parse_pdf
+from veracity.scoring.parsing.plain import parse_text
 
 __all__ = ["ParsedPage", "parse"]
 

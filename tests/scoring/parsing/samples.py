@@ -22,7 +22,7 @@ def text_page(text, url=URL):
 
 
 def pdf_of(pages, trailer=""):
-    """A PDF with these lines on each page. It has no cross-reference table, which readers rebuild."""
+    """A PDF with these lines, or `(text, x, y)`, on each page. Readers rebuild its missing cross-reference table."""
     kids = " ".join(f"{10 + 2 * number} 0 R" for number in range(len(pages)))
     objects = {
         1: "<</Type/Catalog/Pages 2 0 R>>",
@@ -31,7 +31,8 @@ def pdf_of(pages, trailer=""):
         4: "<</Title(Living with asthma)/Author(Mira Holt)/CreationDate(D:20210304120000Z)>>",
     }
     for number, lines in enumerate(pages):
-        stream = "BT /F1 10 Tf 40 700 Td 12 TL " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
+        placed = [(line, 40, 700 - 12 * row) if isinstance(line, str) else line for row, line in enumerate(lines)]
+        stream = " ".join(f"BT /F1 10 Tf {x} {y} Td ({text}) Tj ET" for text, x, y in placed)
         objects[10 + 2 * number] = (
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F1 3 0 R>>>>"
             f"/Contents {11 + 2 * number} 0 R>>"
