@@ -113,7 +113,7 @@ def test_links_past_a_limit_are_left_out_and_counted(capped, web):
 def test_a_table_that_unpacks_past_the_limit_is_refused(capped, tmp_path):
     path = tmp_path / "claims.csv.gz"
     path.write_bytes(gzip.compress(b"a" * 2**24) * (tables.MAX_BYTES >> 24) + gzip.compress(b"a"))
-    assert "unpacks to more than 4 GB" in capped.error("truth", path)
+    assert "unpacks to more than 200 times its size" in capped.error("truth", path)
 
 
 def test_uploads_and_statements_past_a_limit_are_refused(capped):

@@ -42,6 +42,17 @@ def typed_url(text: str) -> str:
     return url
 
 
+def with_fragment_of(written: str, url: str) -> str:
+    """`url` with the fragment that it had as `written`. That tells apart the views of an app, or a page's sections."""
+    fragment = written.strip().partition("#")[2]
+    return ada_url.normalize_url(f"{url}#{fragment}") if fragment and url.startswith(WEB_SCHEMES) else url
+
+
+def stored_url(text: str) -> str:
+    """Like `typed_url`, for the address under which a row is stored."""
+    return with_fragment_of(text, typed_url(text))
+
+
 def has_valid_host(url: str) -> bool:
     """The URL standard lets through empty and overlong labels, which no name server can be asked for."""
     return all(0 < len(label) < 64 for label in host_of(url).removesuffix(".").split("."))

@@ -1,6 +1,5 @@
 """Where results go, and in what format: standard output, or a file that appears whole or not at all."""
 
-import gzip
 import os
 import secrets
 import shutil
@@ -11,9 +10,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from io import TextIOWrapper
 from pathlib import Path
-from typing import BinaryIO, Self, TextIO, cast
+from typing import BinaryIO, Self, TextIO
 
 from veracity.corpus.errors import VeracityError
+from veracity.io.compression import CODECS, Codec
 from veracity.io.streams import suffix_of
 
 
@@ -29,6 +29,7 @@ class FileFormat(StrEnum):
 TABULAR = (FileFormat.TABLE, FileFormat.CSV, FileFormat.JSONL, FileFormat.PARQUET)
 _BY_SUFFIX = {f".{form}": form for form in FileFormat} | {".ndjson": FileFormat.JSONL, ".txt": FileFormat.TABLE}
 _BINARY = (FileFormat.PARQUET, FileFormat.WARC)
+_OTHER_PACKING = (".7z", ".br", ".bz2", ".lz", ".lz4", ".lzma", ".rar", ".sz", ".tar", ".tgz", ".xz", ".z", ".zip")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,8 @@ class Destination:
         """The format that is named, else the one that the file's suffix implies, else a table."""
         path = None if path == Path("-") else path
         choices = ", ".join(allowed)
+        if path and path.suffix.lower() in _OTHER_PACKING:
+            raise VeracityError(f"{path}: {path.suffix} cannot be written; end the name in .gz or .zst to compress it")
         if path and not form:
             form = _BY_SUFFIX.get(suffix_of(path))
             if form is None:
@@ -52,13 +55,13 @@ class Destination:
         if form in _BINARY and path is None and sys.stdout.isatty():
             raise VeracityError(f"{form} is not for a terminal; give --output FILE")
         chosen = cls(FileFormat(form), path)
-        if chosen.is_packed and form == FileFormat.PARQUET:
-            raise VeracityError(f"{path}: Parquet is compressed already; leave out .gz")
+        if path and chosen.codec and form == FileFormat.PARQUET:
+            raise VeracityError(f"{path}: Parquet is compressed already; leave out {path.suffix}")
         return chosen
 
     @property
-    def is_packed(self) -> bool:
-        return self.path is not None and self.path.suffix.lower() == ".gz"
+    def codec(self) -> Codec | None:
+        return CODECS.get(self.path.suffix.lower()) if self.path else None
 
     @contextmanager
     def binary(self) -> Iterator[BinaryIO]:
@@ -76,7 +79,7 @@ class Destination:
             yield sys.stdout
             return
         with whole_file(self.path) as file:
-            stream = cast(BinaryIO, gzip.GzipFile("", "wb", 3, file)) if self.is_packed else file
+            stream = self.codec.writer(file) if self.codec else file
             text = TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="")
             try:
                 yield text

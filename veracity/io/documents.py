@@ -1,8 +1,9 @@
 """Reads users' documents: WARC, HTML, PDF and text files, rows that hold one each, and folders of them."""
 
+import os
 import time
-import zlib
 from codecs import BOM_UTF8
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
@@ -11,8 +12,6 @@ from typing import Any, BinaryIO
 from urllib.parse import quote
 
 from veracity.corpus.archive.entries import Captured, Drop, Dropped, Response, Visit
-from veracity.corpus.archive.importing import read_warc
-from veracity.corpus.archive.segment_reader import DamagedArchive
 from veracity.corpus.archive.segment_writer import payload_digest
 from veracity.corpus.errors import Unreadable, VeracityError, describe
 from veracity.corpus.media import MAX_DOCUMENT_BYTES, TYPE_BY_SUFFIX
@@ -21,15 +20,16 @@ from veracity.corpus.urls import ROWS_SITE, typed_url
 from veracity.io.rows.formats import SUFFIXES
 from veracity.io.rows.records import fold
 from veracity.io.rows.streaming import rows_of
-from veracity.io.streams import STANDARD_INPUT, name_of, open_input, start_of, suffix_of
+from veracity.io.streams import STANDARD_INPUT, WARC_SUFFIXES, name_of, open_input, start_of, suffix_of
+from veracity.io.warc import read_warc
 
 CONTENT_COLUMNS = ("html", "text")
 
-_WARC = (".warc", ".wet")
-_KNOWN = (*TYPE_BY_SUFFIX, *_WARC, *SUFFIXES)
+_KNOWN = (*TYPE_BY_SUFFIX, *WARC_SUFFIXES, *SUFFIXES)
 # In a folder, other files of rows are far more often a saved page's assets, or notes, than lists of pages.
-_IN_FOLDERS = (*TYPE_BY_SUFFIX, *_WARC, ".jsonl", ".ndjson", ".parquet")
+_IN_FOLDERS = (*TYPE_BY_SUFFIX, *WARC_SUFFIXES, ".jsonl", ".ndjson", ".parquet")
 _KIND_BY_START = {b"WARC/": ".warc", b"%PDF-": ".pdf", b"<": ".html"}
+_FILES_NAMED = 20
 _TOO_LARGE = f"over the limit of {MAX_DOCUMENT_BYTES:,} bytes"
 
 
@@ -51,30 +51,25 @@ def list_files(paths: Sequence[Path], warn: Callable[[str], None] = lambda _: No
         if path == STANDARD_INPUT:
             files.append(path)
         elif path.is_dir():
-            known = sorted(file for file in path.rglob("*") if _is_known(file, path))
-            found = [file for file in known if suffix_of(file) in _IN_FOLDERS]
-            if passed := [file for file in known if suffix_of(file) not in _IN_FOLDERS]:
-                warn(f"a table in a folder is read only if named; {len(passed):,} passed over, such as {passed[0]}")
-            if not found:
-                raise VeracityError(f"{path} holds no HTML, PDF, text, WARC, JSONL or Parquet files")
-            files += found
+            files += _files_in(path, warn)
         elif not path.exists():
             raise VeracityError(f"{path}: no such file or folder")
         elif path.is_file() and suffix_of(path) not in _KNOWN:
-            raise VeracityError(f"{path}: the name must end in one of {', '.join(_KNOWN)}, with or without .gz")
+            raise VeracityError(f"{path}: the name must end in one of {', '.join(_KNOWN)}, with or without .gz or .zst")
         else:
             files.append(path)
     return files
 
 
-def read_file(path: Path) -> Iterator[Input]:
+def read_file(path: Path, warn: Callable[[str], None] = lambda _: None) -> Iterator[Input]:
     """Streams a file's documents. Whatever cannot be read is an entry too, with its reason."""
     name, address = name_of(path), path.resolve().as_uri()
     try:
         with open_input(path) as stream:
             kind = suffix_of(path) if suffix_of(path) in _KNOWN else _sniffed_kind(stream)
-            if kind in _WARC:
-                yield from (Input(entry, {"warc_record_id": record}) for record, entry in read_warc(stream))
+            if kind in WARC_SUFFIXES:
+                for record_id, entry in read_warc(stream, name, address, warn):
+                    yield Input(entry, {"warc_record_id": record_id})
             elif kind in TYPE_BY_SUFFIX:
                 yield _read_document(stream, address if path.is_file() else None, TYPE_BY_SUFFIX[kind])
             else:
@@ -82,7 +77,7 @@ def read_file(path: Path) -> Iterator[Input]:
                 for number, cells, problem, unit in rows_of(stream, name, (), CONTENT_COLUMNS):
                     place = f"{name}, {unit} {number}", f"{address}#{unit}-{number}"
                     yield _bad_row(cells, *place, problem) if problem else read_row(cells, *place, source)
-    except (OSError, zlib.error, DamagedArchive, Unreadable) as error:
+    except (OSError, Unreadable) as error:
         yield Input(Dropped(_visit(address), Drop.UNREADABLE, f"{name}: {describe(error)}"))
     except VeracityError as error:  # it names the file
         yield Input(Dropped(_visit(address), Drop.UNREADABLE, str(error)))
@@ -121,7 +116,11 @@ def _with_row(entry: Captured | Dropped, row: Mapping[str, Any]) -> Input:
     content: dict[str, Any] = {}
     echoed = {"url": None}
     for name, value in row.items():
-        (content if fold(name) in CONTENT_COLUMNS else columns)[str(name)] = value
+        if fold(name) not in CONTENT_COLUMNS:
+            columns[str(name)] = value
+        else:
+            # Many rows wait for their turn at once, and these have no size to hold the others back.
+            content[str(name)] = None if isinstance(entry, Dropped) and entry.reason is Drop.TOO_LARGE else value
         if value is not None and (fold(name) == "url" or (fold(name) == "title" and value != "")):
             echoed[fold(name)] = value
     return Input(entry, columns, content, echoed)
@@ -149,9 +148,35 @@ def _sniffed_kind(stream: BinaryIO) -> str | None:
     return next((kind for mark, kind in _KIND_BY_START.items() if start.startswith(mark)), None)
 
 
-def _is_known(file: Path, folder: Path) -> bool:
-    hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
-    return not hidden and suffix_of(file) in _KNOWN and file.is_file()
+def _files_in(folder: Path, warn: Callable[[str], None]) -> list[Path]:
+    """Whatever is passed over is warned of, unless it is hidden."""
+    met: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=lambda error: met.append(Path(error.filename))):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        linked = [name for name in folders if Path(parent, name).is_symlink()]
+        met.extend(Path(parent, name) for name in names + linked if not name.startswith("."))
+    found, passed = [], defaultdict(list)
+    for file in sorted(met):
+        if not os.path.isfile(file):  # noqa: PTH113 (Path's raises in a folder that is closed to us)
+            passed["a linked folder, a broken link or what cannot be opened is not read"].append(file)
+        elif suffix_of(file) in _IN_FOLDERS:
+            found.append(file)
+        elif suffix_of(file) in _KNOWN:
+            passed["a table in a folder is read only if named"].append(file)
+        else:
+            passed["a file of unknown type is not read"].append(file)
+    for why, files in passed.items():
+        warn(f"{why}; {len(files):,} passed over: {_listed(files)}")
+    if not found:
+        raise VeracityError(f"{folder} holds no HTML, PDF, text, WARC, JSONL or Parquet files")
+    return found
+
+
+def _listed(files: Sequence[Path]) -> str:
+    named = ", ".join(map(name_of, files[:_FILES_NAMED]))
+    rest = Counter(name_of(Path(file.suffix.lower() or "without a suffix")) for file in files[_FILES_NAMED:])
+    kinds = ", ".join(f"{count:,} {suffix}" for suffix, count in rest.most_common(_FILES_NAMED))
+    return f"{named} and {rest.total():,} more ({kinds})" if rest else named
 
 
 def _content_address(body: bytes) -> str:

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from veracity.corpus.errors import VeracityError
 from veracity.io.columns import Columns
 from veracity.io.output import Row, to_json
 
@@ -99,7 +100,18 @@ def _array(values: list[Any], kind: Any) -> Any:
         values = [value if value is None or isinstance(value, str) else to_json(value) for value in values]
     elif kind == pa.float64():
         values = [value if value is None else float(value) for value in values]
+    elif pa.types.is_temporal(kind) and any(isinstance(value, str) for value in values):  # more than Python can hold
+        return pa.concat_arrays([_time(value, kind) for value in values])
     return pa.array(values, kind)
+
+
+def _time(value: Any, kind: Any) -> Any:
+    if not isinstance(value, str):
+        return pa.array([value], kind)
+    try:
+        return pa.array([value]).cast(kind)
+    except _MISFITS:
+        raise VeracityError(f"the time {value} cannot be written as Parquet; choose another format") from None
 
 
 def _in_batches(rows: Iterable[Row]) -> Iterator[list[Row]]:

@@ -1,6 +1,7 @@
 """Judging pages from Python. Nothing is stored."""
 
 import atexit
+import logging
 import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,6 +17,8 @@ from veracity.settings import Settings, load_settings
 from veracity.workers.assessing.pool import Pool
 
 Target = str | os.PathLike[str]
+
+log = logging.getLogger(__name__)
 
 _pool = Pool()
 atexit.register(_pool.close)
@@ -36,7 +39,7 @@ def score_html(html: str | bytes, *, url: str | None = None, **settings: Any) ->
 def score(target: Target, **settings: Any) -> Page:
     """Judge the page at a web address or in a file. Raises `VeracityError` if it cannot be read."""
     loaded = load_settings(**settings)
-    return _only(loaded, read_targets(loaded, sources_of([target])))
+    return _only(loaded, read_targets(loaded, sources_of([target], log.warning)))
 
 
 def score_many(inputs: Target | Iterable[Target | Mapping[str, Any]], **settings: Any) -> Iterator[Page]:
@@ -54,7 +57,7 @@ def score_many(inputs: Target | Iterable[Target | Mapping[str, Any]], **settings
 def _read(settings: Settings, given: Iterable[Any]) -> Iterator[Input]:
     for is_named, run in groupby(enumerate(given, 1), lambda pair: isinstance(pair[1], str | os.PathLike)):
         if is_named:
-            yield from read_targets(settings, sources_of(target for _, target in run))
+            yield from read_targets(settings, sources_of((target for _, target in run), log.warning))
         else:
             yield from (read_row(row, f"row {number}", f"urn:row:{number}") for number, row in run)
 

@@ -68,8 +68,9 @@ def export(
         from veracity.corpus.archive.exporting import write_warc
 
         placed = watch(exporting.stream_archived(corpus.database, chosen))
+        pack = to.codec.compress if to.codec else bytes
         with to.binary() as file:
-            write_warc(corpus.archive, placed, file, packed=to.is_packed, opted_out_text=chosen.opted_out_text)
+            write_warc(corpus.archive, placed, file, pack=pack, opted_out_text=chosen.opted_out_text)
         return
     found, typed = _rows(corpus, what, chosen, details)
     rows = watch(found)

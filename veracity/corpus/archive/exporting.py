@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import BinaryIO
 
 import orjson
-from isal import igzip
 
 from veracity.corpus.archive.members import Member, members
 from veracity.corpus.archive.segment_reader import DamagedArchive
@@ -20,13 +19,17 @@ _ABOUT = b"software: veracity\r\nformat: WARC File Format 1.1\r\n"
 
 
 def write_warc(
-    archive: Storage, placed: Iterable[tuple[Page, str, int]], out: BinaryIO, *, packed: bool, opted_out_text: bool
+    archive: Storage,
+    placed: Iterable[tuple[Page, str, int]],
+    out: BinaryIO,
+    *,
+    pack: Callable[[bytes], bytes],
+    opted_out_text: bool,
 ) -> None:
     """Each page's record as it was archived, then a `metadata` record that holds its result as JSON.
 
-    `placed` is in the archive's order. If `packed`, each record is a gzip member.
+    `placed` is in the archive's order. Each record goes through `pack` by itself.
     """
-    pack: Callable[[bytes], bytes] = igzip.compress if packed else bytes
     out.write(pack(warc_record("warcinfo", time.time(), {"Content-Type": "application/warc-fields"}, _ABOUT)))
     loaded, held = None, list[Member]()
     for page, segment, position in placed:
@@ -41,7 +44,7 @@ def write_warc(
                 raise VeracityError(
                     f"the archive has lost {page['url']}: segment {segment} is damaged or gone"
                 ) from None
-            out.write(member.data if packed else record)
+            out.write(pack(record))
             headers["WARC-Refers-To"] = member.headers["WARC-Record-ID"]
         result = orjson.dumps(page, option=orjson.OPT_UTC_Z)
         out.write(pack(warc_record("metadata", page["fetched_at"].timestamp(), headers, result)))

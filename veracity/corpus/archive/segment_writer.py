@@ -18,7 +18,7 @@ FORMAT = 1
 SEGMENT_ENTRIES = 100
 SEGMENT_BYTES = 32 * 2**20
 
-SAME_PAYLOAD = "http://netpreserve.org/warc/1.1/revisits/identical-payload-digest"
+SAME_PAYLOAD = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest"
 HTTP_RESPONSE = "application/http; msgtype=response"
 _GZIP = 31
 _RENAMED = (b"transfer-encoding", b"content-length")

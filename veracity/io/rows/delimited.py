@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
+from veracity.io.compression import Damage
 from veracity.io.rows.records import LONGEST_ROW, NOT_UTF8, TOO_LONG, Block, NumberedCells, Request, is_filler
 from veracity.io.streams import UNDECODED
 
@@ -25,19 +26,21 @@ _LINE_END = r"\r\n?|\n"
 
 def read_delimited(start: str, text: TextIO, request: Request) -> Iterator[Block]:
     """`start` is what has been read of `text` already."""
-    head = StringIO(start + text.read(_HEADER_WITHIN) + text.readline(LONGEST_ROW), newline="")
-    sample = head.getvalue()[:_HEADER_WITHIN]
+    pieces = _pieces(text, request.others)
+    head = start + next(pieces, "")
+    sample = head[:_HEADER_WITHIN]
     index, (line, header) = request.best_header([_possible_headers(sample, mark) for mark in _SEPARATORS])
     if UNDECODED.search("".join(header)):
         raise request.error(line, NOT_UTF8)
     positions, separator = request.positions(header), _SEPARATORS[index]
     shortest = max((positions[column] + 1 for column in request.required), default=0)
-    for _ in range(line):
-        head.readline()
-    line, rest, more = line + 1, b"", head.read()
+    line, rest, more = line + 1, b"", "".join(re.split(_LINE_END, head, maxsplit=line)[line:])
+    del head
     undecoded: list[int] = []  # lines whose rows are yet to be given
     yield Block(header, {position: [] for position in range(len(header))}, [], {})
-    while more := more or text.read(_BLOCK) + text.readline(LONGEST_ROW):
+    while more := more or next(pieces, ""):
+        if len(rest) + len(more) > LONGEST_ROW:
+            raise request.error(line, f"the row is {TOO_LONG}, or {_STRAY_QUOTE}")
         more = more.removeprefix("\ufeff").replace("\n\ufeff", "\n")  # where files were joined
         more += "" if more.endswith(("\n", "\r")) else "\n"
         try:
@@ -47,8 +50,6 @@ def read_delimited(start: str, text: TextIO, request: Request) -> Iterator[Block
             undecoded += [number for number, written in numbered if UNDECODED.search(written)]
             rest += more.encode(errors="replace")
         more = ""
-        if len(rest) > LONGEST_ROW:
-            raise request.error(line, f"the row is {TOO_LONG}, or {_STRAY_QUOTE}")
         whole, rest = _whole_rows(rest, separator)
         if whole:
             block, line = _block(whole, separator, header, shortest, line)
@@ -58,6 +59,25 @@ def read_delimited(start: str, text: TextIO, request: Request) -> Iterator[Block
             yield block._replace(problems={**block.problems, **spoilt})
     if rest:
         raise request.error(line, _STRAY_QUOTE)
+
+
+def _pieces(text: TextIO, each_row_counts: bool) -> Iterator[str]:
+    """Runs of whole lines. If `each_row_counts`, those before any damage are given, at some cost in speed."""
+    size = _HEADER_WITHIN
+    while not each_row_counts and (piece := text.read(size) + text.readline(LONGEST_ROW)):
+        yield piece
+        size = _BLOCK
+    lines: list[str] = []
+    try:
+        while line := text.readline(LONGEST_ROW):
+            if lines and (size := size - len(line)) < 0:
+                yield "".join(lines)
+                lines, size = [], _BLOCK
+            lines.append(line)
+    except Damage:
+        yield from filter(None, ["".join(lines)])
+        raise
+    yield "".join(lines)
 
 
 def _possible_headers(sample: str, separator: str) -> Iterator[NumberedCells]:

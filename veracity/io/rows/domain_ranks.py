@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from veracity.corpus.errors import VeracityError
+from veracity.io.compression import Damage
 from veracity.io.streams import UNDECODED, as_text, open_input
 
 COLUMNS = ["#harmonicc_pos", "#harmonicc_val", "#pr_pos", "#pr_val", "#host_rev", "#n_hosts"]
@@ -27,8 +28,8 @@ def read_domain_ranks(path: Path, limit: int | None = None) -> Iterator[tuple[st
         try:
             for count, (number, fields) in enumerate(islice(rows, limit), 1):  # noqa: B007
                 yield _rank(fields)
-        except EOFError:
-            raise VeracityError(f"{path} is cut short after {count:,} domains; ask for no more than that") from None
+        except Damage as damage:
+            raise VeracityError(f"{damage} after {count:,} domains; ask for no more than that") from None
         except (ValueError, OverflowError):
             raise VeracityError(
                 f"{path}, line {number}: expected four numbers, a reversed domain and a count"

@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from veracity.corpus.errors import VeracityError
+from veracity.io.rows.arrays import text_array
 from veracity.io.rows.formats import read_parts
-from veracity.io.rows.records import Block, Record, Request, cell_text, fold
+from veracity.io.rows.records import Block, Record, Request, fold
 from veracity.io.streams import name_of, open_input
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 MAX_BYTES = 4 << 30
-"""The most that a gzipped table may unpack to."""
+"""The most that a compressed table may unpack to."""
 
 _RECORDS_AT_ONCE = 10_000
 
@@ -114,23 +115,9 @@ def _from_blocks(blocks: Iterable[Block], request: Request) -> Table:
         if block.problems:
             raise request.error(*min(block.problems.items()))
         positions = request.positions(block.header)
-        arrays = [pc.utf8_trim_whitespace(_as_text(block.columns[position])) for position in positions.values()]
+        arrays = [pc.utf8_trim_whitespace(text_array(block.columns[position])) for position in positions.values()]
         piece = pa.table([*arrays, pa.array(block.numbers, pa.int64())], [*positions, ""])
         filled = reduce(pc.or_, (pc.cast(pc.binary_length(array), "bool") for array in arrays))
         pieces.append(piece if pc.all(filled, min_count=0).as_py() else piece.filter(filled))
     whole = pa.concat_tables(pieces)
     return Table(request.name, block.header, {column: whole[column] for column in positions}, whole[""])
-
-
-def _as_text(column: Any) -> "pa.ChunkedArray":
-    import pyarrow as pa
-
-    if not isinstance(column, list):
-        try:
-            array = pa.chunked_array([column] if isinstance(column, pa.Array) else column)
-        except (pa.ArrowException, TypeError):  # a data frame's column of mixed types
-            return _as_text(list(column))
-        if not (pa.types.is_nested(array.type) or pa.types.is_temporal(array.type) or pa.types.is_floating(array.type)):
-            return array.cast(pa.string()).fill_null("")
-        column = array.to_pylist()
-    return pa.chunked_array([list(map(cell_text, column))], pa.string())

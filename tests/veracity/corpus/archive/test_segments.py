@@ -9,11 +9,11 @@ from warcio import ArchiveIterator, StatusAndHeaders, WARCWriter
 
 from veracity.corpus.archive import segment_writer
 from veracity.corpus.archive.entries import Captured, Drop, Dropped, LookedUp, Response, Searched, Unchanged, Visit
-from veracity.corpus.archive.importing import read_warc
 from veracity.corpus.archive.segment_reader import DamagedArchive, NewerArchive, decode, read_segment
 from veracity.corpus.archive.segment_writer import SegmentWriter, payload_digest
 from veracity.corpus.archive.storage import Folder, StorageUnavailable
 from veracity.corpus.records import Document, InlinkList, SearchHit
+from veracity.io.warc import read_warc
 
 URL = "http://a.example/new"
 VISIT = Visit(URL, "http://a.example/old", 2, 1_700_000_000.25, sitemaps=["http://a.example/s.xml"])
@@ -84,7 +84,7 @@ def foreign(body, status="200 OK", **headers):
     http = StatusAndHeaders(status, fields, "HTTP/1.1")
     writer.write_record(writer.create_warc_record(URL, "request", BytesIO(b"GET / HTTP/1.1\r\n\r\n")))
     writer.write_record(writer.create_warc_record(f"<{URL}>", "response", BytesIO(body), http_headers=http))
-    ((_, entry),) = read_warc(BytesIO(out.getvalue()))
+    ((_, entry),) = read_warc(BytesIO(out.getvalue()), "file", "file:///file", pytest.fail)
     return entry
 
 

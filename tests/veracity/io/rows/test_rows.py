@@ -1,5 +1,4 @@
 import csv
-import gzip
 import io
 import json
 import os
@@ -15,6 +14,7 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 from veracity.corpus.errors import VeracityError
+from veracity.io.compression import CODECS
 from veracity.io.destination import Destination
 from veracity.io.documents import list_files, read_file
 from veracity.io.lists import read_list, read_seeds
@@ -56,14 +56,14 @@ def rows_in(content, required=("id",)):
 
 
 @pytest.mark.parametrize("piped", [False, True])
-@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize("packed", ["", ".gz", ".zst"])
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_every_format_serves_every_reader(tmp_path, monkeypatch, suffix, packed, piped):
-    data = gzip.compress(saved(ROWS, suffix)) if packed else saved(ROWS, suffix)
+    data = CODECS[packed].compress(saved(ROWS, suffix)) if packed else saved(ROWS, suffix)
 
     def read(reader, *arguments):
         if not piped:
-            (path := tmp_path / f"rows.{suffix}{'.gz' * packed}").write_bytes(data)
+            (path := tmp_path / f"rows.{suffix}{packed}").write_bytes(data)
             return reader(path, *arguments)
         out, into = os.pipe()
         os.write(into, data)
@@ -183,9 +183,81 @@ def test_only_a_list_of_documents_is_limited_in_length(tmp_path, monkeypatch):
         list(read_rows(path, ["id"]))
 
 
-def test_tables_that_a_folder_passes_over_are_warned_of(tmp_path):
+def test_all_that_a_folder_passes_over_is_counted_and_named(tmp_path):
     for name in ("a.html", "b.csv", "c.json", "d.png", ".e.csv"):
         (tmp_path / name).touch()
+    (tmp_path / "gone.html").symlink_to("nowhere")
+    (tmp_path / "loop").symlink_to(tmp_path)
+    for number in range(22):
+        (tmp_path / f"x{number:02}.docx").touch()
     warnings = []
     assert list_files([tmp_path], warnings.append) == [tmp_path / "a.html"]
-    assert warnings == [f"a table in a folder is read only if named; 2 passed over, such as {tmp_path / 'b.csv'}"]
+    tables, unknown, links = (warning.replace(f"{tmp_path}/", "") for warning in warnings)
+    assert tables == "a table in a folder is read only if named; 2 passed over: b.csv, c.json"
+    assert unknown.startswith("a file of unknown type is not read; 23 passed over: d.png, x00.docx, ")
+    assert unknown.endswith("x18.docx and 3 more (3 .docx)")
+    assert links.endswith("2 passed over: gone.html, loop")
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".zst", ".ZST"])
+def test_a_compressed_output_is_compressed(tmp_path, suffix):
+    path = tmp_path / f"out.jsonl{suffix}"
+    write_results(iter(ROWS), {}, [], Destination.of(None, path))
+    unpacked = pa.CompressedInputStream(pa.OSFile(str(path)), "gzip" if suffix == ".gz" else "zstd").read()
+    assert list(map(json.loads, unpacked.splitlines())) == ROWS
+
+
+@pytest.mark.parametrize("name", ["out.jsonl.xz", "out.jsonl.bz2", "out.zip", "out.parquet.zst"])
+def test_a_compression_that_cannot_be_written_is_refused(name):
+    with pytest.raises(VeracityError, match=name):
+        Destination.of("parquet" if "parquet" in name else "jsonl", Path(name))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+@pytest.mark.parametrize("packed", [".gz", ".zst"])
+def test_the_rows_before_the_end_of_a_cut_file_are_read_and_none_in_part(tmp_path, suffix, packed):
+    texts = [f"{number} " + "rest " * 20 for number in range(3000)]
+    path = tmp_path / f"rows.{suffix}{packed}"
+    path.write_bytes(CODECS[packed].compress(saved([{"text": text} for text in texts], suffix))[:-20])
+    *whole, last = (item.entry for item in read_file(path))
+    assert len(whole) > 2000
+    assert [entry.document.body.decode() for entry in whole] == texts[: len(whole)]
+    assert "cut short" in last.detail
+
+
+def test_times_finer_or_later_than_pythons_are_read_and_written_back(tmp_path):
+    fine = 1_700_000_000_123_456_789
+    moments = pa.array([fine, fine - 789, None], pa.timestamp("ns", "Europe/Oslo"))
+    columns = {"id": [1, 2, 3], "at": moments, "plain": moments.cast(pa.timestamp("ns"))}
+    columns |= {"took": pa.array([1001] * 3, pa.duration("ns")), "clock": pa.array([1001] * 3, pa.time64("ns"))}
+    columns["inner"] = pa.array([{"at": [fine]}] * 3, pa.struct({"at": pa.list_(pa.timestamp("ns"))}))
+    parquet.write_table(pa.table(columns), path := tmp_path / "in.parquet")
+    rows = [row.cells for row in read_rows(path, ["id"])]
+    assert [rows[0]["at"], rows[1]["at"].microsecond, rows[2]["at"]] == ["2023-11-14T22:13:20.123456789Z", 123456, None]
+    assert read_table(path, ["plain"]).columns["plain"][0] == "2023-11-14T22:13:20.123456789"
+    for suffix in ("jsonl", "csv", "txt", "parquet"):
+        write_results(iter(rows), {}, [path], Destination.of(None, out := tmp_path / f"out.{suffix}"))
+    assert parquet.read_table(out).select(["at", "plain"]) == pa.table(columns).select(["at", "plain"])
+
+    far = {"id": [1], "at": pa.array([2**48], pa.timestamp("ms")), "day": pa.array([3_000_000], pa.date32())}
+    parquet.write_table(pa.table(far), path)
+    assert [row.cells for row in read_rows(path, ["id"])] == [
+        {"id": 1, "at": "10889-08-02T05:31:50.656", "day": "10183-09-21"}
+    ]
+
+
+@pytest.mark.parametrize("whole_rows", [False, True])
+@pytest.mark.parametrize("kind", ["far cell", "repeated cell", "repeated in a list"])
+def test_a_small_file_that_asks_for_gigabytes_is_refused(tmp_path, kind, whole_rows):
+    path = tmp_path / "small"
+    if kind == "far cell":
+        book = openpyxl.Workbook()
+        book.active["A1"], book.active["Z1048576"] = "id", " "
+        book.save(path)
+    else:
+        cells = pa.DictionaryArray.from_arrays(pa.array([0] * 4000, pa.int32()), pa.array(["a" * 40_000_000]))
+        cells = pa.ListArray.from_arrays([0, 4000], cells) if "list" in kind else cells
+        options = {"dictionary_pagesize_limit": 1 << 30, "write_statistics": False, "store_schema": False}
+        parquet.write_table(pa.table({"id": cells}), path, compression="zstd", **options)
+    with pytest.raises(VeracityError, match="takes too much memory"):
+        list(read_rows(path, ["id"])) if whole_rows else read_table(path, ["id"])

@@ -83,7 +83,7 @@ def test_standard_input_and_named_columns(monkeypatch):
         ('id,name\n1,a\n2,"b\n', "line 3: a quotation mark"),
         (b"id,name\n1,a\n2,\xe9\n", "line 3: not UTF-8"),
         ('{"id": 1, "name": "a"}\n{"id": \n', "line 2: not valid JSON"),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged gzip"),
+        (gzip.compress(CLEAN.encode())[:-9], "gzip data is cut short"),
         (b"PAR1 and no more", "Parquet"),
         (b"PK\x03\x04 and no more", "workbook"),
     ],

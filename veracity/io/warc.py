@@ -1,0 +1,121 @@
+"""Reads the documents in anyone's WARC file."""
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import chain
+from typing import BinaryIO
+
+from veracity.corpus.archive.entries import Captured, Drop, Dropped, Response, Visit
+from veracity.corpus.archive.segment_reader import DamagedArchive, parse_http
+from veracity.corpus.archive.segment_writer import payload_digest
+from veracity.corpus.errors import describe
+from veracity.corpus.media import MAX_DOCUMENT_BYTES, readable_type
+from veracity.corpus.records import Document
+from veracity.corpus.urls import normalise, with_fragment_of
+from veracity.io.warc_records import WarcRecord, warc_records
+
+_DOCUMENTS = ("response", "resource", "conversion")
+_OTHER_TYPES = ("warcinfo", "request", "metadata", "revisit")
+_CHUNK_SIZE = re.compile(rb"[0-9a-fA-F]{1,16} *(;[^\r]{0,99})?\r\n")
+_DATE_SOUGHT_IN = 4
+_OWN_SCHEMES = ("file:", "urn:sha256:")
+_CRAWLERS_NOTE = re.compile(r"(?!(?:https?|ftp):)[a-z][a-z-]*:", re.IGNORECASE)
+"""An address such as `dns:example.org` or `metadata://gnu.org/software/wget/warc/wget.log`."""
+
+
+def read_warc(
+    stream: BinaryIO, name: str, address: str, warn: Callable[[str], None]
+) -> Iterator[tuple[str | None, Response | Captured | Dropped]]:
+    """The record id and entry of each response, resource or WET text. Requests and logs are passed over.
+
+    Each part that cannot be read is an entry too, under the file's `address` and the part's place in it.
+    """
+    number, misdated = 0, list[int]()
+    for part, (record, date) in enumerate(_dated(warc_records(stream)), 1):
+        if isinstance(record, str):
+            place = f"after record {number}" if number else "at its start"
+            yield None, _unread(f"{address}#gap-{part}", f"{name}, {place}: {record}")
+            continue
+        number += 1
+        record_id, target = record.headers.get("warc-record-id"), record.headers.get("warc-target-uri", "").strip("<>")
+        url = target if target.startswith(_OWN_SCHEMES) else normalise(target)
+        is_note = record.headers.get("veracity-role") == "sitemap" or (not url and _CRAWLERS_NOTE.match(target))
+        if not record.problem and (is_note or _type_of(record) in _OTHER_TYPES):
+            continue
+        if not url or record.problem or _type_of(record) not in _DOCUMENTS:
+            problem = record.problem or f"it has no valid {'WARC-Type' if url else 'WARC-Target-URI'}"
+            place = f"record {number} ({target[:300]})" if target else f"record {number}"
+            yield record_id, _unread(f"{address}#record-{number}", f"{name}, {place}: {problem}")
+            continue
+        if date != _date_of(record):
+            misdated.append(number)
+        # No server is sent a fragment, so only what was not fetched can be told apart by one.
+        url = url if _type_of(record) == "response" else with_fragment_of(target, url)
+        yield record_id, _document(record, Visit(url, url, 0, date))
+    if misdated:
+        more = f" and {len(misdated) - 1:,} more" if misdated[1:] else ""
+        warn(f"{name}, record {misdated[0]}{more}: read, but the WARC-Date is invalid or in the future")
+
+
+def _dated(records: Iterator[WarcRecord | str]) -> Iterator[tuple[WarcRecord | str, float]]:
+    """A record without a sound date is put just before its neighbour, so that it outranks no real version."""
+    first: list[WarcRecord | str] = []
+    neighbour = None
+    while neighbour is None and len(first) < _DATE_SOUGHT_IN and (record := next(records, None)):
+        first.append(record)
+        neighbour = _date_of(record)
+    neighbour = time.time() if neighbour is None else neighbour
+    for record in chain(first, records):
+        date = _date_of(record)
+        neighbour = neighbour if date is None else date
+        yield record, neighbour - (date is None)
+
+
+def _unread(address: str, detail: str) -> Dropped:
+    return Dropped(Visit(address, address, 0, time.time()), Drop.UNREADABLE, detail)
+
+
+def _type_of(record: WarcRecord) -> str:
+    return record.headers.get("warc-type", "").lower()
+
+
+def _date_of(record: WarcRecord | str) -> float | None:
+    with suppress(ValueError):
+        date = datetime.fromisoformat("" if isinstance(record, str) else record.headers.get("warc-date", ""))
+        if 0 < (at := date.replace(tzinfo=date.tzinfo or UTC).timestamp()) <= time.time():
+            return at
+    return None
+
+
+def _document(record: WarcRecord, visit: Visit) -> Response | Captured | Dropped:
+    block, declared = record.block, record.headers.get("content-type")
+    if block is None:
+        return Dropped(visit, Drop.TOO_LARGE, f"over the limit of {MAX_DOCUMENT_BYTES:,} bytes")
+    if (declared or "").lower().startswith("application/http"):
+        try:
+            return _response(block, visit)
+        except (OSError, ValueError, DamagedArchive) as error:
+            return Dropped(visit, Drop.UNREADABLE, f"the HTTP message cannot be read ({describe(error)})")
+    if content_type := readable_type(declared, visit.url):
+        document = Document(visit.url, block, content_type, record.headers.get("veracity-title"))
+        return Captured(visit, document, payload_digest(block))
+    return Dropped(visit, Drop.UNSUPPORTED_TYPE, f"the type is {declared}")
+
+
+def _response(block: bytes, visit: Visit) -> Response | Dropped:
+    message = parse_http(block, "none")
+    headers = message.http_headers
+    if headers is None or headers.status_code not in (200, 203):
+        return Dropped(visit, Drop.HTTP_ERROR, f"HTTP {headers and headers.status_code}")
+    if readable_type(headers.get("Content-Type"), visit.url) is None:
+        return Dropped(visit, Drop.UNSUPPORTED_TYPE, f"the type is {headers.get('Content-Type')}")
+    body = message.reader.read()
+    # Some archives, Common Crawl's older ones among them, hold the decoded body under the original headers.
+    if _CHUNK_SIZE.match(body):
+        body = parse_http(block, "transfer").reader.read()
+    stale = headers.get("Content-Encoding") == "gzip" and not body.startswith(b"\x1f\x8b")
+    kept = [(name, value) for name, value in headers.items_bytes() if not stale or name.lower() != b"content-encoding"]
+    return Response(visit, 200, kept, body, payload_digest(body))
