@@ -5,18 +5,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from veracity.scoring.parsing import ParsedPage
-from veracity.scoring.signals import authors, dates
-from veracity.scoring.signals.cues import Cues, find_cues, quote
+from veracity.scoring.signals import authors, dates, funding, sources
+from veracity.scoring.signals.cues import Cues, find_cues
 from veracity.scoring.signals.readability import Readability, readability
 from veracity.scoring.text.tokens import Tokens, matches_at
 from veracity.scoring.values.digits import MONEY_MULTIPLE
 
 _LEAST_TEXT = 200
 """Characters. A page with less is probably filled in by scripts, so what it lacks is unknown."""
-_VOLUME_AND_PAGE = re.compile(r";(?<=[\da-z];) ?\d{1,4} ?(?:\([\w -]{1,12}\))? ?: ?[A-Za-z]?\d")
-_SOURCES_HEADING = re.compile(
-    r"\n(?:References|REFERENCES|Sources?|SOURCES?|Bibliography|Citations|Works [Cc]ited)(?::[^\n]|:?\n)[^\n]{20,100}"
-)
 _AFFILIATE_PARAMETER = re.compile(r"[?&](?:aff(?:iliate)?(?:_?id)?=|tag=[\w-]{1,60}-2\d\b|irclickid=|hop=)")
 _CURRENCY_SIGNS = "$£€"
 _PRICE = re.compile(rf"[{_CURRENCY_SIGNS}] ?\d[\d,]{{0,9}}+(?:\.\d\d)?+(?!\.\d|{MONEY_MULTIPLE})")
@@ -60,7 +56,7 @@ class Signals:
     literature_links: int | None
     """Links to journals and their indexes. None, like `affiliate_links`, for a document without markup."""
     disclosures: int
-    """Phrases about funding, sponsors or conflicts of interest."""
+    """Statements of the page's own funding, owner or interests, and links to a policy on them."""
     disclaimers: int
     affiliate_links: int | None
     affiliate_notices: int
@@ -72,14 +68,14 @@ class Signals:
 def read_signals(page: ParsedPage) -> Signals:
     cues = find_cues(page)
     author, reviewer = authors.author(page, cues), authors.reviewer(page, cues)
-    published, reviewed = dates.published(page, cues), dates.reviewed(page, cues)
-    volumes = [match.span() for match in _VOLUME_AND_PAGE.finditer(cues.text)]
-    dated = reviewed or published
+    dating = dates.read_dating(page, cues, has_author=author is not None)
+    citations = sources.citations(cues)
+    disclosures, notices = funding.disclosures(cues), funding.affiliate_notices(cues)
     evidence = {
         Benchmark.AUTHORSHIP: author.evidence if author else None,
-        Benchmark.ATTRIBUTION: _attribution(page, cues, volumes),
-        Benchmark.DISCLOSURE: cues.quote("disclosure", "affiliate"),
-        Benchmark.CURRENCY: dated.evidence if dated else None,
+        Benchmark.ATTRIBUTION: sources.attribution(page, cues, citations),
+        Benchmark.DISCLOSURE: next(iter(disclosures + notices), None),
+        Benchmark.CURRENCY: dating.evidence,
     }
     has_markup = page.tree is not None
     # Plain text is often an excerpt without its byline and footer, and the phrases looked for are English.
@@ -88,17 +84,17 @@ def read_signals(page: ParsedPage) -> Signals:
     return Signals(
         author=author.value if author else None,
         reviewer=reviewer.value if reviewer else None,
-        published=published.value if published else None,
-        reviewed=reviewed.value if reviewed else None,
-        readability=readability(page.text) if page.language == "en" else None,
+        published=dating.published,
+        reviewed=dating.reviewed,
+        readability=readability(page.tokens) if page.language == "en" else None,
         checklist=tuple(Check(name, State.FOUND if found else missing, found) for name, found in evidence.items()),
-        citations=len(cues.places["citation"]) + len(volumes),
+        citations=len(citations),
         literature_links=_links_of_kind(page, cues, "literature") if has_markup else None,
-        disclosures=len(cues.places["disclosure"]),
+        disclosures=len(disclosures),
         disclaimers=len(cues.places["disclaimer"]),
         affiliate_links=_affiliate_links(page, cues) if has_markup else None,
-        affiliate_notices=len(cues.places["affiliate"]),
-        shop_phrases=len(cues.places["shop"]),
+        affiliate_notices=len(notices),
+        shop_phrases=len(cues.places["shop"]) + len(cues.places["basket"]),
         prices=len(_PRICE.findall(page.text)) if any(sign in page.text for sign in _CURRENCY_SIGNS) else 0,
         capital_words=_capital_words(page.tokens),
     )
@@ -110,24 +106,8 @@ def _capital_words(tokens: Tokens) -> int:
     return len(list(matches_at(_CAPITAL_WORD, tokens.text, starts)))
 
 
-def _attribution(page: ParsedPage, cues: Cues, volumes: list[tuple[int, int]]) -> str | None:
-    if volumes:
-        return quote(cues.text, *volumes[0])
-    if cited := cues.quote("citation"):
-        return cited
-    if heading := _SOURCES_HEADING.search(page.text):
-        return " ".join(heading[0].split())
-    origins = tuple(_other_origins(page, cues, "literature"))
-    return next((link for link in page.links if link.startswith(origins) and link not in origins), None)
-
-
-def _other_origins(page: ParsedPage, cues: Cues, kind: str) -> list[str]:
-    """A journal's links to its own pages cite nothing."""
-    return [origin for origin in cues.origins[kind] if not (page.url or "").startswith(origin)]
-
-
 def _links_of_kind(page: ParsedPage, cues: Cues, kind: str) -> int:
-    return sum(page.link_origins[origin] for origin in _other_origins(page, cues, kind))
+    return sum(page.link_origins[origin] for origin in cues.origins[kind])
 
 
 def _affiliate_links(page: ParsedPage, cues: Cues) -> int:

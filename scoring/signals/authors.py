@@ -4,42 +4,44 @@ import re
 from collections.abc import Iterator
 from html import unescape
 
-from veracity.scoring.parsing import ParsedPage
+from veracity.scoring.parsing.page import PIECE_BREAK, ParsedPage
 from veracity.scoring.signals.cues import Cues, Finding
-from veracity.scoring.signals.markup import around_headline, described_works
-from veracity.scoring.values.dates import MONTH
-
-MOST_AUTHORS = 12
-_LONGEST_NAME = 100
-_LONGEST_BYLINE = 12
-_MOST_TRIES = 12
+from veracity.scoring.signals.layout import MOST_TRIES
+from veracity.scoring.signals.markup import is_site_name
+from veracity.scoring.signals.names import (
+    LABEL,
+    LONGEST_NAME,
+    MOST_AUTHORS,
+    leading_names,
+    looks_like_name,
+    looks_like_person,
+    stated_name,
+)
 
 AUTHOR_META = (
     "citation_author author article:author dc.creator dcterms.creator parsely-author sailthru.author byl "
     "og:article:author"
 ).split()
 _BYLINES = '[itemprop~="author"], [rel~="author"], [class*="author" i], [class*="byline" i], [class*="username" i]'
-_OTHER_PEOPLE = re.compile(
-    "authoriz|authoris|authority|comment|review|testimonial|quote|related|avatar|image|photo", re.IGNORECASE
+_NO_BYLINE = re.compile("authoriz|authoris|authority|review|avatar|image|photo|caption|credit|login", re.IGNORECASE)
+_NO_NAME = re.compile(r"categor|(?<!\S)(?:h?entry|post|article|node)(?!\S)", re.IGNORECASE)
+"""Blog software marks a whole post with its author's class."""
+_TOPICS = '[href*="categor"], [href*="/tag"], [href*="/topic"], [rel~="tag"], [class*="categor"]'
+_OTHER_ROLE = re.compile(r"(?:review|edit|check|photo\w*|illustrat|translat|design|sponsor)\w*(?: by|:)", re.IGNORECASE)
+_MAKER = re.compile(r"(?:design|develop|built|power|host|site|webmaster|theme)\w*(?: by|:)\s$", re.IGNORECASE)
+_BY = re.compile(r"[Bb][Yy]\b")
+_OPENS = re.compile(
+    r"(?:\v(?i:(?:article|page|content|text|originally) )?|[.|•·–—,\d-] |\d\) "
+    r"|\b(?i:[ap]m|entry was|(?:article|page|post) was(?: originally)?|interview) )[(*]?$",
 )
-_NOBODY = frozenset(
-    "admin administrator author authors unknown anonymous user guest webmaster none null by about name profile follow "
-    "share posts view more the home login comment comments posted published updated section".split()
+"""What a label follows. In running text, "written by" is about some other work."""
+_REVIEWS_THIS = re.compile(r"\b(?:\w+ally|last|and|expert|this \w+ (?:was|has been))\s$", re.IGNORECASE)
+_BIOGRAPHY = re.compile(r"\s(?:is|has|was|writes|works)\s")
+_DOES_NOT_WRITE = re.compile(
+    r"\b(?:(?!post|publish|updat|author|contribut|submitt|report)\w{3,}ed|sort|browse|search|shop|filter|view|photos?"
+    r"|photograph[sy]?|images?|illustrations?|video|design|sold|you|comment|reply|posts|articles|more)\s$",
+    re.IGNORECASE,
 )
-_LABEL = re.compile(
-    r"(?:(?:written|posted|published|words|story|article)\s+)?by\b:?|authors?\s*:|about the author:?", re.I
-)
-_NAME_END = re.compile(r"\s[|•·–—/-]\s|\s(?:on|in|at|updated|published|posted)\b|[|•·(]|\s\d", re.IGNORECASE)
-_WORD = r"(?:[A-ZÀ-Þ]\.|(?:Dr|Prof|Mr|Mrs|Ms)\.|[A-ZÀ-Þ][\w'’-]*+)"
-_NOT_A_NAME = (
-    rf"(?!(?i:{MONTH})\.? \d|"
-    r"(?:Published|Updated|Posted|Last|Share|Reviewed|Medically|Written|Date|On|The|This|In|If|Read|Follow|"
-    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b)"
-)
-_PERSON = rf"{_NOT_A_NAME}{_WORD}(?: (?:(?:van|von|de|der|da|di|la) )?{_NOT_A_NAME}{_WORD}){{1,3}}"
-_PEOPLE = rf"{_PERSON}(?:(?:,| and| &) {_PERSON}){{0,{MOST_AUTHORS}}}"
-_AFTER_LABEL = re.compile(rf"[: ]*+({_PEOPLE})")
-_BY = re.compile(rf"(?:\b(?:By|BY)|(?<![a-z] )\bby):? ({_PEOPLE})")
 
 
 def author(page: ParsedPage, cues: Cues) -> Finding | None:
@@ -47,26 +49,32 @@ def author(page: ParsedPage, cues: Cues) -> Finding | None:
 
 
 def reviewer(page: ParsedPage, cues: Cues) -> Finding | None:
-    works, carriers = described_works(page)
-    for item in works + carriers:
+    for item in cues.markup.works + cues.markup.carriers:
         if names := _names(page, item.get("reviewedBy")):
             return Finding(names, f"reviewedBy: {names}")
-    return next(_labelled(page, cues, "reviewed_by"), None)
+    return next(_labelled(cues, "reviewed_by"), None)
 
 
 def _authors(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
-    works, carriers = described_works(page)
-    for item in works + carriers:
+    for item in cues.markup.works + cues.markup.carriers:
         if names := _names(page, item.get("author")):
             yield Finding(names, f"author: {names}")
-    for key in AUTHOR_META:
-        if key in page.meta and (name := _name(page.meta[key])):
+    tags = [(key, name) for key in AUTHOR_META if key in page.meta and (name := stated_name(page.meta[key]))]
+    # A template's author tag often names the site or its designer, so it comes first only on an article.
+    is_article = cues.markup.is_article or page.tree is None or "citation_author" in page.meta
+    yield from (Finding(name, f"{key}: {name}") for key, name in tags if is_article and not is_site_name(page, name))
+    if not cues.sells:
+        yield from _by_headline(cues)
+        yield from _bylines(page, cues)
+    yield from _labelled(cues, "written_by")
+    for key, name in tags:
+        if is_article or (looks_like_person(name) and not is_site_name(page, name) and not _made_site(cues, name)):
             yield Finding(name, f"{key}: {name}")
-    yield from _bylines(page)
-    yield from _labelled(page, cues, "written_by")
-    for text in around_headline(page):
-        if match := _BY.search(text):
-            yield Finding(_within_line(page, match[1]), match[0])
+
+
+def _made_site(cues: Cues, name: str) -> bool:
+    place = cues.text.rfind(name)
+    return place >= 0 and _MAKER.search(cues.layout.before(place)) is not None
 
 
 def _names(page: ParsedPage, stated: object) -> str:
@@ -76,58 +84,69 @@ def _names(page: ParsedPage, stated: object) -> str:
         if isinstance(person, dict):
             same = (item.get("name") for item in page.json_ld if "@id" in item and item["@id"] == person.get("@id"))
             person = person.get("name") or next(same, None)
-        if isinstance(person, str) and (name := _name(unescape(person[: 4 * _LONGEST_NAME]))):
+        if isinstance(person, str) and (name := stated_name(unescape(person[: 4 * LONGEST_NAME]))):
             names.append(name)
     return "; ".join(dict.fromkeys(names))
 
 
-def _bylines(page: ParsedPage) -> Iterator[Finding]:
+def _bylines(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
     if page.tree is None or page.tree.body is None:
         return
-    for node in page.tree.body.css(_BYLINES)[:_MOST_TRIES]:
+    for node in page.tree.body.css(_BYLINES)[: 3 * MOST_TRIES]:
         lineage = (node, node.parent or node)
-        if node.tag == "body" or any(_OTHER_PEOPLE.search(item.attributes.get("class") or "") for item in lineage):
+        if node.tag in ("body", "article") or _NO_NAME.search(node.attributes.get("class") or ""):
             continue
-        # The name has an element to itself, so it is the first piece of text that is more than a label.
-        pieces = node.text(separator="\n", strip=True)[: 4 * _LONGEST_NAME].split("\n")
-        for piece in [piece for piece in pieces if len(piece) > 1][:3]:
-            if (name := _name(piece)) and _looks_like_name(name):
-                yield Finding(name, " ".join(" ".join(pieces).split())[: 2 * _LONGEST_NAME])
+        if any(_NO_BYLINE.search(item.attributes.get("class") or "") for item in lineage):
+            continue
+        text = node.text(separator=PIECE_BREAK, strip=True, skip_empty=True)[: 4 * LONGEST_NAME]
+        pieces = [" ".join(piece.split()) for piece in text.split(PIECE_BREAK) if len(piece) > 1]
+        topics = {" ".join(link.text().split()) for link in node.css(_TOPICS)[:MOST_TRIES]} if len(pieces) > 1 else ()
+        name = _name_among([piece for piece in pieces[:4] if piece not in topics], page)
+        if name and not cues.layout.holds_opening(text.replace(PIECE_BREAK, " ")) and cues.layout.is_own(node):
+            yield Finding(name, " ".join(pieces)[: 2 * LONGEST_NAME])
 
 
-def _looks_like_name(text: str) -> bool:
-    words = text.split()
-    if len(words) == 1:
-        return not text[0].isdigit()
-    if len(words) > _LONGEST_BYLINE or text.endswith(":") or not _NOBODY.isdisjoint(text.lower().split()[:1]):
-        return False
-    return sum(word[0].isupper() for word in words) > max(1, len(words) / 2)
+def _name_among(pieces: list[str], page: ParsedPage) -> str | None:
+    """The name has an element to itself, so it is the first piece that is more than a label or a date."""
+    is_labelled = False
+    for piece in pieces:
+        if _OTHER_ROLE.search(piece.partition(",")[0]) and not LABEL.match(piece):
+            return None
+        is_labelled = is_labelled or LABEL.match(piece) is not None
+        name = stated_name(piece)
+        if not name or not looks_like_name(name) or name == page.headline:
+            continue
+        if is_labelled or piece == pieces[0] or looks_like_person(name):
+            return name
+    return None
 
 
-def _labelled(page: ParsedPage, cues: Cues, kind: str) -> Iterator[Finding]:
-    for start, end in cues.places[kind][:_MOST_TRIES]:
-        label, after = cues.text[start:end], " ".join(cues.text[end : end + 3 * _LONGEST_NAME].split())
-        # In running text, "written by" and "author" are about some other work.
-        is_label = label[0].isupper() or kind == "reviewed_by"
-        if is_label and (label.lower() != "author" or after.startswith(":")) and (match := _AFTER_LABEL.match(after)):
-            names = _within_line(page, match[1])
+def _by_headline(cues: Cues) -> Iterator[Finding]:
+    layout = cues.layout
+    for span in layout.byline_spans:
+        for match in _BY.finditer(layout.text, *span):
+            before = layout.before(match.start())
+            if not _OPENS.search(before) or _DOES_NOT_WRITE.search(before):
+                continue
+            if (names := leading_names(layout.after(match.end()))) and layout.is_own_at(match.start()):
+                yield Finding(names, f"{match[0]} {names}")
+
+
+def _reviews_this(label: str, before: str) -> bool:
+    """Not "the emails reviewed by Reuters"."""
+    return label[0].isupper() or _REVIEWS_THIS.search(before) is not None
+
+
+def _labelled(cues: Cues, kind: str) -> Iterator[Finding]:
+    layout = cues.layout
+    for start, end in cues.places[kind][:MOST_TRIES]:
+        label, after = " ".join(cues.text[start:end].split()), layout.after(end)
+        before, names = layout.before(start), leading_names(after)
+        if not names or not (_OPENS.search(before) or (kind == "reviewed_by" and _reviews_this(label, before))):
+            continue
+        if label.lower() in ("author", "authors") and (cues.sells or after.lstrip()[:1] != ":"):
+            continue
+        if label.lower() == "about the author" and (cues.sells or not _BIOGRAPHY.search(after[: len(names) + 40])):
+            continue
+        if layout.is_own_at(start):
             yield Finding(names, f"{label} {names}")
-
-
-def _within_line(page: ParsedPage, names: str) -> str:
-    """The whole text has no lines, so a name in it can run on into the next paragraph's first words."""
-    words = names.split()
-    for size in range(2, len(words)):
-        if f"{' '.join(words[:size])}\n{words[size]}" in page.text:
-            return " ".join(words[:size])
-    return names
-
-
-def _name(text: str) -> str | None:
-    text = " ".join(text[: 4 * _LONGEST_NAME].split())
-    if label := _LABEL.match(text):
-        text = text[label.end() :]
-    name = _NAME_END.split(text, maxsplit=1)[0].strip(" ,;:@")
-    if not 1 < len(name) <= _LONGEST_NAME or "/" in name or _NOBODY.issuperset(name.lower().split()):
-        return None
-    return name if any(map(str.isalpha, name)) else None

@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from veracity.scoring.parsing import ParsedPage
+from veracity.scoring.signals.layout import Layout
+from veracity.scoring.signals.markup import Markup
 from veracity.scoring.text.phrases import Phrases, spelling
 
 _QUOTE_MARGIN = 60
@@ -25,14 +27,15 @@ class Cues:
     places: dict[str, list[tuple[int, int]]]
     """The start and end in `text` of each phrase, by its kind in cues.toml."""
     origins: dict[str, list[str]]
-    """The linked origins, by their kind in cues.toml."""
+    """The other origins that are linked, by their kind in cues.toml."""
+    layout: Layout
+    markup: Markup
 
-    def quote(self, *kinds: str) -> str | None:
-        """The first phrase of these kinds, among the words around it."""
-        for kind in kinds:
-            for start, end in self.places[kind]:
-                return quote(self.text, start, end)
-        return None
+    @property
+    def sells(self) -> bool:
+        """On a product's page, a name is its maker's or a customer's, and a date that of a delivery or a review."""
+        has_button = any(self.text[start].isupper() for start, _ in self.places["basket"])
+        return not self.markup.is_article and (self.markup.is_product or has_button)
 
 
 def quote(text: str, start: int, end: int) -> str:
@@ -43,11 +46,12 @@ def quote(text: str, start: int, end: int) -> str:
 
 def find_cues(page: ParsedPage) -> Cues:
     phrases, phrase_kinds, hosts = _load()
-    cues = Cues(page.whole_tokens.text, defaultdict(list), defaultdict(list))
+    cues = Cues(page.whole_tokens.text, defaultdict(list), defaultdict(list), Layout(page), Markup.of(page))
     for phrase, start, end in phrases.places(page.whole_tokens):
         cues.places[phrase_kinds[phrase]].append((start, end))
     for origin in page.link_origins:
-        if match := hosts.search(origin):
+        # A journal's links to its own pages cite nothing.
+        if (match := hosts.search(origin)) and not (page.url or "").startswith(origin):
             cues.origins[str(match.lastgroup)].append(origin)
     return cues
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from veracity.scoring.text.sentences import sentence_bounds
-from veracity.scoring.text.tokens import Tokens, fold
+from veracity.scoring.text.tokens import Tokens
 
 LEAST_WORDS = 30
 _MOST_SENTENCE_WORDS = 70
@@ -29,15 +29,24 @@ class Readability:
     sentences: int
 
 
-def readability(text: str) -> Readability | None:
+def readability(tokens: Tokens) -> Readability | None:
     """Headings, menus and table rows are left out, as they are not sentences. None if too little prose remains."""
-    prose = Tokens("\n".join(filter(_is_prose, text.split("\n"))).replace("'", "").replace("’", ""))
-    lengths = np.diff(prose.starts.searchsorted(sentence_bounds(prose.text)))
-    is_sentence = (lengths > 0) & (lengths <= _MOST_SENTENCE_WORDS)
-    words, sentences = int(lengths[is_sentence].sum()), int(is_sentence.sum())
-    if words < max(LEAST_WORDS, len(prose) / 3):
+    if len(tokens) < LEAST_WORDS:
         return None
-    per_word = syllables(prose.text)[is_sentence.repeat(lengths)]
+    bounds = np.array(sentence_bounds(tokens))
+    is_prose = np.array(list(map(_is_prose, tokens.text.split("\n"))))
+    is_prose = is_prose.take(tokens.offsets_of("\n").searchsorted(bounds[:-1]))
+    # The ending of "don't" is no word of its own.
+    before = tokens.codes.take(tokens.starts - 1)
+    is_word = ((before != ord("'")) & (before != ord("’"))) | (
+        tokens.codes.take(tokens.starts - 2, mode="clip") <= ord(" ")
+    )
+    lengths = np.diff(tokens.starts[is_word].searchsorted(bounds))
+    is_sentence = is_prose & (lengths > 0) & (lengths <= _MOST_SENTENCE_WORDS)
+    words, sentences = int(lengths @ is_sentence), int(np.count_nonzero(is_sentence))
+    if words < max(LEAST_WORDS, lengths @ is_prose / 3):
+        return None
+    per_word = syllables(tokens)[is_word][is_sentence.repeat(lengths)]
     sentence_length, word_length = words / sentences, int(per_word.sum()) / words
     hard_words = int(np.count_nonzero(per_word >= 3))
     return Readability(
@@ -65,9 +74,9 @@ _SOUNDS_ES = np.frombuffer(_letters("scgxzh"), np.bool_)
 _SOUNDS_ED = np.frombuffer(_letters("td"), np.bool_)
 
 
-def syllables(text: str) -> NDArray[np.int32]:
+def syllables(tokens: Tokens) -> NDArray[np.int32]:
     """An estimate for each word: its runs of vowels, less a silent final e, es or ed."""
-    padded = b"    %b " % fold(text.replace("'", "").replace("’", ""))
+    padded = b"    %b " % tokens.folded
     codes = np.frombuffer(padded, np.uint8)
     vowel = np.frombuffer(padded.translate(_VOWELS), np.bool_)
     space = codes == ord(" ")

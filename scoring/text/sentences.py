@@ -1,6 +1,7 @@
 """Where sentences end. Trained weights depend on these rules."""
 
 import re
+from weakref import WeakKeyDictionary
 
 from veracity.scoring.text.tokens import Tokens, matches_at
 
@@ -42,7 +43,16 @@ _END = re.compile(
 )
 
 
-def sentence_bounds(text: str) -> list[int]:
-    """The offset where each sentence starts, then the text's length. Every line ends a sentence."""
-    ends = map(re.Match.end, matches_at(_END, text, Tokens(text).offsets_of(".!?\n")))
-    return sorted({0, *ends, len(text)})
+_KNOWN: WeakKeyDictionary[Tokens, list[int]] = WeakKeyDictionary()
+
+
+def sentence_bounds(text: str | Tokens) -> list[int]:
+    """The offset where each sentence starts, then the text's length. Every line ends a sentence.
+
+    Stages that pass the same `Tokens` share the work and the list.
+    """
+    tokens = Tokens(text) if isinstance(text, str) else text
+    if (bounds := _KNOWN.get(tokens)) is None:
+        ends = map(re.Match.end, matches_at(_END, tokens.text, tokens.offsets_of(".!?\n")))
+        bounds = _KNOWN[tokens] = sorted({0, *ends, len(tokens.text)})
+    return bounds

@@ -32,7 +32,7 @@ class Reading:
     def __init__(self, tokens: Tokens, title: str = "") -> None:
         self.tokens = tokens if len(tokens.text) <= LONGEST_TEXT else Tokens(tokens.text[:LONGEST_TEXT])
         self.title = title[:LONGEST_SENTENCE]
-        self.bounds = sentence_bounds(self.tokens.text)
+        self.bounds = sentence_bounds(self.tokens)
         self._spaced = b" %b " % self.tokens.folded
 
     def __len__(self) -> int:

@@ -66,7 +66,7 @@ class Reading:
 def read(tokens: Tokens, themes: Themes) -> Reading:
     words, starts = tokens.hashes[:MOST_WORDS], tokens.starts[:MOST_WORDS]
     text = tokens.text if len(tokens.starts) <= MOST_WORDS else tokens.text[: tokens.starts[MOST_WORDS]]
-    bounds = sentence_bounds(text)
+    bounds = sentence_bounds(tokens if text is tokens.text else text)
     end_offsets = np.array(bounds[1:-1], np.intp)
     sentence_of = end_offsets.searchsorted(starts, "right")
 

@@ -5,6 +5,11 @@ from tests.scoring.parsing.samples import ARTICLE, PROSE, page_of, text_page
 from veracity.scoring.signals import read_signals
 from veracity.scoring.signals.dates import iso_date
 from veracity.scoring.signals.readability import readability, syllables
+from veracity.scoring.text.tokens import Tokens
+
+
+def grades_of(text):
+    return readability(Tokens(text))
 
 
 def json_ld(*items):
@@ -119,26 +124,30 @@ def test_counts():
 
 
 def test_syllables():
-    words = {"the": 1, "make": 1, "table": 2, "called": 1, "treated": 2, "doses": 2, "takes": 1, "don't": 1}
+    words = {"the": 1, "make": 1, "table": 2, "called": 1, "treated": 2, "doses": 2, "takes": 1}
     words |= {"medication": 4, "therapy": 3, "free": 1, "a": 1, "12": 1}
-    assert syllables(" ".join(words)).tolist() == list(words.values())
+    assert syllables(Tokens(" ".join(words))).tolist() == list(words.values())
 
 
 def test_grades_follow_the_formulas_and_ignore_what_is_not_prose():
     # Each sentence has 8 words and 12 syllables, and one word has three or more.
     prose = " ".join(["The doctor gave Mr. Lee the new medication."] * 5)
-    grades = readability(f"Gastroenterological Complications\n{prose}\nHome | About | Pharmaceutical information")
+    grades = grades_of(f"Gastroenterological Complications\n{prose}\nHome | About | Pharmaceutical information")
     assert (grades.words, grades.sentences) == (40, 5)
     assert (grades.flesch, grades.flesch_kincaid, grades.smog, grades.fog) == (71.8, 5.2, 8.8, 8.2)
-    assert readability("Too short to say anything about.") is None
+    assert grades_of("Too short to say anything about.") is None
 
 
 def test_a_heap_of_words_is_no_sentence():
     heap = " ".join(["lumbar support massage cushion wholesale"] * 30) + "."
-    assert readability(heap) is None
-    assert readability(f"{PROSE} {PROSE}\n{heap}") == readability(f"{PROSE} {PROSE}")
+    assert grades_of(heap) is None
+    assert grades_of(f"{PROSE} {PROSE}\n{heap}") == grades_of(f"{PROSE} {PROSE}")
 
 
 @pytest.mark.parametrize("mark", ["[2]", " [3][4]", "²", "12", "”"])
 def test_a_paragraph_that_ends_in_a_footnote_is_prose(mark):
-    assert readability(PROSE + mark).sentences == 3
+    assert grades_of(PROSE + mark).sentences == 3
+
+
+def test_an_apostrophe_parts_no_word():
+    assert grades_of(" Don't take the doctor’s 'blue' pills." * 5).words == 30
