@@ -27,7 +27,8 @@ _FOR_US = re.compile(rf"\s(?:for|of) {_OURS}\b", _FLAGS)
 _BACKER = re.compile(r"\s(?:an? |the )?(?:[A-Z]|.{0,30}(?:grant|donat|advert|reader|fund|sponsor|member|subscri))")
 _BY_WHOM = re.compile(r"(?:\s(?:\w+ly|in part))?\s(?:by|through|from|with)\b")
 _DECLARES = re.compile(
-    r"\b(?:authors?|reviewers?|editors?|faculty|(?<=disclosed that )they|we|i|he|she|(?-i:Dr\.? [A-Z]\w+))\s(?:\w+\s){0,3}?"
+    r"\b(?:authors?|reviewers?|editors?|faculty|(?<=disclosed that )they|we|i|he|she"
+    r"|(?-i:Dr\.? [A-Z]\w+))\s(?:\w+\s){0,3}?"
     r"(?:(?:ha(?:s|ve)|declares?|declared|reports?|reported|disclosed?)\s(?:that\s)?(?:\w+\s){0,3}?(?:no|nothing)"
     r"|declares?(?: an?| the following))\s(?:\w+\s){0,4}$",
     _FLAGS,
