@@ -21,13 +21,13 @@ BEAT_SECONDS = 1.0
 DEAD_AFTER_SECONDS = 10
 SLOW_STEP_SECONDS = 240.0
 """Longer than the database and the archive wait before they fail by themselves."""
-_FROZEN_AFTER_SECONDS = 20.0
+FROZEN_AFTER_SECONDS = 20.0
 
 
 class Heartbeat:
     def __init__(self, redis: Redis, keys: Keys, name: str, role: str, deadline: c_double) -> None:
         self.name = name
-        self.frozen_after = _FROZEN_AFTER_SECONDS
+        self.frozen_after = FROZEN_AFTER_SECONDS
         """Seconds without a beat after which the supervisor kills the process."""
         self.when_forgotten: Callable[[], object] = lambda: None
         """Called on finding that Redis was wiped or restarted, or has taken this process for dead."""

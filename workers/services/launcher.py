@@ -1,5 +1,6 @@
 """A command's share in the services of a home: it starts them if none run, and the last one out stops them."""
 
+import fcntl
 import os
 import subprocess
 import sys
@@ -15,8 +16,9 @@ from pydantic import SecretStr
 from veracity.corpus.errors import VeracityError
 from veracity.workers.options import Role, ServiceSettings
 from veracity.workers.services import locks
-from veracity.workers.services.logs import LogFollower, log_path
+from veracity.workers.services.logs import LogFollower, log_path, warn_in_log
 from veracity.workers.services.machines import Vacancies, check_sharing
+from veracity.workers.services.pulse import PulseWatcher
 from veracity.workers.services.runtime import Runtime
 from veracity.workers.services.valkey import find_server
 
@@ -47,6 +49,7 @@ class Services:
         self._digest_file = locks.run_folder(self._home) / "settings.json"
         self._held = ExitStack()
         self._log = LogFollower(self._home)
+        self._pulse = PulseWatcher(self._home)
         self._supervisor: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
@@ -55,7 +58,10 @@ class Services:
         with ExitStack() as held:
             if self._settings.database.url:
                 self._join_machines(held.enter_context(Runtime.open(self._settings)))
-            held.enter_context(locks.share(self._home, locks.USERS))
+            # A supervisor that is stopping holds this lock alone.
+            while (share := locks.try_lock(self._home, locks.USERS, fcntl.LOCK_SH)) is None:
+                self._wait_a_moment()
+            held.enter_context(share)
             if not self._start_if_absent(taking_over=False):
                 self._check_agreement()
             for role in self._roles:
@@ -66,12 +72,13 @@ class Services:
     def __exit__(self, *_: object) -> None:
         self._held.close()
         while locks.is_held(self._home, locks.SUPERVISOR) and not self._others_remain():
-            time.sleep(_POLL_SECONDS)
+            self._wait_a_moment()
         if self._supervisor and not locks.is_held(self._home, locks.SUPERVISOR):
             self._supervisor.wait()
 
     def keep_up(self) -> None:
-        """Pass on the log, and take over if the supervisor has died. Raises if it cannot start."""
+        """Pass on the log, and take over if the supervisor has died or is frozen. Raises if it cannot start."""
+        self._end_frozen_supervisor()
         status = self._supervisor and self._supervisor.poll()
         for line in self._log.news():
             if line["level"] == "critical":
@@ -82,6 +89,14 @@ class Services:
         for role in self._vacancies.take() if self._vacancies else ():
             self._held.enter_context(locks.share(self._home, role))
         self._start_if_absent(taking_over=True)
+
+    def _wait_a_moment(self) -> None:
+        self._end_frozen_supervisor()
+        time.sleep(_POLL_SECONDS)
+
+    def _end_frozen_supervisor(self) -> None:
+        if self._pulse.kill_if_frozen():
+            warn_in_log(self._home, "the supervisor was frozen, and has been killed")
 
     def _join_machines(self, runtime: Runtime) -> None:
         if not runtime.corpus.database.is_sqlite:

@@ -40,6 +40,13 @@ def log_to_file(home: Path) -> None:
     logging.getLogger("rq").setLevel(logging.WARNING)
 
 
+def warn_in_log(home: Path, message: str) -> None:
+    """For a command, whose own logging does not go to the file."""
+    record = logging.makeLogRecord({"levelname": "WARNING", "msg": message})
+    with suppress(OSError), log_path(home).open("a", encoding="utf-8") as file:
+        print(_JsonLines().format(record), file=file)
+
+
 def rotate(home: Path) -> None:
     """Keeps one earlier file."""
     path = log_path(home)

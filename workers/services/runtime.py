@@ -36,9 +36,9 @@ _LONGEST_PAUSE = 2.0
 log = logging.getLogger(__name__)
 
 
-def connect(settings: ServiceSettings) -> Redis:
+def connect(settings: ServiceSettings, timeout: float = _SOCKET_TIMEOUT) -> Redis:
     """A command is never sent twice: a claim whose reply was lost would leave its hosts held for good."""
-    options = {"socket_timeout": _SOCKET_TIMEOUT, "socket_connect_timeout": 5, "retry": Retry(NoBackoff(), 0)}
+    options = {"socket_timeout": timeout, "socket_connect_timeout": 5, "retry": Retry(NoBackoff(), 0)}
     if settings.redis.url is None:
         return Redis(unix_socket_path=str(socket_path(settings.home)), **options)  # type: ignore[arg-type]
     try:

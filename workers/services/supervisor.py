@@ -33,7 +33,8 @@ from veracity.workers.assessing.model_choice import choose_assessor, load_assess
 from veracity.workers.options import Role, ServiceSettings
 from veracity.workers.processes import collect_seldom, die_with_parent, show_as
 from veracity.workers.services import locks, logs, valkey
-from veracity.workers.services.heartbeat import SLOW_STEP_SECONDS, Heartbeat
+from veracity.workers.services.heartbeat import FROZEN_AFTER_SECONDS, SLOW_STEP_SECONDS, Heartbeat
+from veracity.workers.services.pulse import Pulse
 from veracity.workers.services.runtime import UNAVAILABLE, Runtime, connect
 
 Main = Callable[[Runtime, Heartbeat], None]
@@ -50,6 +51,8 @@ _STOP_SECONDS = 8.0
 _STEADY_SECONDS = 5.0
 _LONGEST_PAUSE = 5.0
 _RETRY_SECONDS = 3.0
+_REDIS_SECONDS = 12.0
+"""A call to Redis must fail before the supervisor is taken for frozen."""
 _OLDEST_REDIS = (6, 2)
 
 log = logging.getLogger("veracity.workers.services.supervisor")
@@ -68,7 +71,8 @@ class _Child:
 class Supervisor:
     def __init__(self, settings: ServiceSettings, roles: list[Role]) -> None:
         self._settings = settings
-        self._redis = connect(settings)
+        self._pulse = Pulse(settings.home, SLOW_STEP_SECONDS)
+        self._redis = connect(settings, _REDIS_SECONDS)
         self._valkey: subprocess.Popen[bytes] | None = None
         self._stopping = False
         with Corpus.open(settings) as corpus:
@@ -92,7 +96,9 @@ class Supervisor:
             while self._is_needed():
                 self._keep_valkey()
                 for child in self._children:
+                    self._pulse.expect(FROZEN_AFTER_SECONDS)
                     self._keep(child)
+                self._pulse.expect(FROZEN_AFTER_SECONDS)
                 logs.rotate(home)
                 time.sleep(_TICK_SECONDS)
         finally:
@@ -174,6 +180,7 @@ class Supervisor:
             child.process = None
 
     def _stop(self) -> None:
+        self._pulse.expect(_STOP_SECONDS + FROZEN_AFTER_SECONDS)
         running = [child.process for child in self._children if child.process]
         for process in running:
             process.terminate()
