@@ -27,7 +27,8 @@ Results go to standard output, and progress and messages to standard error. Ever
 _SETTINGS = """# Settings
 
 A setting comes from a flag, else from a variable, else from a TOML file. `delay` in `[crawl]` is the variable
-`VERACITY_CRAWL_DELAY`. A list in a variable is written `a,b`. [config/](../config) has files for common jobs.
+`VERACITY_CRAWL_DELAY`. A list in a variable is written `a,b`. An empty variable counts as unset, but an empty
+`VERACITY_WEB_TOKEN` keeps the server from starting. [config/](../config) has files for common jobs.
 
 | What | Where |
 |---|---|

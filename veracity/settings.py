@@ -43,7 +43,7 @@ class WebOptions(Options):
     @field_validator("token")
     @classmethod
     def _is_hard_to_guess(cls, token: SecretStr | None) -> SecretStr | None:
-        if token is not None and len(token.get_secret_value()) < _SHORTEST_TOKEN:
+        if token is not None and len(token.get_secret_value().strip()) < _SHORTEST_TOKEN:
             raise ValueError(f"give at least {_SHORTEST_TOKEN} characters")
         return token
 

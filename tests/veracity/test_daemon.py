@@ -35,3 +35,9 @@ def test_what_cannot_be_served_is_one_line_and_starts_nothing(command, web):
     assert f"port {port}: address already in use" in command.error("serve", "--port", port)
     assert "'wrker' is not a role" in command.error("serve", "--only", "wrker")
     assert not command.home.exists()
+
+
+def test_an_empty_token_starts_no_server_and_stops_no_other_command(command):
+    command.env["VERACITY_WEB_TOKEN"] = ""
+    assert "VERACITY_WEB_TOKEN is empty" in command.error("serve", "--port", 0)
+    command("status")

@@ -11,7 +11,7 @@ from veracity.operations.scorer import Scorer
 from veracity.settings import Settings
 from veracity.web import api, pages
 from veracity.web.errors import handle_errors
-from veracity.web.guards import PROBES, Guards, require_token_beyond_loopback
+from veracity.web.guards import PROBES, Guards, require_token_where_needed
 from veracity.web.metrics import CorpusMetrics, RequestTimer
 from veracity.web.pages.rendering import error_page
 from veracity.workers.assessing.pool import Pool
@@ -20,7 +20,7 @@ from veracity.workers.services.runtime import Runtime
 
 def create_app(settings: Settings, pool: Pool | None = None) -> FastAPI:
     """The corpus is opened when the application starts. Jobs need the services too, which `serve` runs."""
-    require_token_beyond_loopback(settings.web)
+    require_token_where_needed(settings.web)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

@@ -1,5 +1,6 @@
 """What every request must pass, and the headers that every response carries."""
 
+import os
 from base64 import b64decode
 from contextlib import suppress
 from hmac import compare_digest
@@ -31,8 +32,13 @@ _RESPONSE_HEADERS = [
 _CHALLENGE = {"WWW-Authenticate": 'Basic realm="Veracity", charset="UTF-8"'}
 
 
-def require_token_beyond_loopback(options: WebOptions) -> None:
-    if options.token is None and not is_loopback(options.host):
+def require_token_where_needed(options: WebOptions) -> None:
+    if options.token is not None:
+        return
+    # Other empty variables count as unset. This one is what is left of a secret that failed to load.
+    if any(name.upper() == "VERACITY_WEB_TOKEN" and not value for name, value in os.environ.items()):
+        raise VeracityError("VERACITY_WEB_TOKEN is empty: give it a token, or unset it to serve loopback without one")
+    if not is_loopback(options.host):
         raise VeracityError(f"listening on {options.host} needs a token: set VERACITY_WEB_TOKEN or web.token")
 
 

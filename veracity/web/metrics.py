@@ -9,6 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from veracity.corpus.ledgers import crawls
 from veracity.corpus.submitted import items, webhooks
 from veracity.operations.upkeep.status import status
 from veracity.workers.options import Role
@@ -60,10 +61,11 @@ class CorpusMetrics(Collector):
         report = status(self._runtime)
         with self._runtime.corpus.database.read() as connection:
             waiting, undelivered = items.count_waiting(connection), webhooks.count_pending(connection)
+            outcomes = crawls.tally_ever(connection, "urls")
         processes = dict.fromkeys(Role, 0) | report["processes"]
         reconciled_at = report["reconciled_at"].timestamp() if report["reconciled_at"] else 0
         yield _by(GaugeMetricFamily, "pages", "Pages in the corpus.", "verdict", report["verdicts"])
-        yield _by(CounterMetricFamily, "urls", "What became of each URL asked for.", "outcome", report["urls"])
+        yield _by(CounterMetricFamily, "urls", "Every outcome that a URL has had.", "outcome", outcomes)
         yield _by(GaugeMetricFamily, "segments", "Segments that are not stored.", "state", report["segments"])
         yield _by(GaugeMetricFamily, "processes", "Live processes.", "role", processes)
         for name, about, value in (

@@ -1,6 +1,7 @@
 """The web application alone, with no services behind it."""
 
 import asyncio
+import re
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,13 +11,17 @@ import pytest
 from fastapi.testclient import TestClient
 
 from tests.command import eventually
+from tests.veracity.corpus.pages.test_storing import scored, store, visit
 from tests.web import LEAFLET, page
+from veracity.corpus.archive.entries import Drop, Dropped
 from veracity.corpus.database import add_rows
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.ledgers import crawls
 from veracity.corpus.schema.pages import blocks
 from veracity.corpus.submitted import items, submissions, webhooks
 from veracity.corpus.submitted.webhooks import Webhook
+from veracity.corpus.upkeep.deleting import remove_pages
+from veracity.corpus.urls import url_id
 from veracity.crawler.fetching.client import Client
 from veracity.operations.gathering.items import Item, submit_items
 from veracity.settings import load_settings
@@ -169,6 +174,20 @@ def test_the_address_rules_cover_urls_and_webhooks(client, web):
     asyncio.run(send())
     assert client.get(f"/api/jobs/{job_id}").json()["webhooks"][0]["state"] == "failed"
     assert web.requests == []
+
+
+def test_the_counter_of_urls_never_falls(client):
+    def counted():
+        return dict(re.findall(r'veracity_urls_total{outcome="(\w+)"} (\d+)', client.get("/metrics").text))
+
+    corpus, url = client.runtime.corpus, "http://a.example/"
+    store(corpus, Dropped(visit(url, 0.0), Drop.TIMEOUT, ""))
+    assert counted() == {"timeout": "1"}
+    store(corpus, scored(url))
+    assert counted() == {"timeout": "1", "stored": "1"}
+    corpus.database.apply(remove_pages, [url_id(url)], "it expired")
+    assert counted() == {"timeout": "1", "stored": "1", "deleted": "1"}
+    assert client.get("/api/status").json()["urls"] == {"deleted": 1}
 
 
 def test_a_blocked_site_is_not_fetched(tmp_path, web):

@@ -10,7 +10,7 @@ from hashlib import sha256
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, Row, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, func, select, update
 
 from veracity.corpus.database import add_rows, insert
 from veracity.corpus.errors import VeracityError
@@ -19,6 +19,7 @@ from veracity.corpus.schema.crawls import crawls, segments, tallies, visits
 
 STORED = "stored"
 RESTORED = "restored"
+_WITHDRAWN = " withdrawn"
 
 
 class NoSuchCrawl(VeracityError):
@@ -137,7 +138,9 @@ def first_drop(connection: Connection, crawl_id: str, reason: str) -> tuple[str,
 
 
 def add_tallies(connection: Connection, crawl_id: str, what: str, counts: Mapping[str, int]) -> None:
-    rows = [{"crawl_id": crawl_id, "what": what, "outcome": name, "count": n} for name, n in counts.items() if n]
+    changes = [(what, name, n) for name, n in counts.items() if n]
+    changes += [(what + _WITHDRAWN, name, -n) for name, n in counts.items() if n < 0]
+    rows = [{"crawl_id": crawl_id, "what": kind, "outcome": name, "count": n} for kind, name, n in changes]
     if rows:
         statement = insert(connection, tallies)
         total = {"count": tallies.c["count"] + statement.excluded["count"]}
@@ -146,9 +149,16 @@ def add_tallies(connection: Connection, crawl_id: str, what: str, counts: Mappin
 
 def tally(connection: Connection, what: str, crawl_id: str | None = None) -> Counter[str]:
     """Counts by outcome, of one crawl or of all."""
-    query = select(tallies.c.outcome, func.sum(tallies.c["count"])).where(tallies.c.what == what)
-    if crawl_id:
-        query = query.where(tallies.c.crawl_id == crawl_id)
+    return _sums(connection, tallies.c.what == what, *([tallies.c.crawl_id == crawl_id] if crawl_id else []))
+
+
+def tally_ever(connection: Connection, what: str) -> Counter[str]:
+    """Counts that never fall: an outcome that another has since replaced is still counted."""
+    return _sums(connection, tallies.c.what.in_([what, what + _WITHDRAWN]))
+
+
+def _sums(connection: Connection, *conditions: ColumnElement[bool]) -> Counter[str]:
+    query = select(tallies.c.outcome, func.sum(tallies.c["count"])).where(*conditions)
     return +Counter({name: int(count) for name, count in connection.execute(query.group_by(tallies.c.outcome))})
 
 
