@@ -36,7 +36,8 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
     meta_tags = _meta_tags(elements)
     meta = dict(reversed(meta_tags))
     directives = read_directives(document.headers, meta_tags)
-    links = read_links(elements, document.url, meta.get("refresh") or document.headers.get("refresh"))
+    refresh = meta.get("refresh") or document.headers.get("refresh")
+    links = read_links(elements, document.url, refresh, document.headers.get("link", ""))
     body = tree.body
     pieces = _spaced_text(body, PIECE_BREAK) if body else ""
     headings = elements["h1"][:3]

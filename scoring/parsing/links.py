@@ -1,7 +1,7 @@
 """The links of a page."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import compress
 from operator import not_
@@ -10,7 +10,7 @@ from veracity.corpus.urls import normalise, origin_of
 from veracity.scoring.parsing.limits import MAX_LINK_CHARACTERS, MAX_LINKS
 from veracity.scoring.parsing.nodes import Elements, texts_of
 
-LINK_TAGS = ("a", "area", "base", "frame")
+LINK_TAGS = ("a", "area", "base", "frame", "link")
 
 # Most references are already in normal form, and matching that is several times cheaper than parsing them.
 _NORMAL = re.compile(
@@ -18,6 +18,8 @@ _NORMAL = re.compile(
     r"(?:/(?![.]|%2[eE])[a-zA-Z0-9_.~%!$&()*+,;=:@-]*+)++(?:\?[a-zA-Z0-9_.~%!$&()*+,;=:@/?-]*+)?+(?![^#])"
 )
 _NOT_WEB = ("javascript:", "mailto:", "tel:", "whatsapp:")
+_PAGING = frozenset({"next", "prev", "previous"})
+_HEADER_LINK = re.compile(r"""<([^<>]*+)>[^<,]*?;\s*+rel\s*+=\s*+("[^"]*+"|[^\s;,]++)""", re.IGNORECASE)
 _REFRESH = re.compile(r"""\s*+[\d.]++\s*+[;,\s]\s*+(?:url\s*+=\s*+)?+['"]?+([^'"]+)""", re.IGNORECASE)
 
 
@@ -51,7 +53,7 @@ def _resolve_unusual(reference: str, base: str | None) -> str | None:
     return match[0] if match and match[1] else normalise(reference, base)
 
 
-def read_links(elements: Elements, url: str | None, refresh: str | None) -> Links:
+def read_links(elements: Elements, url: str | None, refresh: str | None, link_header: str = "") -> Links:
     """A link is nofollow only if every mention of it is."""
     references: dict[str, bool] = {}
     if refresh and (match := _REFRESH.match(refresh)):
@@ -71,6 +73,8 @@ def read_links(elements: Elements, url: str | None, refresh: str | None) -> Link
                 continue
         references[reference] = True
     references |= {source: True for node in elements["frame"] if (source := node.attrs.get("src"))}
+    for reference, is_followed in _other_pages(elements, url, link_header):
+        references[reference] = is_followed or references.get(reference, False)
 
     # Each relative link repeats its base, so a long one would make a small page fill the memory.
     base = _base_of(elements, url)
@@ -80,6 +84,16 @@ def read_links(elements: Elements, url: str | None, refresh: str | None) -> Link
     nofollow = frozenset(urls).difference(compress(resolved, references.values()))
     mail = sum(reference[:7].lower() == "mailto:" for reference in compress(references, map(not_, resolved)))
     return Links(urls, nofollow, "\n".join(texts_of(anchors)), mail, sponsored)
+
+
+def _other_pages(elements: Elements, url: str | None, link_header: str) -> Iterator[tuple[str, bool]]:
+    """The next and the previous page of a series, which a script's button may be the only other way to."""
+    related = [(node.attrs.get("href"), rel) for node in elements["link"] if (rel := node.attrs.get("rel"))]
+    # A header knows nothing of the page's `base`.
+    related += [(normalise(target, url), rel.strip('"')) for target, rel in _HEADER_LINK.findall(link_header)]
+    for reference, rel in related:
+        if reference and not _PAGING.isdisjoint(kinds := rel.lower().split()):
+            yield reference, "nofollow" not in kinds
 
 
 def _base_of(elements: Elements, url: str | None) -> str | None:

@@ -100,3 +100,12 @@ def test_overlong_links_and_bases_are_left_out():
     long = "x" * 5000
     html = f'<base href="/{long}/"><a href=a>a</a><a href="{SITE}/{long}">b</a><a href="{SITE}/c">c</a>'
     assert parse(Document(f"{SITE}/", html.encode())).links == [f"{SITE}/c"]
+
+
+def test_the_other_pages_of_a_series_are_links():
+    head = """<base href="/b/"><link rel="Next" href="2"><link rel="prefetch prev" href="0"><link rel="next">
+    <link rel="stylesheet" href="s"><link rel="next nofollow" href="3">"""
+    header = '</font>; rel=preload, <4?a,b>; title="More"; rel="next last"\n<5>;rel=next'
+    page = parse(Document(f"{SITE}/a/1", head.encode(), "text/html", headers={"link": header}))
+    assert page.links == [f"{SITE}/{path}" for path in ("b/2", "b/0", "b/3", "a/4?a,b", "a/5")]
+    assert page.nofollow == {f"{SITE}/b/3"}
