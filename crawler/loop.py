@@ -38,6 +38,12 @@ class Surroundings(Protocol):
 
     def versions(self, urls: Iterable[str]) -> Mapping[str, Version]: ...
 
+    def pauses(self, hosts: Iterable[str]) -> Mapping[str, float]:
+        """The time until which each of these hosts has asked to be left alone, if it has."""
+
+    def record_pauses(self, until: Mapping[str, float]) -> None:
+        """Make them durable, since the frontier can be lost."""
+
     def intake(self) -> Intake:
         """The loop asks on every round, which also shows that it is alive."""
 
@@ -63,6 +69,7 @@ class _Claimed:
     more_waiting: bool
     crawls: Mapping[str, tuple[str, LinkPolicy] | None]
     versions: Mapping[str, Version]
+    pauses: Mapping[str, float]
 
 
 class CrawlLoop:
@@ -74,6 +81,7 @@ class CrawlLoop:
         self._connections = connections
         self._running: set[asyncio.Task[None]] = set()
         self._ended: list[tuple[Turn, float]] = []
+        self._pauses: dict[str, float] = {}
         self._open: dict[str, _OpenSegment] = {}
         self._full: list[_OpenSegment] = []
         self._wake = asyncio.Event()
@@ -88,7 +96,7 @@ class CrawlLoop:
                 task.cancel()
             await asyncio.gather(*self._running, return_exceptions=True)
             await self._seal(everything=True)
-        self._exchange(self._ended, 0)
+        self._exchange(self._ended, self._pauses, 0)
         self._frontier.reclaim(self._name)
 
     async def _round(self) -> None:
@@ -97,7 +105,8 @@ class CrawlLoop:
             self._running.remove(task)
             task.result()
         ended, self._ended = self._ended, []
-        claimed = await asyncio.to_thread(self._exchange, ended, self._connections - len(self._running))
+        pauses, self._pauses = self._pauses, {}
+        claimed = await asyncio.to_thread(self._exchange, ended, pauses, self._connections - len(self._running))
         for turn in claimed.turns:
             task = asyncio.create_task(self._take_turn(turn, claimed))
             task.add_done_callback(lambda _: self._wake.set())
@@ -108,7 +117,9 @@ class CrawlLoop:
             async with asyncio.timeout(_POLL_SECONDS):
                 await self._wake.wait()
 
-    def _exchange(self, ended: list[tuple[Turn, float]], free: int) -> _Claimed:
+    def _exchange(self, ended: list[tuple[Turn, float]], pauses: Mapping[str, float], free: int) -> _Claimed:
+        if pauses:
+            self._around.record_pauses(pauses)
         for turn, ready_at in ended:
             turn.rest = ready_at - time.monotonic()
         if ended:
@@ -119,7 +130,8 @@ class CrawlLoop:
         leases = [lease for turn in turns for lease in turn.leases]
         crawls = {run: self._around.crawl_of(run) for run in {lease.run for lease in leases}}
         versions = self._around.versions(lease.task.url for lease in leases) if leases else {}
-        return _Claimed(turns, more_waiting, crawls, versions)
+        paused = self._around.pauses(turn.host for turn in turns) if turns else {}
+        return _Claimed(turns, more_waiting, crawls, versions, paused)
 
     async def _take_turn(self, turn: Turn, claimed: _Claimed) -> None:
         ready_at = time.monotonic()
@@ -132,7 +144,11 @@ class CrawlLoop:
             if crawl is None or max(time.monotonic(), ready_at) > deadline:
                 turn.returned.append((lease, lease.task, 0))
                 continue
+            if (left := claimed.pauses.get(turn.host, 0.0) - time.time()) > 0:
+                self._fetcher.keep_pause(lease.task.url, left)
             step = await self._fetcher.step(lease.task, crawl[1], claimed.versions.get(lease.task.url))
+            if step.pause:
+                self._pauses[turn.host] = time.time() + step.pause
             ready_at = time.monotonic() + step.rest
             turn.pace = max(turn.pace, step.pace)
             if isinstance(step.outcome, Task):
@@ -146,7 +162,7 @@ class CrawlLoop:
             self._open[crawl_id] = _OpenSegment(SegmentWriter(crawl_id), policy.rules.urgent)
         segment = self._open[crawl_id]
         segment.writer.add(result)
-        segment.leases.append((lease, not isinstance(result, Dropped)))
+        segment.leases.append((lease, not (isinstance(result, Dropped) or result.visit.is_sitemap)))
         if segment.writer.is_full:
             self._full.append(self._open.pop(crawl_id))
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.urls import host_of
+from veracity.crawler.fetching.certificates import tls_fault
 from veracity.crawler.fetching.client import read_body, retry_after
 from veracity.crawler.pacing import Pace, TooLongAWait, pause
 
@@ -105,6 +106,8 @@ class Service:
             raise Unavailable(f"the proxy refused to connect (HTTP {error.status})") from None
         except (aiohttp.ClientResponseError, aiohttp.ClientPayloadError):
             raise ServiceError("the reply is cut short or is not valid HTTP") from None
+        except aiohttp.ClientSSLError as error:
+            raise Unavailable(tls_fault(error)) from None
         except aiohttp.ClientConnectorError as error:
             raise Unavailable(f"cannot reach {error.host} ({error.strerror or describe(error.os_error)})") from None
         except aiohttp.ClientError as error:

@@ -1,17 +1,22 @@
-"""Sitemaps and sitemap indexes, as XML or a list of addresses, gzipped or not."""
+"""Sitemaps and their indexes, as XML, an RSS or Atom feed, or a list of addresses, gzipped or not."""
 
+import re
 import zlib
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from veracity.corpus.errors import Unreadable
 from veracity.corpus.urls import normalise
+from veracity.crawler.links import MAX_URL_LENGTH
 
 # The protocol's own limits.
 MAX_SITEMAP_BYTES = 50 * 2**20
 MAX_SITEMAP_URLS = 50_000
+OPENING_BYTES = 8 * 2**10
 
 _MAX_NESTING = 20
+_ROOTS = ("urlset", "sitemapindex", "rss", "RDF", "feed")
+_FIRST_TAG = re.compile(rb"(?:\xef\xbb\xbf|\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<(?:\w+:)?(\w+)[\s>]", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +27,16 @@ class Sitemap:
 
 class _EnoughRead(Exception):
     pass
+
+
+def may_be_listing(media_type: str) -> bool:
+    return media_type.endswith(("xml", "/rss", "/octet-stream"))
+
+
+def opens_as_listing(content: bytes) -> bool:
+    """Whether it begins as an XML sitemap or a feed does. Its address and its declared type may be anything."""
+    tag = _FIRST_TAG.match(content[:OPENING_BYTES])
+    return tag is not None and tag[1].decode() in _ROOTS
 
 
 def parse_sitemap(body: bytes, url: str) -> Sitemap:
@@ -37,41 +52,81 @@ def parse_sitemap(body: bytes, url: str) -> Sitemap:
     if body.startswith(b"<"):
         return _parse_xml(body, url)
     lines = body.decode(errors="replace").split(maxsplit=MAX_SITEMAP_URLS)[:MAX_SITEMAP_URLS]
-    return Sitemap(pages=list(filter(None, map(normalise, lines))))
+    pages = list(filter(None, map(normalise, lines)))
+    if lines and not pages:
+        raise Unreadable("the sitemap is neither XML nor a list of addresses")
+    return Sitemap(pages)
+
+
+class _Reader:
+    """Takes expat's events."""
+
+    def __init__(self, url: str) -> None:
+        self.found = Sitemap()
+        self.text: list[str] = []
+        self._path: list[str] = []
+        self._bases = [url]
+        self._link = self._guid = ""
+        self._is_permalink = False
+
+    def opened(self, name: str, attributes: dict[str, str]) -> None:
+        name, base = name.rpartition(":")[2], self._bases[-1]
+        if not self._path and name not in _ROOTS:
+            raise Unreadable(f"it is no sitemap or feed, since it begins with <{name:.40}>")
+        self._path.append(name)
+        self._bases.append(self._address(attributes.get("xml:base", ""))[:MAX_URL_LENGTH] or base)
+        self.text.clear()
+        if len(self._path) > _MAX_NESTING:
+            raise _EnoughRead
+        match self._path[-2:]:
+            case ["entry" | "item", "link"] if attributes.get("rel", "alternate").endswith("alternate"):
+                self._link = self._link or self._address(attributes.get("href", ""))
+            case ["item", "guid"]:
+                self._is_permalink = attributes.get("isPermaLink") != "false"
+
+    def closed(self, _: str) -> None:
+        # An image's or a video's <loc> has another parent, and so has the <link> of a feed's own site.
+        match self._path[-2:]:
+            case ["url", "loc"]:
+                self._add(self.found.pages, self._address("".join(self.text)))
+            case ["sitemap", "loc"]:
+                self._add(self.found.sitemaps, self._address("".join(self.text)))
+            case ["item", "link"]:
+                self._link = self._address("".join(self.text)) or self._link
+            case ["item", "guid"] if self._is_permalink:
+                self._guid = normalise("".join(self.text).strip()) or ""
+            case [_, "item" | "entry"]:
+                self._add(self.found.pages, self._link or self._guid)
+                self._link = self._guid = ""
+        self._path.pop()
+        self._bases.pop()
+
+    def _address(self, text: str) -> str:
+        return (text.strip() and normalise(text.strip(), self._bases[-1])) or ""
+
+    def _add(self, addresses: list[str], address: str) -> None:
+        if address:
+            addresses.append(address)
+        if len(self.found.pages) + len(self.found.sitemaps) >= MAX_SITEMAP_URLS:
+            raise _EnoughRead
+
+
+def _refuse_entities(*_: object) -> None:
+    raise Unreadable("the sitemap declares XML entities")
 
 
 def _parse_xml(body: bytes, url: str) -> Sitemap:
-    found = Sitemap()
-    path: list[str] = []
-    text: list[str] = []
-
-    def opened(name: str, _: object) -> None:
-        path.append(name.rpartition(":")[2])
-        text.clear()
-        if len(path) > _MAX_NESTING:
-            raise _EnoughRead
-
-    def closed(_: str) -> None:
-        # An image's or a video's <loc> has another parent.
-        listed = path[-2:] in (["url", "loc"], ["sitemap", "loc"]) and "".join(text).strip()
-        if listed and (address := normalise(listed, url)):
-            (found.pages if path[-2] == "url" else found.sitemaps).append(address)
-        path.pop()
-        if len(found.pages) + len(found.sitemaps) >= MAX_SITEMAP_URLS:
-            raise _EnoughRead
-
-    def refuse_entities(*_: object) -> None:
-        raise Unreadable("the sitemap declares XML entities")
-
-    parser = expat.ParserCreate()
+    reader, parser = _Reader(url), expat.ParserCreate()
     parser.buffer_text = True
-    parser.StartElementHandler, parser.EndElementHandler = opened, closed
-    parser.CharacterDataHandler, parser.EntityDeclHandler = text.append, refuse_entities
+    # Feeds use HTML's entities without declaring them. This has them skipped, and loads nothing.
+    parser.UseForeignDTD(True)
+    parser.StartElementHandler, parser.EndElementHandler = reader.opened, reader.closed
+    parser.CharacterDataHandler, parser.EntityDeclHandler = reader.text.append, _refuse_entities
     try:
         parser.Parse(body, True)
     except _EnoughRead:
         pass
     except (expat.ExpatError, ValueError, LookupError) as error:
-        if not found.pages and not found.sitemaps:
+        if not reader.found.pages and not reader.found.sitemaps:
             raise Unreadable(f"the sitemap is not valid XML ({error})") from None
-    return found
+    return reader.found

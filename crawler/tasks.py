@@ -1,11 +1,15 @@
 """A URL on its way through the frontier."""
 
-from dataclasses import dataclass, field
-from typing import Self
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
 
 import orjson
 
 from veracity.corpus.urls import site_of
+
+Cookies = Sequence[Sequence[Any]]
+"""Rows that begin with their site; see `fetching.cookies`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,8 +21,8 @@ class Task:
     requested_url: str | None = None
     """Where a chain of redirects began."""
     hops: int = 0
-    cookies: dict[str, dict[str, str]] = field(default_factory=dict)
-    """By site. They last for one chain of redirects."""
+    cookies: Cookies = ()
+    """They last for one chain of redirects."""
 
     def encode(self) -> str:
         """Most tasks are fresh, and are kept short since the frontier may hold millions."""

@@ -1,5 +1,6 @@
 """A web on loopback that tests fill with pages, and that remembers every request."""
 
+import ssl
 import threading
 import time
 from dataclasses import dataclass, field
@@ -49,18 +50,37 @@ def in_turn(*replies):
     return lambda _: left.pop(0) if len(left) > 1 else left[0]
 
 
+class CatchAll(dict):
+    """Pages for `Web`, where `answer(url)` gives the reply for every other address but robots.txt."""
+
+    def __init__(self, answer, pages=()):
+        super().__init__(pages)
+        self._answer = answer
+
+    def get(self, url, default=None):
+        return super().get(url, default) if url in self or url.endswith("/robots.txt") else self._answer(url)
+
+
 class Web:
     """It is also an HTTP proxy, so pages can live at any `http://NAME.example/` without a name being looked up.
 
     `pages` maps a URL to a Reply, or to a function of the request handler. One that returns None has replied itself.
     """
 
-    def __init__(self):
+    def __init__(self, certificate=None):
+        """With a `trustme` certificate, it speaks TLS."""
         self.pages = {}
         self.requests = []
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.web = self
-        self.address = f"http://127.0.0.1:{self._server.server_port}"
+        self.scheme = "https" if certificate else "http"
+        self.address = f"{self.scheme}://127.0.0.1:{self._server.server_port}"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            certificate.configure_cert(context)
+            self._server.socket = context.wrap_socket(
+                self._server.socket, server_side=True, do_handshake_on_connect=False
+            )
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
@@ -87,7 +107,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         web = self.server.web
-        self.url = self.path if "://" in self.path else f"http://{self.headers['Host']}{self.path}"
+        self.url = self.path if "://" in self.path else f"{web.scheme}://{self.headers['Host']}{self.path}"
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         web.requests.append(Request(self.url, dict(self.headers), time.monotonic()))
         reply = web.pages.get(self.url, Reply("not found", 404))
@@ -97,8 +117,9 @@ class _Handler(BaseHTTPRequestHandler):
             return
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         self.send_response(reply.status)
-        for name, value in ({"Content-Type": "text/html", "Content-Length": len(body)} | reply.headers).items():
-            self.send_header(name, value)
+        for name, values in ({"Content-Type": "text/html", "Content-Length": len(body)} | reply.headers).items():
+            for value in values if isinstance(values, list) else [values]:
+                self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 
 from veracity.corpus.archive.segment_writer import SegmentWriter
+from veracity.corpus.ledgers import pauses
 from veracity.corpus.pages.versions import Version, versions_of
 from veracity.crawler.fetching.client import Client
 from veracity.crawler.fetching.fetcher import Fetcher
@@ -37,6 +38,12 @@ class _Surroundings:
 
     def versions(self, urls: Iterable[str]) -> Mapping[str, Version]:
         return self._runtime.corpus.database.ask(versions_of, urls)
+
+    def pauses(self, hosts: Iterable[str]) -> Mapping[str, float]:
+        return self._runtime.corpus.database.ask(pauses.of_hosts, hosts)
+
+    def record_pauses(self, until: Mapping[str, float]) -> None:
+        patiently(lambda: self._runtime.corpus.database.apply(pauses.record, until), self._heartbeat.expect_progress)
 
     def intake(self) -> Intake:
         self._heartbeat.expect_progress(_ROUND_SECONDS)

@@ -16,14 +16,19 @@ from multidict import CIMultiDictProxy
 from yarl import URL
 
 from veracity.corpus.archive.entries import Drop
+from veracity.corpus.content_coding import decoded
 from veracity.corpus.errors import describe
 from veracity.corpus.urls import has_valid_host, host_of, origin_of
 from veracity.crawler.fetching.addresses import PrivateAddress, PublicResolver, is_plainly_private
+from veracity.crawler.fetching.certificates import tls_fault
 from veracity.crawler.options import CrawlOptions, FetchOptions
 
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.1"
 _HEADER_BYTES = 64 * 2**10
 _HEADER_COUNT = 512
+_LONGEST_RETRY_AFTER = 86_400.0
+
+Headers = CIMultiDictProxy[str]
 
 
 class Failure(Exception):
@@ -42,11 +47,15 @@ class Failure(Exception):
 @dataclass(frozen=True, slots=True)
 class Reply:
     status: int
-    headers: CIMultiDictProxy[str]
+    headers: Headers
     raw_headers: Sequence[tuple[bytes, bytes]]
     body: bytes
     cut: bool
     """The body went on past the limit."""
+
+    def content(self, limit: int) -> bytes:
+        """The body, decoded until it is longer than `limit`. Raises `Unreadable`."""
+        return decoded(self.body, self.headers.getall("Content-Encoding", ()), limit)
 
     @property
     def location(self) -> str | None:
@@ -57,12 +66,13 @@ class Reply:
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
-    """The seconds that a Retry-After header asks for, whether it gives a number or a date."""
+    """The seconds that a Retry-After header asks for, whether it gives a number or a date, up to a day."""
     value = headers.get("Retry-After", "").strip()
     try:
-        return float(int(value)) if value.isdigit() else max(parsedate_to_datetime(value).timestamp() - time.time(), 0)
+        seconds = float(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
     except (ValueError, OverflowError):
         return None
+    return min(max(seconds, 0), _LONGEST_RETRY_AFTER)
 
 
 def user_agent(options: FetchOptions) -> str:
@@ -103,7 +113,7 @@ class Client(AbstractAsyncContextManager["Client"]):
         rules: CrawlOptions,
         *,
         limit: int,
-        wanted: Callable[[Mapping[str, str]], bool] = lambda _: True,
+        wanted: Callable[[Headers], bool] = lambda _: True,
         method: str = "GET",
         **details: Any,
     ) -> Reply:
@@ -153,8 +163,10 @@ def _failure(error: Exception, rules: CrawlOptions) -> Failure:
             return Failure(Drop.PRIVATE_ADDRESS, str(error))
         case TimeoutError():
             return Failure(Drop.TIMEOUT, f"no whole reply within {rules.timeout:g} s", passing=True)
+        case aiohttp.ClientConnectorCertificateError():
+            return Failure(Drop.BAD_CERTIFICATE, tls_fault(error))
         case aiohttp.ClientSSLError():
-            return Failure(Drop.CONNECTION_FAILED, describe(error))
+            return Failure(Drop.CONNECTION_FAILED, tls_fault(error))
         case aiohttp.ClientHttpProxyError():
             # Its own message would show the proxy's password.
             return Failure(Drop.CONNECTION_FAILED, f"the proxy said {error.status}", passing=True, unreachable=True)

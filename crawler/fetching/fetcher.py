@@ -5,24 +5,25 @@ A redirect or a retry is a new task, so robots.txt, the address rules and the ho
 
 import logging
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from veracity.corpus.archive.entries import Drop, Dropped, Response, Unchanged, Visit
 from veracity.corpus.archive.segment_writer import payload_digest
-from veracity.corpus.media import readable_type
+from veracity.corpus.errors import Unreadable
+from veracity.corpus.media import media_type, readable_type
 from veracity.corpus.pages.versions import Version
-from veracity.corpus.urls import normalise, origin_of, site_of
-from veracity.crawler.fetching.client import Client, Failure, Reply, retry_after
+from veracity.corpus.urls import normalise, origin_of
+from veracity.crawler.fetching import catch_alls
+from veracity.crawler.fetching.client import Client, Failure, Headers, Reply, retry_after
+from veracity.crawler.fetching.cookies import cookie_header, with_cookies_set
 from veracity.crawler.fetching.outages import Outage, Outages
 from veracity.crawler.fetching.robots import MAX_CRAWL_DELAY, Robots, RobotsCache, RobotsUnavailable, fetch_robots
 from veracity.crawler.links import LinkPolicy
 from veracity.crawler.options import CrawlRules
-from veracity.crawler.sitemaps import MAX_SITEMAP_BYTES
+from veracity.crawler.sitemaps import MAX_SITEMAP_BYTES, OPENING_BYTES, may_be_listing, opens_as_listing
 from veracity.crawler.tasks import Task
 
 MAX_REDIRECTS = 10
-_MAX_COOKIE_BYTES = 4096
 _WAIT_WORTH_TELLING = 8.0
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,8 @@ class Step:
     """Seconds before a new task may run."""
     pace: float = 0.0
     """The host's Crawl-delay."""
+    pause: float = 0.0
+    """Seconds for which the host has just asked to be left alone."""
 
 
 class Fetcher:
@@ -47,6 +50,12 @@ class Fetcher:
         self._client = client
         self._robots = RobotsCache()
         self._outages = Outages()
+        self._catch_alls = catch_alls.CatchAlls()
+
+    def keep_pause(self, url: str, seconds: float) -> None:
+        """Obey a Retry-After that was given to another crawler, or to an earlier one."""
+        if not self._outages.ongoing(origin := origin_of(url)):
+            self._outages.note(origin, Drop.RATE_LIMITED, f"its Retry-After had {seconds:.0f} s to run", seconds)
 
     async def step(self, task: Task, policy: LinkPolicy, stored: Version | None = None) -> Step:
         rules, origin = policy.rules, origin_of(task.url)
@@ -63,8 +72,22 @@ class Fetcher:
             return Step(_dropped(task, Drop.ROBOTS, "robots.txt disallows it"))
         if robots.delay > max(MAX_CRAWL_DELAY, rules.delay):
             return Step(_dropped(task, Drop.CRAWL_DELAY, f"robots.txt asks for {robots.delay:g} s between requests"))
-        step = await self._fetch(task, policy, robots, stored)
-        return Step(step.outcome, max(step.rest, rules.delay, robots.delay), step.wait, robots.delay)
+        if task.depth and (probe := self._catch_alls.take_probe(origin)) and robots.allows(probe.url):
+            step = replace(await self._probe(probe, policy, robots), outcome=task, wait=0.0)
+        else:
+            step = await self._fetch(task, policy, robots, stored)
+        return replace(step, rest=max(step.rest, rules.delay, robots.delay), pace=robots.delay)
+
+    async def _probe(self, probe: Task, policy: LinkPolicy, robots: Robots) -> Step:
+        origin = origin_of(probe.url)
+        step = await self._fetch(probe, policy, robots, None, is_probe=True)
+        onward = step.outcome
+        # A probe that fails is not tried again: the site has not answered it with a page.
+        if not (isinstance(onward, Task) and (step.rest or onward.hops > probe.hops)):
+            return step
+        if origin_of(onward.url) == origin and not policy.blocklist.covers(onward.url):
+            self._catch_alls.probe_again(origin, onward)
+        return step
 
     async def _learn_robots(self, task: Task, origin: str, rules: CrawlRules) -> Step:
         try:
@@ -72,28 +95,33 @@ class Fetcher:
         except Failure as failure:
             if not failure.passing:
                 return Step(_dropped(task, failure.reason, failure.detail), rules.delay)
+            pause = None
             if isinstance(failure, RobotsUnavailable):
-                outage = self._outages.note(origin, failure.reason, failure.detail, failure.wait)
+                pause = failure.wait
+                outage = self._outages.note(origin, failure.reason, failure.detail, pause)
             elif failure.unreachable:
                 outage = self._outages.note(origin, failure.reason, failure.detail, hopeless=True)
             else:
                 outage = self._outages.note(origin, Drop.ROBOTS_UNAVAILABLE, f"robots.txt: {failure.detail}")
             step = _postpone(task, outage, rules)
-            return replace(step, rest=max(step.rest, rules.delay))
+            return replace(step, rest=max(step.rest, rules.delay), pause=pause or 0.0)
         self._robots.put(origin, robots)
         self._outages.end(origin)
         pace = robots.delay if robots.delay <= MAX_CRAWL_DELAY else 0.0
         return Step(task, max(rules.delay, pace), pace=pace)
 
-    async def _fetch(self, task: Task, policy: LinkPolicy, robots: Robots, stored: Version | None) -> Step:
+    async def _fetch(
+        self, task: Task, policy: LinkPolicy, robots: Robots, stored: Version | None, is_probe: bool = False
+    ) -> Step:
         rules, origin = policy.rules, origin_of(task.url)
         limit = MAX_SITEMAP_BYTES if task.is_sitemap else rules.max_bytes
+        is_seed = task.depth == 0 and rules.depth > 0 and not is_probe
         try:
             reply = await self._client.request(
                 task.url,
                 rules,
                 limit=limit,
-                wanted=lambda headers: _refusal(task, headers, limit) is None,
+                wanted=lambda headers: _refusal(task, headers, limit, may_list=is_seed) is None,
                 headers=_request_headers(task, stored),
             )
         except Failure as failure:
@@ -106,18 +134,46 @@ class Fetcher:
         asked_to_wait = retry_after(reply.headers) if reply.status in (429, 503) else None
         if reply.status == 429 or asked_to_wait is not None:
             outage = self._outages.note(origin, Drop.RATE_LIMITED, f"HTTP {reply.status}", asked_to_wait)
-            paused = _postpone(task, outage, rules)
+            paused = replace(_postpone(task, outage, rules), pause=asked_to_wait or 0.0)
             if isinstance(paused.outcome, Dropped):
                 return paused
-            return Step(_retry(task, rules, outage.reason, outage.detail).outcome, paused.rest)
+            return replace(paused, outcome=_retry(task, rules, outage.reason, outage.detail).outcome)
         self._outages.end(origin)
         if reply.status >= 500 or reply.status == 408:
             return _retry(task, rules, Drop.SERVER_ERROR, f"HTTP {reply.status}")
         if reply.location is not None:
             return Step(_redirect(task, reply, policy))
-        is_front_page = task.depth == 0 and (task.requested_url or task.url).split("/", 3)[3] == ""
-        sitemaps = robots.sitemaps if is_front_page and rules.sitemaps and rules.depth else ()
-        return Step(_result(task, reply, stored, limit, sitemaps))
+        if is_seed and opens_as_listing(_opening(reply, OPENING_BYTES)):
+            task = replace(task, is_sitemap=True)
+        sitemaps = (
+            robots.sitemaps if is_seed and rules.sitemaps and _is_front_page(task.requested_url or task.url) else ()
+        )
+        result = _result(task, reply, stored, limit, sitemaps)
+        return Step(self._unless_catch_all(result, reply, is_probe) if rules.depth else result)
+
+    def _unless_catch_all(self, result: Result, reply: Reply, is_probe: bool) -> Result:
+        visit = result.visit
+        content = b"" if isinstance(result, Dropped) or visit.is_sitemap else _opening(reply, catch_alls.MAX_BYTES)
+        if not 0 < len(content) <= catch_alls.MAX_BYTES or content.startswith(b"%PDF-"):
+            return result
+        if is_probe:
+            self._catch_alls.learn(visit.url, content)
+        # The user asked for a seed, and a front page is real even if it stands in for all that is missing.
+        elif self._catch_alls.recognises(visit.url, content) and visit.depth and not _is_front_page(visit.url):
+            return Dropped(visit, Drop.GONE, "the site gives the same page for an address that does not exist")
+        return result
+
+
+def _is_front_page(url: str) -> bool:
+    return url.split("/", 3)[3] == ""
+
+
+def _opening(reply: Reply, limit: int) -> bytes:
+    """A body that cannot be decoded gets its reason from the worker."""
+    try:
+        return reply.content(limit)
+    except Unreadable:
+        return b""
 
 
 def _result(task: Task, reply: Reply, stored: Version | None, limit: int, sitemaps: tuple[str, ...]) -> Result:
@@ -138,11 +194,13 @@ def _result(task: Task, reply: Reply, stored: Version | None, limit: int, sitema
     return Response(visit, reply.status, reply.raw_headers, reply.body, digest)
 
 
-def _refusal(task: Task, headers: Mapping[str, str], limit: int) -> tuple[Drop, str] | None:
+def _refusal(task: Task, headers: Headers, limit: int, may_list: bool = False) -> tuple[Drop, str] | None:
     """What the headers alone rule out, before any of the body is read."""
-    declared, length = headers.get("Content-Type"), headers.get("Content-Length", "")
+    declared, length = "\n".join(headers.getall("Content-Type", ())), headers.get("Content-Length", "")
     if not task.is_sitemap and readable_type(declared, task.url) is None:
-        return Drop.UNSUPPORTED_TYPE, f"the type is {declared}"
+        kind, _ = media_type(declared)
+        if not (may_list and may_be_listing(kind)):
+            return Drop.UNSUPPORTED_TYPE, f"the type is {kind}"
     if length.isdecimal() and float(length) > limit:
         return Drop.TOO_LARGE, f"over the limit of {limit:,} bytes"
     return None
@@ -156,20 +214,14 @@ def _redirect(task: Task, reply: Reply, policy: LinkPolicy) -> Task | Dropped:
         return _dropped(task, Drop.REDIRECT_LOOP, f"more than {MAX_REDIRECTS} redirects")
     if task.depth and not policy.in_scope(target, task.url):
         return _dropped(task, Drop.OUT_OF_SCOPE, f"it redirects to {target:.200}")
-    site = site_of(task.url)
-    jar = dict(task.cookies.get(site, {}))
-    for header in reply.headers.getall("Set-Cookie", ()):
-        name, _, value = header.partition(";")[0].strip().partition("=")
-        if _is_plain(header) and len(header) + sum(map(len, [*jar, *jar.values()])) <= _MAX_COOKIE_BYTES:
-            jar[name] = value
-    cookies = task.cookies | {site: jar} if jar else task.cookies
+    cookies = with_cookies_set(task.cookies, task.url, reply.headers.getall("Set-Cookie", ()))
     return replace(task, url=target, requested_url=task.requested_url or task.url, hops=task.hops + 1, cookies=cookies)
 
 
 def _request_headers(task: Task, stored: Version | None) -> dict[str, str]:
     headers = {}
-    if task.cookies and (jar := task.cookies.get(site_of(task.url))):
-        headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in jar.items())
+    if task.cookies and (cookie := cookie_header(task.cookies, task.url)):
+        headers["Cookie"] = cookie
     if stored:
         validators = {"If-None-Match": stored.etag, "If-Modified-Since": stored.last_modified}
         headers |= {name: value for name, value in validators.items() if value and _is_plain(value)}

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from protego import Protego
 
 from veracity.corpus.archive.entries import Drop
+from veracity.corpus.errors import Unreadable
 from veracity.corpus.urls import normalise
-from veracity.crawler.fetching.client import Client, Failure, retry_after
+from veracity.crawler.fetching.client import Client, Failure, Reply, retry_after
 from veracity.crawler.options import ROBOTS_TOKEN, CrawlOptions
 
 MAX_CRAWL_DELAY = 60.0
@@ -80,14 +81,22 @@ async def fetch_robots(client: Client, origin: str, rules: CrawlOptions) -> Robo
         if url is None:
             break
         await asyncio.sleep(rules.delay if hop else 0)
-        reply = await client.request(url, rules, limit=_MAX_BYTES, auto_decompress=True)
+        reply = await client.request(url, rules, limit=_MAX_BYTES)
         if reply.status == 429 or reply.status >= 500:
             raise RobotsUnavailable(reply.status, retry_after(reply.headers))
         if 200 <= reply.status < 300:
-            # Half a rule could allow what the whole one forbids.
-            return parse_robots(reply.body.rpartition(b"\n")[0] if reply.cut else reply.body, url)
+            return parse_robots(_whole_lines(reply), url)
         url = normalise(reply.location, url) if reply.location else None
     return Robots()
+
+
+def _whole_lines(reply: Reply) -> bytes:
+    try:
+        text = reply.content(_MAX_BYTES)
+    except Unreadable as error:
+        raise Failure(Drop.ROBOTS_UNAVAILABLE, str(error), passing=True) from None
+    # Half a rule could allow what the whole one forbids.
+    return text.rpartition(b"\n")[0] if reply.cut or len(text) > _MAX_BYTES else text
 
 
 class RobotsCache:

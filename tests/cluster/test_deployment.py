@@ -18,7 +18,7 @@ from tests.servers import free_ports, program
 from tests.web import Reply, page
 from veracity.corpus.errors import VeracityError
 from veracity.settings import WebOptions
-from veracity.web.guards import require_token_beyond_loopback
+from veracity.web.guards import require_token_where_needed
 
 CONFIG = ROOT / "config"
 
@@ -58,7 +58,7 @@ def test_the_image_is_not_root_and_does_not_listen_without_a_token():
     dockerfile = (DOCKER / "Dockerfile").read_text()
     assert re.findall(r"^USER (\d+)", dockerfile, re.MULTILINE) == ["10001"]
     with pytest.raises(VeracityError, match="needs a token"):
-        require_token_beyond_loopback(WebOptions(host=image_environment()["VERACITY_WEB_HOST"]))
+        require_token_where_needed(WebOptions(host=image_environment()["VERACITY_WEB_HOST"]))
 
 
 def test_systemd_accepts_the_unit(tmp_path):

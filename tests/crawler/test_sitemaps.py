@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from veracity.corpus.errors import Unreadable
-from veracity.crawler.sitemaps import MAX_SITEMAP_BYTES, MAX_SITEMAP_URLS, parse_sitemap
+from veracity.crawler.sitemaps import MAX_SITEMAP_BYTES, MAX_SITEMAP_URLS, opens_as_listing, parse_sitemap
 
 URL = "http://a.example/sitemap.xml"
 
@@ -32,6 +32,30 @@ def test_an_index_lists_sitemaps_and_images_are_not_pages():
     assert parse_sitemap(images, URL).pages == ["http://a.example/p"]
 
 
+RSS = """<?xml version="1.0"?><!-- made by a blog --><rss xmlns:atom="http://www.w3.org/2005/Atom"><channel>
+<link>http://a.example/</link><atom:link rel="self" href="/feed"/><image><link>/logo</link></image>
+<item><title>Q&nbsp;A</title><guid>http://a.example/?p=1</guid><link> /1 </link><enclosure url="/1.mp3"/></item>
+<item><guid>http://a.example/2</guid><comments>/talk</comments></item>
+<item><guid isPermaLink="false">http://a.example/id</guid></item></channel></rss>"""
+RDF = """<rdf:RDF><channel><link>/</link></channel><item><link>/1</link></item><item><link>/2</link></item></rdf:RDF>"""
+ATOM = """\ufeff<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/news/"><link href="/"/>
+<entry><link rel="edit" href="/edit"/><link href="../1"/><source><link href="/elsewhere"/></source></entry>
+<entry xml:base="../"><link rel="alternate" href="2"/><link rel="enclosure" href="/2.mp3"/></entry></feed>"""
+
+
+@pytest.mark.parametrize("feed", [RSS, RDF, ATOM])
+def test_a_feed_gives_its_entries_and_nothing_else(feed):
+    assert opens_as_listing(feed.encode())
+    assert parse_sitemap(feed.encode(), URL).pages == ["http://a.example/1", "http://a.example/2"]
+
+
+@pytest.mark.parametrize(
+    "text", [b"<!DOCTYPE html><html><rss>", b"<?xml?><svg>", b"<feedback>", b"rss", b"<!--" * 9999]
+)
+def test_other_documents_are_not_taken_for_feeds(text):
+    assert not opens_as_listing(text)
+
+
 def test_a_broken_sitemap_gives_what_came_before_the_fault():
     assert parse_sitemap(urlset(["http://a.example/1", "http://a.example/2"])[:-60], URL).pages == [
         "http://a.example/1"
@@ -40,7 +64,13 @@ def test_a_broken_sitemap_gives_what_came_before_the_fault():
 
 @pytest.mark.parametrize(
     "body",
-    [b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', b"<html><p>not found</html>", b"\x1f\x8bjunk" * 9],
+    [
+        b'<!DOCTYPE rss [<!ENTITY b "c">]><rss>&b;</rss>',
+        b"<html><p>not found</html>",
+        b"<html><p>not found</p></html>",
+        b"Not found",
+        b"\x1f\x8bjunk" * 9,
+    ],
 )
 def test_unreadable(body):
     with pytest.raises(Unreadable):
@@ -51,7 +81,7 @@ def test_limits():
     with pytest.raises(Unreadable, match="limit"):
         parse_sitemap(gzip.compress(b" " * (MAX_SITEMAP_BYTES + 1), 1), URL)
     assert len(parse_sitemap(urlset([URL] * (MAX_SITEMAP_URLS + 5)), URL).pages) == MAX_SITEMAP_URLS
-    assert parse_sitemap(b"<a>" * 100_000, URL).pages == []
+    assert parse_sitemap(b"<urlset>" + b"<a>" * 100_000, URL).pages == []
 
 
 @given(st.binary(max_size=80))

@@ -23,7 +23,9 @@ from veracity.workers.services.runtime import Runtime
 _TIMEOUT = 15.0
 _LONGEST_PAUSE = 3600.0
 _GONE = 410
+_PREFIX = "whsec_"
 _SHORTEST_KEY = 16
+_SHORTEST_SECOND_KEY = 8
 
 log = logging.getLogger(__name__)
 
@@ -33,15 +35,28 @@ def webhook_of(url: str, secret: str, rules: CrawlOptions) -> Webhook:
     url = typed_url(url)
     if not rules.allow_private and is_plainly_private(host_of(url)):
         raise PrivateAddress(host_of(url))
-    try:
-        key = (
-            b64decode(secret.removeprefix("whsec_"), validate=True) if secret.startswith("whsec_") else secret.encode()
-        )
-    except ValueError:
-        raise VeracityError("a webhook's secret must be base64 after `whsec_`") from None
+    is_text = not secret.startswith(_PREFIX)
+    key = secret.encode() if is_text else _strictly_decoded(secret.removeprefix(_PREFIX))
     if len(key) < _SHORTEST_KEY:
         raise VeracityError(f"a webhook's secret must have at least {_SHORTEST_KEY} bytes")
-    return Webhook(url, key)
+    return Webhook(url, key, _as_libraries_read(secret) if is_text else None)
+
+
+def _strictly_decoded(text: str) -> bytes:
+    text = text.rstrip("=")
+    try:
+        return b64decode(text + "=" * (-len(text) % 4), validate=True)
+    except ValueError:
+        raise VeracityError(f"a webhook's secret must be base64 after `{_PREFIX}`") from None
+
+
+def _as_libraries_read(secret: str) -> bytes | None:
+    """They take any secret for base64, and skip what does not fit. A key that could be guessed signs nothing."""
+    try:
+        key = b64decode(f"{secret}==")
+    except ValueError:
+        return None
+    return key if len(key) >= _SHORTEST_SECOND_KEY else None
 
 
 def claim_due(runtime: Runtime, limit: int) -> list[Delivery]:
@@ -85,10 +100,11 @@ def _message(runtime: Runtime, delivery: Delivery) -> tuple[bytes, CrawlOptions]
 
 def _signed_headers(delivery: Delivery, body: bytes) -> dict[str, str]:
     now = str(int(time.time()))
-    signature = hmac.digest(delivery.webhook.key, f"{delivery.id}.{now}.".encode() + body, "sha256")
+    keys = filter(None, (delivery.webhook.key, delivery.webhook.second_key))
+    signatures = (hmac.digest(key, f"{delivery.id}.{now}.".encode() + body, "sha256") for key in keys)
     return {
         "Content-Type": "application/json",
         "Webhook-Id": delivery.id,
         "Webhook-Timestamp": now,
-        "Webhook-Signature": f"v1,{b64encode(signature).decode()}",
+        "Webhook-Signature": " ".join(f"v1,{b64encode(signature).decode()}" for signature in signatures),
     }

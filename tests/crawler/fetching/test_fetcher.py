@@ -2,9 +2,11 @@ import asyncio
 import gzip
 import socket
 import time
+import zlib
 from email.utils import formatdate
 from itertools import pairwise
 
+import brotli
 import pytest
 
 from tests.web import Reply, Web, in_turn, page, redirect
@@ -59,6 +61,24 @@ def raw(*chunks, pause=0.0):
     return reply
 
 
+def deflated(content, wrapping):
+    packer = zlib.compressobj(wbits=wrapping)
+    return packer.compress(content) + packer.flush()
+
+
+CODINGS = [
+    ("x-gzip", gzip.compress),
+    ("GZIP", lambda content: gzip.compress(content) + b"\r\n<!-- served in 3 ms -->"),
+    ("gzip", lambda content: gzip.compress(content[:9]) + gzip.compress(content[9:])),
+    ("gzip, gzip", lambda content: gzip.compress(gzip.compress(content))),
+    (["gzip", "gzip"], gzip.compress),
+    (["UTF-8", "gzip"], gzip.compress),
+    ("deflate", zlib.compress),
+    ("deflate", lambda content: deflated(content, -15)),
+    ("deflate", gzip.compress),
+    ("br", brotli.compress),
+    *((label, bytes) for label in ("none", "UTF-8", "identity", "", "gzip", "deflate", "br")),
+]
 HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
 
 
@@ -108,6 +128,15 @@ class TestRobots:
         text = "User-agent: *\n" + "# padding\n" * 50_000 + "Disallow: /\n" + "# more\n" * 20_000
         web.pages[A + "robots.txt"] = Reply(gzip.compress(text.encode()), headers={"Content-Encoding": "gzip"})
         assert fetch(web).reason is Drop.ROBOTS
+
+    @pytest.mark.parametrize(("label", "encode"), CODINGS)
+    def test_a_rule_holds_however_the_file_is_encoded(self, web, label, encode):
+        web.pages[A + "robots.txt"] = Reply(encode(b"User-agent: *\nDisallow: /"), headers={"Content-Encoding": label})
+        assert fetch(web).reason is Drop.ROBOTS
+
+    def test_a_file_that_cannot_be_decoded_is_not_taken_for_permission(self, web):
+        web.pages |= {A: page(), A + "robots.txt": Reply(b"\x1f\x8b\0\1 junk", headers={"Content-Encoding": "gzip"})}
+        assert fetch(web).reason is Drop.ROBOTS_UNAVAILABLE
 
     def test_rules_belong_to_one_port(self, web):
         web.pages |= {A + "robots.txt": Reply("User-agent: *\nDisallow: /"), "http://a.example:8080/": page()}
@@ -185,6 +214,37 @@ class TestRedirects:
         cookies = [request.headers.get("Cookie") for request in web.requests if "robots" not in request.url]
         assert cookies == [None, "seen=1", None] * 2
 
+    @pytest.mark.parametrize(
+        ("headers", "target", "sent"),
+        [
+            (["a=1; Path=/in"], A + "in/x", "a=1"),
+            (["a=1; Path=/in"], A + "inside", None),
+            (["a=1; Max-Age=0", "b=2; Expires=Thu, 01 Jan 1970 00:00:00 GMT"], A + "x", None),
+            (["a=1; Max-Age=" + "9" * 30], A + "x", "a=1"),
+            (["a=1; Secure"], A + "x", None),
+            (["a=1", "b=2; Domain=a.example"], "http://www.a.example/", "b=2"),
+            (["a=1; Domain=example", "b=2; Domain=b.example"], B, None),
+            (['a={"b":"c d"}; HttpOnly; SameSite=Lax; Partitioned'], A + "x", 'a={"b":"c d"}'),
+            (["big=" + "x" * 5000, "=", "café=1", "small=1"], A + "x", "small=1"),
+        ],
+    )
+    def test_a_cookie_goes_only_where_it_may(self, web, headers, target, sent):
+        web.pages[A] = redirect(target, **{"Set-Cookie": headers})
+        onward = Task.decode(steps(web, Task(A), Task(A))[-1].outcome.encode())
+        steps(web, onward, onward)
+        assert (web.requests[-1].url, web.requests[-1].headers.get("Cookie")) == (target, sent)
+
+    def test_a_later_hop_can_withdraw_a_cookie(self, web):
+        web.pages[A] = redirect("/x", **{"Set-Cookie": ["a=1", "b=1"]})
+        web.pages[A + "x"] = redirect("/y", **{"Set-Cookie": ["a=; Max-Age=0", "b=2"]})
+        fetch(web)
+        assert web.requests[-1].headers["Cookie"] == "b=2"
+
+    def test_a_task_that_an_earlier_release_left_in_redis_goes_on(self, web):
+        web.pages[A] = redirect("/x")
+        task = Task.decode(f'{A}\t0\tp\t[0,"{B}",1,{{"a.example":{{"seen":"1"}}}}]')
+        assert steps(web, task, task)[-1].outcome.url == A + "x"
+
     def test_a_loop_ends(self, web):
         web.pages |= {A: redirect(B), B: redirect(A)}
         dropped = fetch(web)
@@ -240,6 +300,32 @@ class TestBodies:
         web.pages[A] = raw(HEAD + b"X-Robots-Tag: otherbot: nofollow\r\nX-Robots-Tag: noindex\r\n\r\n<p>x")
         assert parse(fetch(web).document).opt_outs == ("noindex",)
 
+    @pytest.mark.parametrize(("label", "encode"), CODINGS)
+    def test_a_page_is_read_however_its_coding_is_labelled(self, web, label, encode):
+        content = page().body.encode() * 3
+        web.pages[A] = Reply(encode(content), headers={"Content-Encoding": label})
+        assert fetch(web).document.body == content
+
+    @pytest.mark.parametrize(("label", "encode"), [coding for coding in CODINGS if coding[1] is not bytes])
+    def test_no_coding_gets_past_the_limit(self, web, label, encode):
+        web.pages[A] = Reply(encode(bytes(2_000_000)), headers={"Content-Encoding": label})
+        assert fetch(web, max_bytes=100_000).reason is Drop.TOO_LARGE
+
+    @pytest.mark.parametrize(
+        "declared",
+        [
+            "text/html, text/html; charset=koi8-r",
+            "text/html; charset=koi8-r, text/html",
+            ["text/html; charset=koi8-r", "text/html"],
+            ["image/png", "text/html; charset=koi8-r"],
+            'Text/HTML; note="a, image/png"; charset=koi8-r, */*',
+            "text/html charset=koi8-r",
+        ],
+    )
+    def test_a_page_is_read_however_its_type_is_written(self, web, declared):
+        web.pages[A] = Reply("<title>Грипп</title><p>x".encode("koi8-r"), headers={"Content-Type": declared})
+        assert parse(fetch(web).document).title == "Грипп"
+
     def test_chunked_gzip(self, web):
         body = gzip.compress(b"<p>hello")
         framed = b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body)
@@ -256,6 +342,7 @@ class TestBodies:
             (raw(b"HTTP/1.1 200 OK\r\nContent-Type: video/mp4\r\n\r\n", pause=2), Drop.UNSUPPORTED_TYPE),
             (raw(HEAD + b"\r\n", *[b"x"] * 100, pause=0.05), Drop.TIMEOUT),
             (raw(b"not HTTP at all\r\n\r\n"), Drop.CONNECTION_FAILED),
+            (Reply("<p>x", headers={"Content-Type": "text/html, image/png"}), Drop.UNSUPPORTED_TYPE),
             (Reply(status=404), Drop.GONE),
             (Reply(status=403), Drop.HTTP_ERROR),
             (Reply(status=304), Drop.HTTP_ERROR),

@@ -1,16 +1,19 @@
 """Faults that the random suite is unlikely to hit, or that need a setting of their own."""
 
 import json
+import os
+import signal
 import sqlite3
 import subprocess
 import time
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 from redis import Redis
 
 from tests.command import eventually
-from tests.web import LEAFLET, Reply, page
+from tests.web import LEAFLET, Reply, in_turn, page
 from veracity.corpus.archive.entries import Captured, Visit
 from veracity.corpus.database import DatabaseUnavailable
 from veracity.corpus.ledgers import crawls
@@ -82,6 +85,42 @@ def test_a_wipe_ends_the_request_in_flight_and_the_crawl_delay_is_still_kept(com
     first, second = (request.time for request in web.requests if request.url == A)
     assert second - first >= 3
     assert seen_at_hang_up == [A]
+
+
+def test_a_retry_after_is_kept_though_redis_is_wiped(command, web):
+    def is_recorded():
+        with closing(sqlite3.connect(command.home / "corpus.sqlite", timeout=60)) as connection:
+            return connection.execute("SELECT * FROM pauses").fetchall()
+
+    web.pages[A] = in_turn(Reply(status=429, headers={"Retry-After": "12"}), page())
+    with command.start("crawl", A) as crawl:
+        eventually(lambda: web.fetched() and is_recorded())
+        with Redis(unix_socket_path=str(socket_path(command.home))) as redis:
+            redis.flushall()
+        crawl.communicate()
+    _, refused, next_one, *_ = web.requests
+    assert (crawl.returncode, web.fetched()) == (0, [A, A])
+    assert next_one.time - refused.time >= 12
+
+
+@pytest.mark.skipif(not Path("/proc").exists(), reason="it reads /proc")
+def test_frozen_services_are_replaced_by_a_command_that_did_not_start_them(command, web):
+    web.pages[A] = page()
+    with command.start("serve", "--only", "scheduler", stderr=subprocess.DEVNULL) as daemon:
+        eventually(lambda: command.rows("status")[0]["processes"])
+        frozen = [os.pidfd_open(pid) for pid in command.processes()]
+        try:
+            for handle in frozen:
+                signal.pidfd_send_signal(handle, signal.SIGSTOP)
+            daemon.kill()
+            assert "the supervisor was frozen" in command("crawl", A).stderr
+            assert (web.fetched(), command.processes()) == ([A], [])
+        finally:
+            daemon.kill()
+            for handle in frozen:
+                with suppress(ProcessLookupError):
+                    signal.pidfd_send_signal(handle, signal.SIGKILL)
+                os.close(handle)
 
 
 def test_retry_follows_the_links_of_a_segment_that_was_set_aside(command, web):

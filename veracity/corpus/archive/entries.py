@@ -12,6 +12,7 @@ from veracity.corpus.urls import url_id
 class Drop(StrEnum):
     """Why a URL is not stored."""
 
+    BAD_CERTIFICATE = "bad_certificate"
     BLOCKED = "blocked"
     CONNECTION_FAILED = "connection_failed"
     CRASHED = "crashed"

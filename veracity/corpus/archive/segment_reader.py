@@ -1,5 +1,6 @@
 """Reads entries back from a segment."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from io import BytesIO
@@ -22,11 +23,13 @@ from veracity.corpus.archive.entries import (
     Visit,
 )
 from veracity.corpus.archive.segment_writer import FORMAT, http_block
-from veracity.corpus.errors import VeracityError, describe
-from veracity.corpus.media import MAX_DOCUMENT_BYTES, readable_type
+from veracity.corpus.content_coding import decoded
+from veracity.corpus.errors import Unreadable, VeracityError, describe
+from veracity.corpus.media import MAX_DOCUMENT_BYTES, media_type, readable_type
 from veracity.corpus.records import Document, InlinkList, SearchHit
 
 MAX_HEADER_BYTES = 2**20
+_WWW_WITH_PATH = re.compile(r"https?://www\.[^/]*/.")
 _RESPONSE_HEAD = b"WARC/1.1\r\nWARC-Type: response\r\nContent-Type: application/http\r\nContent-Length: %d\r\n\r\n"
 
 
@@ -80,9 +83,8 @@ def decode(entry: Given | Encoded) -> Captured | Dropped:
     return _from_http(block, entry.visit, entry.digest, entry.limit)
 
 
-def parse_http(block: bytes, undo: Literal["none", "transfer", "all"]) -> WarcRecord:
+def parse_http(block: bytes, undo: Literal["none", "transfer"]) -> WarcRecord:
     """A record whose reader gives the message's body, with the encodings named by `undo` undone."""
-    # Read from a stream, it decodes only what is asked for. A record made in memory would unpack a bomb whole.
     record = next(records(BytesIO(_RESPONSE_HEAD % len(block) + block)))
     record.parse_http(auto_decode=undo, max_header_len=MAX_HEADER_BYTES, quirks_mode=True)
     return record
@@ -90,17 +92,17 @@ def parse_http(block: bytes, undo: Literal["none", "transfer", "all"]) -> WarcRe
 
 def _from_http(block: bytes, visit: Visit, digest: str, limit: int) -> Captured | Dropped:
     try:
-        record = parse_http(block, "all")
-        body = record.reader.read(limit + 1)
-    except (OSError, ValueError) as error:
+        record = parse_http(block, "none")
+        headers = _http_headers(record)
+        body = decoded(record.reader.read(), [headers.get("content-encoding", "")], limit)
+    except (OSError, ValueError, Unreadable) as error:
         return Dropped(visit, Drop.UNREADABLE, f"the body cannot be decoded ({describe(error)})")
     if len(body) > limit:
         return Dropped(visit, Drop.TOO_LARGE, f"over the limit of {limit:,} bytes once decoded")
-    headers = _http_headers(record)
     declared = headers.get("content-type")
     content_type = "application/xml" if visit.is_sitemap else readable_type(declared, visit.url)
     if content_type is None:
-        return Dropped(visit, Drop.UNSUPPORTED_TYPE, f"the type is {declared}")
+        return Dropped(visit, Drop.UNSUPPORTED_TYPE, f"the type is {media_type(declared)[0]}")
     return Captured(visit, Document(visit.url, body, content_type, headers=headers), digest)
 
 
@@ -116,7 +118,7 @@ def _http_headers(record: WarcRecord) -> dict[str, str]:
     headers: dict[str, str] = {}
     for name, value in record.http_headers.items() if record.http_headers else ():
         name = name.lower()
-        headers[name] = f"{headers[name]}\n{value}" if name in headers and name != "content-type" else value
+        headers[name] = f"{headers[name]}\n{value}" if name in headers else value
     return headers
 
 
@@ -146,8 +148,14 @@ def _entry(record: WarcRecord, limit: int) -> Entry | Encoded:
         case "search":
             return Searched([SearchHit(**hit) for hit in note], visit.time)
         case "inlinks":
-            return LookedUp([InlinkList(**item | {"sources": tuple(item["sources"])}) for item in note], visit.time)
+            lists = [InlinkList(**item | {"sources": tuple(item["sources"])}) for item in note]
+            return LookedUp(lists if headers.get("Veracity-Inlinks") else _rightly_asked(lists), visit.time)
         case "not-due":
             return Unchanged(visit, note["digest"], note["stored_at"], checked=False)
         case _:
             return Dropped(visit, Drop(note["reason"]), note["detail"])
+
+
+def _rightly_asked(lists: list[InlinkList]) -> list[InlinkList]:
+    """Notes without `Veracity-Inlinks` are from when Wikipedia was asked for such pages without their `www.`."""
+    return [item for item in lists if item.provider != "wikipedia" or not _WWW_WITH_PATH.match(item.url)]

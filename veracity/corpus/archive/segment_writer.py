@@ -86,7 +86,7 @@ class SegmentWriter:
             case Searched(hits, at):
                 self._note("search", at, {}, hits)
             case LookedUp(inlinks, at):
-                self._note("inlinks", at, {}, inlinks)
+                self._note("inlinks", at, {"Veracity-Inlinks": "www"}, inlinks)
 
     def finish(self) -> bytes:
         return b"".join(self._members)

@@ -14,6 +14,7 @@ from veracity.corpus.schema.pages import claims, pages
 from veracity.corpus.urls import url_id
 
 MAY_PASS = (
+    Drop.BAD_CERTIFICATE,
     Drop.CONNECTION_FAILED,
     Drop.CRASHED,
     Drop.RATE_LIMITED,

@@ -71,9 +71,17 @@ tallies = Table(
     "tallies",
     metadata,
     Column("crawl_id", Text, primary_key=True),
-    Column("what", Text, primary_key=True),  # `urls` that were asked for, or `links` that were not followed
+    # `urls` that were asked for, `urls withdrawn` from an outcome since, or `links` that were not followed
+    Column("what", Text, primary_key=True),
     Column("outcome", Text, primary_key=True),  # `stored`, or a reason
     Column("count", BigInteger, nullable=False),
+)
+
+pauses = Table(
+    "pauses",
+    metadata,
+    Column("host_id", BigInteger, primary_key=True, autoincrement=False),  # a digest, so `delete` has no name to erase
+    Column("until", Double, nullable=False),
 )
 
 hits = Table(

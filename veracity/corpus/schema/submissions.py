@@ -53,6 +53,7 @@ webhooks = Table(
     Column("attempts", Integer, nullable=False, default=0),
     Column("due_at", Double, index=True),  # null once it is delivered or given up
     Column("error", Text),
+    Column("second_key", LargeBinary),  # a secret that is text, read as base64
 )
 
 watches = Table(

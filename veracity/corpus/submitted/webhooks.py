@@ -15,6 +15,7 @@ from veracity.corpus.schema.submissions import submissions, webhooks
 class Webhook:
     url: str
     key: bytes = field(repr=False)
+    second_key: bytes | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,15 +30,15 @@ class Delivery:
 def add(connection: Connection, crawl_id: str, webhook: Webhook) -> None:
     """Adding the same one again changes nothing."""
     name = "msg_" + sha256(f"{crawl_id} {webhook.url}".encode()).hexdigest()[:24]
-    row = {"id": name, "crawl_id": crawl_id, "url": webhook.url, "key": webhook.key, "due_at": 0.0}
-    add_rows(connection, webhooks, [row])
+    row = {"id": name, "crawl_id": crawl_id, "url": webhook.url, "due_at": 0.0}
+    add_rows(connection, webhooks, [row | {"key": webhook.key, "second_key": webhook.second_key}])
 
 
 def due(connection: Connection, limit: int) -> list[Delivery]:
     query = select(webhooks).join(submissions, submissions.c.crawl_id == webhooks.c.crawl_id)
     query = query.where(webhooks.c.due_at <= time.time(), submissions.c.concluded_at.is_not(None))
     rows = connection.execute(query.order_by(webhooks.c.due_at).limit(limit))
-    return [Delivery(row.id, row.crawl_id, Webhook(row.url, row.key), row.attempts) for row in rows]
+    return [Delivery(row.id, row.crawl_id, Webhook(row.url, row.key, row.second_key), row.attempts) for row in rows]
 
 
 def claim(connection: Connection, delivery: Delivery, seconds: float) -> bool:
@@ -49,7 +50,8 @@ def claim(connection: Connection, delivery: Delivery, seconds: float) -> bool:
 
 def record(connection: Connection, delivery: Delivery, error: str | None, retry_after: float | None) -> None:
     """With no `retry_after`, the webhook is over: delivered if there is no error, and else given up."""
-    values: dict[str, Any] = {"due_at": time.time() + retry_after} if retry_after else {"due_at": None, "key": None}
+    over = dict.fromkeys(("due_at", "key", "second_key"))
+    values: dict[str, Any] = {"due_at": time.time() + retry_after} if retry_after else over
     pending = (webhooks.c.id == delivery.id) & webhooks.c.due_at.is_not(None)
     connection.execute(update(webhooks).where(pending), values | {"error": error})
 

@@ -8,7 +8,8 @@ import pytest
 from warcio import ArchiveIterator
 
 from tests.command import eventually
-from tests.web import Reply, page, redirect
+from tests.crawler.test_sitemaps import ATOM, RSS
+from tests.web import CatchAll, Reply, in_turn, page, redirect
 from veracity.corpus.archive.storage import open_storage
 
 pytestmark = pytest.mark.every_store
@@ -30,7 +31,7 @@ def record_types(command):
 
 def many_pages(web, site, count):
     urls = [f"{site}{number}" for number in range(count)]
-    web.pages |= {site: page(*urls)} | {url: page(site, title=url) for url in urls}
+    web.pages |= {site: page(*urls)} | {url: page(site, title=f"Page {number}") for number, url in enumerate(urls)}
     return [site, *urls]
 
 
@@ -116,3 +117,39 @@ def test_a_private_seed_is_refused_by_default(command, web):
     del command.env["VERACITY_CRAWL_ALLOW_PRIVATE"], command.env["VERACITY_FETCH_PROXY"]
     assert "--allow-private" in command.error("crawl", web.address)
     assert web.requests == []
+
+
+def test_a_feed_is_a_seed_or_a_sitemap_whatever_its_address_and_type(command, web):
+    web.pages |= {
+        A + "feed": redirect("/?feed=rss2"),
+        A + "?feed=rss2": Reply(RSS, headers={"Content-Type": "application/rss+xml"}),
+        A + "mislabelled": Reply(RSS.replace("/1 ", "/3 ")),
+        A + "drawing": Reply("<svg/>", headers={"Content-Type": "image/svg+xml"}),
+        B + "robots.txt": Reply(f"Sitemap: {B}atom"),
+        B + "atom": Reply(ATOM, headers={"Content-Type": "application/atom+xml"}),
+    }
+    pages = {url: page(title=url[-1]) for url in (A + "1", A + "2", A + "3", B, B + "1", B + "2")}
+    web.pages |= pages
+    counts = outcomes(command.rows("crawl", A + "feed", A + "mislabelled", A + "drawing", B, "--max-pages", 6))
+    assert counts == {"stored": 6, "sitemap": 3, "unsupported_type": 1}
+    assert {row["url"] for row in command.rows("export", "pages")} == pages.keys()
+
+
+def test_a_series_is_followed_and_a_page_for_no_page_breeds_no_further(command, web):
+    lost = page("conditions/", "medicines/", "clinics/", "contact/", title="Oops")
+    web.pages = CatchAll(
+        lambda _: lost, {A: page("old/", head='<link rel="next" href="/2">'), A + "2": page(title="2")}
+    )
+    assert outcomes(command.rows("crawl", A, "--depth", 6)) == {"stored": 2 + 3, "not_found": 10}
+    assert A + "2" in web.fetched()
+
+
+@pytest.mark.parametrize("asked", ["", "robots.txt"])
+def test_a_hosts_retry_after_outlasts_the_command_that_was_given_it(command, web, asked):
+    command.env["VERACITY_CRAWL_PATIENCE"] = "60"
+    web.pages |= {A: page(), A + "x": page(), B: page()}
+    web.pages[A + asked] = in_turn(Reply(status=429, headers={"Retry-After": "600"}), page())
+    command.error("crawl", A)
+    before = web.fetched(robots=True)
+    assert outcomes(command.rows("crawl", A + "x", B)) == {"stored": 1, "rate_limited": 1}
+    assert web.fetched(robots=True) == [*before, B + "robots.txt", B]

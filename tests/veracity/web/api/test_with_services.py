@@ -192,6 +192,27 @@ def test_a_webhook_is_signed_and_retried_and_follows_no_redirect(daemon, web):
     assert "http://hooks.example/elsewhere" not in web.fetched()
 
 
+@pytest.mark.parametrize(
+    ("secret", "key"),
+    [
+        ("whsec_" + b64encode(b"sixteen bytes ok").decode().rstrip("="), b"sixteen bytes ok"),
+        (SECRET.removeprefix("whsec_"), None),
+        ("0123456789abcdef" * 3, None),
+        ("a plain secret, of some length", None),
+    ],
+)
+def test_the_library_and_the_documented_check_both_accept_a_webhook(daemon, web, secret, key):
+    received, url, documented = [], f"http://hooks.example/{len(secret)}", {}
+    web.pages[url] = lambda request: received.append((request.body, dict(request.headers))) or Reply()
+    daemon.submit("/items", items=[{"id": secret, "text": LEAFLET}], webhook={"url": url, "secret": secret})
+    ((body, headers),) = eventually(lambda: received)
+    assert Webhook(secret).verify(body, headers)["type"] == "job.done"
+    (code,) = (block for block in re.findall(r"```python\n(.*?)```", DOCS.read_text(), re.S) if "is_genuine" in block)
+    exec(code, documented)
+    assert documented["is_genuine"](headers, body, key or secret.encode())
+    assert not documented["is_genuine"](headers, body + b" ", key or secret.encode())
+
+
 def test_a_receiver_that_hangs_holds_up_nothing_and_one_that_fails_is_given_up(daemon, web):
     released = threading.Event()
     web.pages["http://hooks.example/hang"] = lambda _: released.wait(60) and Reply()
