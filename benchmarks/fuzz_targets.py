@@ -8,12 +8,16 @@ from functools import cache
 
 import orjson
 
+from veracity.corpus.content_coding import decoded
 from veracity.corpus.errors import Unreadable, VeracityError
+from veracity.corpus.media import readable_type
 from veracity.corpus.records import Document
-from veracity.corpus.urls import normalise, site_of
+from veracity.corpus.urls import normalise, origin_of, site_of
+from veracity.crawler.fetching.catch_alls import CatchAlls
+from veracity.crawler.fetching.cookies import cookie_header, with_cookies_set
 from veracity.crawler.fetching.robots import parse_robots
 from veracity.crawler.links import shape_fault
-from veracity.crawler.sitemaps import parse_sitemap
+from veracity.crawler.sitemaps import opens_as_listing, parse_sitemap
 from veracity.crawler.tasks import Task, offer
 from veracity.demo.web import load_web
 from veracity.scoring.claims import extract_claims, load_subjects
@@ -90,10 +94,28 @@ def _check_address(url: str) -> None:
 
 
 def sitemaps(data: bytes) -> None:
+    opens_as_listing(data)
     with suppress(Unreadable):
         sitemap = parse_sitemap(data, _URL)
         for url in (*sitemap.pages, *sitemap.sitemaps):
             _check_address(url)
+
+
+def replies(data: bytes) -> None:
+    """The first line serves as each header, and the rest is the body."""
+    line, _, body = data.partition(b"\n")
+    header = line.decode(errors="surrogateescape")
+    readable_type(header, _URL)
+    with suppress(Unreadable):
+        body = decoded(body, [header], 2**16)
+    task = Task(_URL, hops=1, cookies=with_cookies_set((), _URL, header.split("|")))
+    sent = cookie_header(Task.decode(task.encode()).cookies, _URL) or ""
+    assert sent.isascii() and sent.isprintable(), sent
+    catch_alls = CatchAlls()
+    for name in "abc":
+        catch_alls.recognises(normalise(f"./{header}{name}", _URL) or _URL, body)
+    if probe := catch_alls.take_probe(origin_of(_URL)):
+        _check_address(probe.url)
 
 
 def robots(data: bytes) -> None:
@@ -135,7 +157,13 @@ _STATEMENTS = [
 _SITEMAPS = [
     '<?xml version="1.0" encoding="UTF-8"?><urlset><url><loc> https://a.example/x?a=1&amp;b=%41 </loc></url></urlset>',
     "<!DOCTYPE s><s:sitemapindex><sitemap><loc><![CDATA[//u:p@[::1]:80/../s.xml#x]]></loc></sitemap></s:sitemapindex>",
+    '<!-- x --><rss><channel><item><link>/a&nbsp;</link><guid isPermaLink="true">http://a.example/b</guid></item>',
+    '<feed xml:base="//b.example/c/"><entry xml:base="d/"><link rel="alternate" href="../e"/></entry></feed>',
     "https://bücher.example/ä\nhttp://xn--bcher-kva.example:8080/b",
+]
+_REPLIES = [
+    'text/html; charset="utf-8", x-gzip, deflate, br, zstd\n<p>Nothing is at /a/b.php?c=1',
+    "a=1; Path=/; Domain=.a.example; Max-Age=60; Secure|b=; Expires=Thu, 01 Jan 2970 00:00:00 GMT; Version=1; Port\n",
 ]
 _ROBOTS = [
     "User-agent: *\nDisallow: /books/*a$\nAllow: /%7Ea # note\nCrawl-delay: 1.5\nSitemap: /sitemap.xml\n",
@@ -150,5 +178,6 @@ TARGETS = {
     "prose": Target(prose, _sentences),
     "statements": Target(statements, lambda: _STATEMENTS),
     "sitemaps": Target(sitemaps, lambda: _SITEMAPS),
+    "replies": Target(replies, lambda: _REPLIES),
     "robots": Target(robots, lambda: _ROBOTS),
 }

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from redis import RedisError
 
+from benchmarks.faults.known_web import KnownWeb
 from benchmarks.faults.rig import Process, Rig
 from benchmarks.faults.traffic import Traffic
 from veracity.corpus.ledgers import segments
@@ -23,6 +24,7 @@ T = TypeVar("T")
 
 _CHANCE_SECONDS = 15.0
 _GIVE_UP_SECONDS = 60.0
+_RECORDING_SECONDS = 2.0
 
 
 class NoChance(Exception):
@@ -30,12 +32,13 @@ class NoChance(Exception):
 
 
 class Harms:
-    def __init__(self, rig: Rig, chance: Random, traffic: Traffic) -> None:
-        self._rig, self._chance, self._traffic = rig, chance, traffic
+    def __init__(self, rig: Rig, chance: Random, traffic: Traffic, web: KnownWeb) -> None:
+        self._rig, self._chance, self._traffic, self._web = rig, chance, traffic, web
         self._runtime = rig.runtime
         self.cut_segments: set[str] = set()
         self.recoveries: list[float] = []
         """For each worker killed in a job, the seconds until the job ran again."""
+        self.left_frozen: list[Process] = []
 
         self.sudden: dict[str, Callable[[], None]] = {
             **{f"kill {role}": partial(self._kill, role) for role in (*Role, "supervisor")},
@@ -47,6 +50,10 @@ class Harms:
         self.aimed: dict[str, Callable[[], None]] = {
             "kill a worker in a job": self._kill_busy_worker,
             "cut a segment short": self._cut_segment,
+        }
+        self.slow: dict[str, Callable[[], None]] = {
+            "freeze a supervisor for good": self._freeze_for_good,
+            "wipe Redis during a Retry-After": self._wipe_during_pause,
         }
         self.freezes: dict[str, Callable[[], AbstractContextManager[None]]] = {
             f"freeze {role}": partial(self._frozen, role) for role in (*Role, "supervisor")
@@ -76,6 +83,19 @@ class Harms:
             self._runtime.redis.flushall()
         except RedisError:
             raise NoChance from None
+
+    def _wipe_during_pause(self) -> None:
+        section = self._web.new_throttled_section()
+        self._traffic.hand_in(section)
+        self._await(lambda: section.seeds[0] in self._web.fetched())
+        self._traffic.wait(_RECORDING_SECONDS)
+        self._wipe_redis()
+
+    def _freeze_for_good(self) -> None:
+        supervisor = self._one("supervisor")
+        with _stopped([supervisor]):
+            if not self._traffic.wait_until(lambda: supervisor not in self._rig.processes(), _GIVE_UP_SECONDS, 0.25):
+                self.left_frozen.append(supervisor)
 
     def _restart_redis(self) -> None:
         """It comes back with keys that are out of date."""

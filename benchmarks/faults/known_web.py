@@ -21,6 +21,7 @@ from veracity.corpus.urls import host_of
 DELAY = 0.25
 CRAWL_DELAY = 3.0
 """Longer than a lost frontier takes to be rebuilt, so that forgetting it shows."""
+RETRY_AFTER = 12
 MAX_BYTES = 2**20
 
 _SHOPS = 6
@@ -42,6 +43,7 @@ class KnownWeb(Web):
     def __init__(self) -> None:
         super().__init__()
         self.sections: list[Section] = []
+        self._pauses: list[tuple[str, float]] = []
         self.pages[f"http://{_PACED}/robots.txt"] = Reply(f"User-agent: *\nCrawl-delay: {CRAWL_DELAY}\n")
 
     def new_section(self) -> Section:
@@ -61,6 +63,21 @@ class KnownWeb(Web):
         for url, (reply, outcome) in odd.items():
             self.pages[url], outcomes[url] = reply, outcome
         self.sections.append(Section([*seeds, *odd], outcomes))
+        return self.sections[-1]
+
+    def new_throttled_section(self) -> Section:
+        """One page on a host of its own, which answers the first request for it with a Retry-After."""
+        host = f"throttles-{len(self.sections)}.example"
+        replies = [Reply(status=429, headers={"Retry-After": RETRY_AFTER})]
+
+        def answer(_: object) -> Reply:
+            if not replies:
+                return page()
+            self._pauses.append((host, time.monotonic()))
+            return replies.pop()
+
+        self.pages[url := f"http://{host}/"] = answer
+        self.sections.append(Section([url], {url: STORED}))
         return self.sections[-1]
 
     def shops_are_fetched(self, section: Section) -> bool:
@@ -86,6 +103,10 @@ class KnownWeb(Web):
             for earlier, later in pairwise(sorted(moments)):
                 if later - earlier < delay:
                     yield f"{host} was asked twice in {later - earlier:.3f} s, under its delay of {delay} s"
+        for host, asked_at in self._pauses:
+            for moment in times[host, DELAY]:
+                if asked_at < moment < asked_at + RETRY_AFTER:
+                    yield f"{host} was asked {moment - asked_at:.1f} s into its Retry-After of {RETRY_AFTER} s"
 
 
 def _book_page(shop: int, number: int, links: list[str]) -> Reply:

@@ -33,7 +33,7 @@ class Plan:
     shared: bool = False
     mount: bool = True
     long_outage: float = 0.0
-    """Seconds that the first outage of each kind lasts. If it is set, some freezes are long too."""
+    """Seconds that the first outage of each kind lasts. If it is set, some freezes are long too, and the slow faults are dealt."""
 
 
 @dataclass
@@ -51,7 +51,7 @@ def run(plan: Plan, folder: Path, say: Callable[[str], None] = lambda _: None) -
         rig = Rig(folder, web, stack, shared=plan.shared, mount=plan.mount)
         stack.callback(rig.keep_logs)
         traffic = Traffic(rig, web)
-        harms = Harms(rig, Random(plan.seed), traffic)
+        harms = Harms(rig, Random(plan.seed), traffic, web)
         for name in _Storm(plan, rig, traffic, harms).rage():
             report.faults[name] += 1
             say(f"{report.faults.total():4} {name}")
@@ -83,6 +83,7 @@ class _Storm:
         harms, done = self._harms, 0
         while True:
             deck = [*harms.sudden, *harms.aimed, *harms.freezes, *harms.outages]
+            deck += harms.slow if self._plan.long_outage else ()
             for name in self._chance.sample(deck, len(deck)):
                 if done >= self._plan.faults:
                     return
@@ -97,7 +98,7 @@ class _Storm:
 
     def _strike(self, name: str) -> Iterator[str]:
         harms, chance = self._harms, self._chance
-        if name in (at_once := harms.sudden | harms.aimed):
+        if name in (at_once := harms.sudden | harms.aimed | harms.slow):
             at_once[name]()
             yield name
             return
@@ -133,6 +134,7 @@ def _judge(rig: Rig, web: KnownWeb, traffic: Traffic, harms: Harms) -> Iterator[
     command = rig.homes[0]
     yield from rig.gave_up
     yield from web.haste()
+    yield from (f"{process} was left frozen" for process in harms.left_frozen)
     yield from (f"a job waited {wait:.0f} s" for wait in harms.recoveries if wait > verdict.LONGEST_RECOVERY)
     yield from verdict.urls_astray(command, traffic)
     yield from verdict.unlisted_failures(command, web, harms.cut_segments)

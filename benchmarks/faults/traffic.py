@@ -27,12 +27,13 @@ class Traffic:
         """What each command said had become of its URLs."""
         self._posting: tuple[Section, Future[str | None] | None] | None = None
         self._running: tuple[Section, subprocess.Popen[str]] | None = None
+        self._extra: list[Section] = []
         self._poster = ThreadPoolExecutor(1)
         self._tended_at = 0.0
 
     @property
     def is_handed_in(self) -> bool:
-        return not self._posting and not self._running
+        return not (self._posting or self._running or self._extra)
 
     def wait_until(self, look: Callable[[], T], seconds: float, every: float = 0.05) -> T:
         """Returns the first true answer, or the last. Meanwhile the daemons are kept up and the users go on."""
@@ -53,6 +54,10 @@ class Traffic:
         before = len(self._web.requests)
         self.wait_until(lambda: len(self._web.requests) > before, seconds)
 
+    def hand_in(self, section: Section) -> None:
+        """Post one more crawl, as soon as the API's user is free."""
+        self._extra.append(section)
+
     def _tend_api(self) -> None:
         if self._posting:
             section, reply = self._posting
@@ -60,6 +65,8 @@ class Traffic:
                 self._posting = section, self._poster.submit(self._post, section)
             elif reply.done():
                 self.accepted[str(reply.result())], self._posting = section, None
+        elif self._extra:
+            self._posting = self._extra.pop(), None
         elif self.wants_more and all(map(self._web.shops_are_fetched, list(self.accepted.values())[-2:-1])):
             self._posting = self._web.new_section(), None
 
