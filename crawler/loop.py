@@ -95,8 +95,9 @@ class CrawlLoop:
             for task in self._running:
                 task.cancel()
             await asyncio.gather(*self._running, return_exceptions=True)
+            self._record(self._pauses)
             await self._seal(everything=True)
-        self._exchange(self._ended, self._pauses, 0)
+        self._exchange(self._ended, {}, 0)
         self._frontier.reclaim(self._name)
 
     async def _round(self) -> None:
@@ -118,8 +119,7 @@ class CrawlLoop:
                 await self._wake.wait()
 
     def _exchange(self, ended: list[tuple[Turn, float]], pauses: Mapping[str, float], free: int) -> _Claimed:
-        if pauses:
-            self._around.record_pauses(pauses)
+        self._record(pauses)
         for turn, ready_at in ended:
             turn.rest = ready_at - time.monotonic()
         if ended:
@@ -132,6 +132,10 @@ class CrawlLoop:
         versions = self._around.versions(lease.task.url for lease in leases) if leases else {}
         paused = self._around.pauses(turn.host for turn in turns) if turns else {}
         return _Claimed(turns, more_waiting, crawls, versions, paused)
+
+    def _record(self, pauses: Mapping[str, float]) -> None:
+        if pauses:
+            self._around.record_pauses(pauses)
 
     async def _take_turn(self, turn: Turn, claimed: _Claimed) -> None:
         ready_at = time.monotonic()

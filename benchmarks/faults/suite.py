@@ -33,7 +33,7 @@ class Plan:
     shared: bool = False
     mount: bool = True
     long_outage: float = 0.0
-    """Seconds that the first outage of each kind lasts. If it is set, some freezes are long too, and the slow faults are dealt."""
+    """Seconds that the first outage of each kind lasts. If it is set, there are long freezes and slow faults."""
 
 
 @dataclass
