@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from veracity.corpus.archive.entries import Drop, Visit
-from veracity.corpus.upkeep.blocks import Blocklist
+from veracity.corpus.ledgers.blocks import Blocklist
 from veracity.corpus.urls import host_of, site_of
 from veracity.crawler.options import CrawlRules, Scope
 from veracity.crawler.tasks import offer

@@ -1,7 +1,7 @@
 import pytest
 
 from veracity.corpus.archive.entries import Drop, Visit
-from veracity.corpus.upkeep.blocks import Blocklist
+from veracity.corpus.ledgers.blocks import Blocklist
 from veracity.crawler.links import LinkPolicy, LinkSieve, is_sitemap, shape_fault, without_tracking
 from veracity.crawler.options import CrawlRules
 from veracity.crawler.tasks import Task

@@ -1,7 +1,11 @@
 import json
+import subprocess
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.command import eventually
+from tests.veracity.io.test_warc import record
 from tests.veracity.operations.gathering.test_crawl import outcomes, record_types
 from tests.web import LEAFLET, SECOND_OPINION, page
 
@@ -34,3 +38,63 @@ def test_files_of_every_kind_go_in_once_and_nothing_is_fetched(command, web, tmp
 def test_a_path_that_will_not_do_is_named_before_any_work(command, tmp_path):
     assert "missing.html" in command.error("ingest", tmp_path / "missing.html")
     assert not command.home.exists()
+
+
+def lines(*rows):
+    return "".join(json.dumps({"url": url, "text": text}) + "\n" for url, text in rows)
+
+
+def texts(command, *options):
+    return {row["url"]: row["text"] for row in command.rows("export", "pages", *options)}
+
+
+def test_every_distinct_row_is_kept_and_one_that_a_later_input_replaces_is_counted(command, tmp_path):
+    doc, app = "http://a.example/doc", "http://a.example/app"
+    rows = [(doc, "One"), (f"{app}#/flu", "Flu"), (doc, "Two"), (f"{app}#/colds", "Colds"), (f"{app}#/flu", "More")]
+    report = command.rows("ingest", "-", stdin=lines(*rows, rows[2]))
+    assert outcomes(report) == {"stored": 5, "duplicate": 1}
+    kept = {doc: "One", f"{doc}#part-2": "Two", f"{app}#/colds": "Colds"}
+    assert texts(command) == kept | {f"{app}#/flu": "Flu", f"{app}#/flu&part-2": "More"}
+
+    report = command.rows("ingest", "-", stdin=lines(rows[0], (doc, "Second"), (f"{app}#/colds", "Coughs")))
+    assert outcomes(report) == {"stored": 1, "replaced": 2}
+    assert texts(command)[f"{doc}#part-2"] == "Second"
+    assert command.rows("check") == []
+
+    command("export", "pages", "--output", tmp_path / "all.warc.zst")
+    before = texts(command)
+    assert [command.rows("delete", url)[0]["pages_deleted"] for url in (f"{app}#/colds", f"{doc}#top")] == [1, 2]
+    assert set(texts(command)) == {f"{app}#/flu", f"{app}#/flu&part-2"}
+    assert command.rows("check") == []
+    assert outcomes(command.rows("ingest", tmp_path / "all.warc.zst")) == {"stored": 5}
+    assert texts(command) == before
+
+
+def test_the_latest_capture_is_current_and_a_future_one_blocks_nothing(command, tmp_path):
+    def ingest(*captures):
+        records = (record(0, date, body=f"<p>{text}".encode()) for text, date in captures)
+        (tmp_path / "crawl.warc").write_bytes(b"".join(records) + b"a stray line\n")
+        done = command("ingest", tmp_path / "crawl.warc", "--format", "jsonl")
+        assert "13 bytes belong to no WARC record" in done.stderr
+        found = outcomes(map(json.loads, done.stdout.splitlines()))
+        return {name: count for name, count in found.items() if count and name != "unreadable"}, *texts(
+            command
+        ).values()
+
+    assert ingest(("Future", "2999-01-01"), ("Real", "2020-01-01")) == ({"stored": 1, "earlier_version": 1}, "Real")
+    assert ingest(("Old", "2010-01-01")) == ({"earlier_version": 1}, "Real")
+    yesterday = datetime.now(UTC) - timedelta(1)
+    assert ingest(("New", yesterday.isoformat())) == ({"replaced": 1}, "New")
+
+
+def test_two_pipes_at_once_are_two_jobs(command):
+    command("status")
+    running = [command.start("ingest", "-", "--format", "jsonl", stdin=subprocess.PIPE) for _ in range(2)]
+    try:
+        eventually(lambda: command("status").stdout.count("standard input") == 2)
+        for count, process in enumerate(running, 2):
+            out, _ = process.communicate(lines(*((f"http://{count}.example/{n}", "Rest") for n in range(count))))
+            assert outcomes(map(json.loads, out.splitlines())) == {"stored": count}
+    finally:
+        for process in running:
+            process.kill()

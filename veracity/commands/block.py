@@ -11,7 +11,7 @@ app = typer.Typer(name="block", help="Sites and pages that are never fetched or 
 @app.command()
 def add(targets: TargetsArgument) -> None:
     """Block sites or pages. What is stored already stays until it is deleted."""
-    from veracity.corpus.upkeep.blocks import add_blocks
+    from veracity.corpus.ledgers.blocks import add_blocks
     from veracity.operations.upkeep.delete import targets_of
 
     named = [target for name in targets for target in targets_of(name)]
@@ -23,7 +23,7 @@ def add(targets: TargetsArgument) -> None:
 @app.command("list")
 def list_(form: FormatOption = Format.TABLE) -> None:
     """List the blocks."""
-    from veracity.corpus.upkeep.blocks import list_blocks
+    from veracity.corpus.ledgers.blocks import list_blocks
 
     with current_corpus() as corpus, corpus.database.read() as connection:
         write_rows(list_blocks(connection), form, ("target", "blocked_at"))
@@ -32,7 +32,7 @@ def list_(form: FormatOption = Format.TABLE) -> None:
 @app.command()
 def remove(targets: TargetsArgument) -> None:
     """Lift blocks."""
-    from veracity.corpus.upkeep.blocks import remove_blocks
+    from veracity.corpus.ledgers.blocks import remove_blocks
     from veracity.operations.upkeep.delete import targets_of
 
     with current_corpus() as corpus, corpus.database.write() as connection:

@@ -74,4 +74,9 @@ def backup(
     from veracity.corpus.upkeep.backup import back_up
 
     with current_corpus() as corpus:
-        tell(f"Copied the database and {back_up(corpus, folder):,} new segments to {folder}.")
+        done = back_up(corpus, folder)
+    for finding in done.findings:
+        tell(f"warning: {finding.problem} {finding.where}: {finding.detail}".removesuffix(": "))
+    tell(f"Copied the database and {done.segments:,} new segments to {folder}.")
+    if problems := sum(not finding.harmless for finding in done.findings):
+        raise VeracityError(f"the home is damaged in {problems:,} places; no sound copy in the backup was replaced")

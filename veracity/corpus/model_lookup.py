@@ -24,6 +24,12 @@ def model_content(settings: CorpusSettings, model_id: str) -> bytes | None:
     return found
 
 
+def model_changes(settings: CorpusSettings) -> int | None:
+    """Rises whenever a kept model may have changed."""
+    found: int | None = _value(settings, "counters", "SELECT value FROM counters WHERE name = 'model_changes'")
+    return found
+
+
 def _value(settings: CorpusSettings, table: str, query: str, **values: str) -> Any:
     location = settings.database.url.get_secret_value() if settings.database.url else settings.home / "corpus.sqlite"
     if isinstance(location, Path) and not location.exists():

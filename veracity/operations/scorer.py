@@ -9,9 +9,9 @@ from contextlib import AbstractAsyncContextManager, contextmanager
 from operator import attrgetter
 
 from veracity.corpus.archive.entries import Dropped, Response
+from veracity.corpus.ledgers.blocks import Blocklist
 from veracity.corpus.model_store import last_choice
 from veracity.corpus.page_fields import Page
-from veracity.corpus.upkeep.blocks import Blocklist
 from veracity.crawler.fetching.client import Client
 from veracity.crawler.fetching.lone_fetcher import LoneFetcher
 from veracity.crawler.links import LinkPolicy

@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 LONGEST_OUTAGE = 600.0
 """Seconds that a waiting command gives a database that is away."""
+REPLACED, EARLIER_VERSION = "replaced", "earlier_version"
+"""Outcomes of an ingest that, like `stored`, keep the document."""
 _POLL_SECONDS = 0.1
 
 

@@ -11,7 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format, write_rows
-from veracity.operations.session import Outcome, Reporter
+from veracity.operations.session import EARLIER_VERSION, REPLACED, Outcome, Reporter
 from veracity.terminal.messages import tell
 
 _LINE_EVERY_SECONDS = 15.0
@@ -56,7 +56,7 @@ def progress_bar(*, resumes: bool = True) -> Iterator[Reporter]:
 def show_outcomes(outcomes: Sequence[Outcome], form: Format) -> None:
     """Raises if no page was stored, since the crawl then did nothing that was wanted."""
     stored, *dropped = outcomes
-    if not stored.urls:
+    if not stored.urls and not any(other.outcome in (REPLACED, EARLIER_VERSION) for other in dropped):
         cause = next((f"{drop.example}: {drop.detail}" for drop in dropped if drop.detail), "there were no documents")
         raise VeracityError(f"no page was stored; {cause}")
     write_rows(map(asdict, outcomes), form)

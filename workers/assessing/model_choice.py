@@ -1,12 +1,12 @@
 """Which model judges pages. Choosing one imports no scoring, which only the process that loads it needs."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from veracity.corpus.errors import VeracityError
-from veracity.corpus.model_lookup import active_model_id, model_content
+from veracity.corpus.model_lookup import active_model_id, model_changes, model_content
 from veracity.corpus.options import CorpusSettings
 from veracity.corpus.records import Document
 from veracity.scoring.options import ScoringOptions
@@ -26,7 +26,7 @@ class AssessorChoice:
     """All that a process needs to load an assessor, without the database."""
 
     name: str
-    written_at: int | None
+    version: int | None
     content: bytes | None = field(repr=False)
     options: ScoringOptions
 
@@ -34,11 +34,13 @@ class AssessorChoice:
 def choose_assessor(settings: ServiceSettings, model: str | None = None) -> AssessorChoice:
     """Cheap enough to call for every job or request, so that a change of model takes effect at once."""
     name = model or settings.scoring.model or active_model_id(settings) or SHIPPED
-    written_at = None
+    version = None
     if name != SHIPPED and (file := Path(name).expanduser()).is_file():
-        name, written_at = str(file.absolute()), file.stat().st_mtime_ns
+        name, version = str(file.absolute()), file.stat().st_mtime_ns
+    elif name != SHIPPED:
+        version = model_changes(settings)
     where = CorpusSettings(home=settings.home, database=settings.database)
-    return _choice(name, written_at, where, settings.scoring)
+    return _choice(name, version, where, settings.scoring)
 
 
 @lru_cache(maxsize=2)
@@ -52,8 +54,8 @@ def load_assessor(choice: AssessorChoice) -> "Assessor":
 
 
 @lru_cache(maxsize=2)
-def _choice(name: str, written_at: int | None, where: CorpusSettings, options: ScoringOptions) -> AssessorChoice:
-    return AssessorChoice(name, written_at, None if name == SHIPPED else model_content(where, name), options)
+def _choice(name: str, version: int | None, where: CorpusSettings, options: ScoringOptions) -> AssessorChoice:
+    return AssessorChoice(name, version, None if name == SHIPPED else model_content(where, name), options)
 
 
 def _load_model(name: str, content: bytes | None) -> "Model":
@@ -61,8 +63,8 @@ def _load_model(name: str, content: bytes | None) -> "Model":
 
     if name == SHIPPED:
         return load_model()
-    if content:
-        return load_model(Path(name), content)
+    if content:  # a deletion may have rewritten it, which changes its digest
+        return replace(load_model(Path(name), content), id=name)
     if (file := Path(name).expanduser()).exists():
         return load_model(file)
     if (shipped := load_model()).id == name:

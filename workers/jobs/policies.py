@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from veracity.corpus.database import Database
 from veracity.corpus.ledgers import crawls
-from veracity.corpus.upkeep.blocks import Blocklist
+from veracity.corpus.ledgers.blocks import Blocklist
 from veracity.crawler.links import LinkPolicy
 from veracity.crawler.options import CrawlRules
 

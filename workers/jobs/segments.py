@@ -12,12 +12,12 @@ from veracity.corpus.archive.entries import Dropped, Unchanged
 from veracity.corpus.archive.segment_reader import NewerArchive
 from veracity.corpus.errors import describe
 from veracity.corpus.facts import generations
-from veracity.corpus.ledgers import crawls, segments
+from veracity.corpus.ledgers import crawls, deletions, segments
 from veracity.corpus.ledgers.segments import Segment, SegmentState
 from veracity.corpus.packing import pack, unpack
 from veracity.corpus.pages.storing import store_outcomes, store_replies, stored_links
 from veracity.corpus.submitted import items
-from veracity.corpus.upkeep.deleting import deletions
+from veracity.corpus.upkeep.deleting import without_deleted
 from veracity.corpus.urls import url_id
 from veracity.workers.jobs.context import MAX_ATTEMPTS, JobContext, context
 from veracity.workers.jobs.periodic import write_generation
@@ -69,9 +69,9 @@ def _store(job: JobContext, segment: Segment) -> None:
     if segment.attempts >= MAX_ATTEMPTS:
         _fail(job.runtime, segment, f"it failed {segment.attempts} times; see the log")
         return
-    deleted = job.runtime.corpus.database.ask(deletions)
+    deleted = job.runtime.corpus.database.ask(deletions.changes)
     try:
-        data = job.runtime.corpus.archive.get(segment.name)
+        data = without_deleted(job.runtime.corpus, segment.name, segment.crawl_id)
     except FileNotFoundError:
         data = b""
     try:
@@ -100,7 +100,7 @@ def _commit(runtime: Runtime, segment: Segment, work: SegmentWork, deleted: int)
 
     with runtime.corpus.database.write() as connection:
         generations.record_change(connection)
-        if deletions(connection) != deleted:
+        if deletions.changes(connection) != deleted:
             return False
         if not segments.move(connection, segment.name, SegmentState.QUEUED, state, **stored):
             return True

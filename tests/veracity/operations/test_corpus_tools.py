@@ -22,6 +22,7 @@ from veracity.corpus.archive.entries import Drop
 from veracity.corpus.archive.segment_reader import decode, read_segment
 from veracity.corpus.archive.segment_writer import SegmentWriter
 from veracity.corpus.home import Corpus
+from veracity.corpus.ledgers import crawls
 from veracity.corpus.ledgers.segments import seal
 from veracity.corpus.schema.crawls import segments
 from veracity.corpus.schema.pages import pages
@@ -233,3 +234,24 @@ def test_the_table_of_sites_shows_imported_ranks(searched, tmp_path):
     command = Command(tmp_path / "home")
     command("import-ranks", tmp_path / "ranks.txt")
     assert re.search(r"(?m)^opted\.example .* 4321", command("export", "sites").stdout)
+
+
+@pytest.mark.parametrize("sealed_unaware", [False, True])
+def test_a_deletion_holds_for_a_job_that_was_running_and_not_for_a_later_one(corpus, sealed_unaware):
+    def segment_of(job):
+        writer = SegmentWriter(job)
+        writer.add(from_row({"url": "http://opted.example/", "text": PRIVATE}).entry)
+        return writer
+
+    running, _ = corpus.database.apply(crawls.accept, "crawl", "running", {})
+    fetched = segment_of(running)
+    with pytest.raises(veracity.VeracityError, match="holds nothing"):
+        delete(corpus, ["opted.example"])
+    seal(corpus, fetched, urgent=False)
+    if sealed_unaware:
+        corpus.archive.put(fetched.name, fetched.finish())
+        assert deleting.without_deleted(corpus, fetched.name, running) == corpus.archive.get(fetched.name)
+    assert [entry.reason for entry in read_segment(corpus.archive.get(fetched.name))] == [Drop.DELETED]
+    later, _ = corpus.database.apply(crawls.accept, "crawl", "later", {})
+    seal(corpus, again := segment_of(later), urgent=False)
+    assert SECRET.encode() in gzip.decompress(deleting.without_deleted(corpus, again.name, later))

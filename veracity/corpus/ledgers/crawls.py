@@ -51,11 +51,15 @@ _SUMMARY = select(*(crawls.c[name] for name in Crawl.__slots__))
 
 
 def accept(
-    connection: Connection, kind: str, label: str, rules: Mapping[str, Any], seeds: Sequence[str] = ()
+    connection: Connection, kind: str, label: str, rules: Mapping[str, Any], seeds: Sequence[str] = (), key: str = ""
 ) -> tuple[str, bool]:
-    """Record a crawl, paused until `start`. Returns its id, and whether it is an unfinished one, asked again."""
+    """Record a crawl, paused until `start`. Returns its id, and whether it is an unfinished one, asked again.
+
+    `key` tells apart crawls that are alike in all else.
+    """
     packed = pack(seeds)
-    fingerprint = sha256(orjson.dumps([kind, label, rules], option=orjson.OPT_SORT_KEYS) + packed).hexdigest()
+    about = orjson.dumps([kind, label, rules], option=orjson.OPT_SORT_KEYS)
+    fingerprint = sha256(about + packed + key.encode()).hexdigest()
     same = select(crawls.c.id).where(crawls.c.fingerprint == fingerprint, crawls.c.state.in_(UNFINISHED))
     if earlier := connection.scalar(same):
         return earlier, True

@@ -8,9 +8,11 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select, update
 
+from veracity.corpus.archive.scrubbing import scrub
 from veracity.corpus.archive.segment_writer import SegmentWriter
 from veracity.corpus.database import add_rows
 from veracity.corpus.home import Corpus
+from veracity.corpus.ledgers import deletions
 from veracity.corpus.schema.crawls import segments
 
 
@@ -40,8 +42,11 @@ class Segment:
 
 def seal(corpus: Corpus, writer: SegmentWriter, urgent: bool) -> None:
     """Make a segment durable and enter it in the ledger. From here on the sweep sees it through."""
-    corpus.archive.put(writer.name, writer.finish())
-    corpus.database.apply(enter, writer.name, writer.crawl, writer.entries, writer.size, urgent, time.time())
+    data, deleted = writer.finish(), corpus.database.ask(deletions.since_start_of, writer.crawl)
+    if deleted.targets:
+        data = scrub(data, deleted.covers).data
+    corpus.archive.put(writer.name, data)
+    corpus.database.apply(enter, writer.name, writer.crawl, writer.entries, len(data), urgent, time.time())
 
 
 def enter(connection: Connection, name: str, crawl_id: str, entries: int, size: int, urgent: bool, at: float) -> None:

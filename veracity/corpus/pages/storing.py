@@ -9,7 +9,7 @@ from veracity.corpus.archive.entries import Drop, Dropped, LookedUp, Scored, Sea
 from veracity.corpus.database import add_rows, batches, put_rows, without_nul
 from veracity.corpus.ledgers.visits import mark_gone, record_visits
 from veracity.corpus.packing import pack, unpack
-from veracity.corpus.pages.versions import FIRST_INTERVAL, Version, versions_of
+from veracity.corpus.pages.versions import FIRST_INTERVAL, Version, believed, versions_of
 from veracity.corpus.records import FINDER
 from veracity.corpus.schema.crawls import hits
 from veracity.corpus.schema.graph import inlink_lists
@@ -31,12 +31,15 @@ def store_pages(connection: Connection, scored: Sequence[Scored]) -> None:
     """Each page becomes its address's current version, unless a later one is stored. The history keeps them all."""
     add_rows(connection, history, [_verdict_fields(page) | {"page_id": page.page_id} for page in scored])
     stored = versions_of(connection, (page.visit.url for page in scored))
-    latest = {page.visit.url: page for page in sorted(scored, key=lambda page: page.visit.time)}
-    newer = [page for url, page in latest.items() if url not in stored or stored[url].fetched_at <= page.visit.time]
+    latest = {page.visit.url: page for page in sorted(scored, key=lambda page: believed(page.visit.time))}
+    newer = [
+        page
+        for url, page in latest.items()
+        if url not in stored or believed(stored[url].fetched_at) <= believed(page.visit.time)
+    ]
     # The full-text index writes a new tree each time that ids go down.
     newer.sort(key=lambda page: page.page_id)
-    replaced = [page.page_id for page in newer if page.visit.url in stored]
-    for ids in batches(replaced):
+    for ids in batches(page.page_id for page in newer):
         connection.execute(delete(contents).where(contents.c.page_id.in_(ids)))
         connection.execute(delete(claims).where(claims.c.page_id.in_(ids)))
     put_rows(connection, pages, [_page_row(page, stored.get(page.visit.url)) for page in newer])
@@ -77,7 +80,7 @@ def _confirm(connection: Connection, unchanged: Sequence[Unchanged]) -> None:
     stored = versions_of(connection, (entry.visit.url for entry in unchanged))
     for entry in unchanged:
         version = stored.get(entry.visit.url)
-        if version and version.checked_at < entry.visit.time:
+        if version and believed(version.checked_at) < entry.visit.time:
             values = {"checked_at": entry.visit.time, "revisit_after": version.next_interval(changed=False)}
             connection.execute(update(pages).where(pages.c.id == url_id(version.url)), values)
 
@@ -123,7 +126,7 @@ def _page_row(page: Scored, earlier: Version | None) -> dict[str, Any]:
         "payload_digest": page.digest,
         "etag": page.etag,
         "last_modified": page.last_modified,
-        "checked_at": max(visit.time, earlier.checked_at if earlier else 0),
+        "checked_at": max(visit.time, believed(earlier.checked_at) if earlier else 0),
         "revisit_after": interval,
         "gone_at": None,
         "finder": FINDER,

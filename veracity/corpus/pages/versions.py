@@ -1,5 +1,6 @@
 """What is known of a page's stored version, and when the page is due to be fetched again."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -15,6 +16,16 @@ _SHORTEST_INTERVAL = _HOUR
 _LONGEST_INTERVAL = 60 * 24 * _HOUR
 
 
+def latest_real_time() -> float:
+    """It allows for another machine's clock."""
+    return time.time() + _HOUR
+
+
+def believed(at: float) -> float:
+    """A version that is dated in the future counts as the oldest, or it would keep out all that follow."""
+    return at if at <= latest_real_time() else 0.0
+
+
 @dataclass(frozen=True, slots=True)
 class Version:
     url: str
@@ -26,9 +37,10 @@ class Version:
     last_modified: str | None
     checked_at: float
     revisit_after: float
+    segment: str = ""
 
     def is_due(self, now: float) -> bool:
-        return now >= self.checked_at + self.revisit_after
+        return now >= believed(self.checked_at) + self.revisit_after
 
     def next_interval(self, changed: bool) -> float:
         """Halved after a change and doubled without one, so that it settles near the page's own pace."""

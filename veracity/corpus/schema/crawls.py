@@ -41,7 +41,7 @@ segments = Table(
     Column("attempts", Integer, nullable=False, default=0),
     Column("entries", Integer, nullable=False),
     Column("size", BigInteger, nullable=False),
-    Column("created_at", Double, nullable=False),
+    Column("created_at", Double, nullable=False),  # retention counts from this, so an ingest of its pages renews it
     Column("stored_at", Double, index=True),
     Column("error", Text),
     Column("links", LargeBinary),  # kept until the crawl ends, to rebuild the frontier from

@@ -88,3 +88,10 @@ blocks = Table(
     Column("target", Text, primary_key=True),  # a site, or one page's address
     Column("created_at", Double, nullable=False),
 )
+
+deletions = Table(
+    "deletions",
+    metadata,
+    Column("target", Text, nullable=False),  # no key: PostgreSQL cannot index a long address
+    Column("deleted_at", Double, nullable=False, index=True),
+)

@@ -8,22 +8,17 @@ from sqlalchemy import Connection, delete, select, update
 
 from veracity.corpus.archive.entries import Drop
 from veracity.corpus.archive.scrubbing import DELETED, Scrubbed, scrub
-from veracity.corpus.database import Database, advance, batches, counter
+from veracity.corpus.database import Database, batches
 from veracity.corpus.facts import generations
 from veracity.corpus.home import Corpus
-from veracity.corpus.ledgers import crawls
+from veracity.corpus.ledgers import crawls, deletions
+from veracity.corpus.ledgers.blocks import Blocklist
 from veracity.corpus.schema import all_tables
 from veracity.corpus.schema.crawls import hits, segments, visits
 from veracity.corpus.schema.graph import inlink_lists
 from veracity.corpus.schema.pages import pages
 from veracity.corpus.schema.submissions import items
-from veracity.corpus.upkeep.blocks import Blocklist
-from veracity.corpus.urls import url_id
-
-
-def deletions(connection: Connection) -> int:
-    """Rises with each deletion. A worker that read its segment before one must read it again."""
-    return counter(connection, "deletions")
+from veracity.corpus.urls import ROWS_SITE, site_of, url_id
 
 
 def with_redirects(connection: Connection, targets: Collection[str]) -> Blocklist:
@@ -34,6 +29,24 @@ def with_redirects(connection: Connection, targets: Collection[str]) -> Blocklis
     found.update([move.url for move in moves if move.asked in found])
     covered = Blocklist(frozenset(found))
     return Blocklist(frozenset(found.union(move.asked for move in moves if covered.covers(move.url))))
+
+
+def with_rows(connection: Connection, targets: Blocklist) -> Blocklist:
+    """The targets, the parts of their addresses, and the rows without an address of the files that they name."""
+    found = set(targets.targets)
+    for some in batches(targets.targets):
+        files = [target for target in some if target.startswith(ROWS_SITE)]
+        found.update(connection.scalars(select(pages.c.url).where(pages.c.site.in_(files))))
+    sites = {site_of(target) for target in targets.targets}
+    parts = select(pages.c.url).where(pages.c.url.contains("#"))
+    for some in batches(sites):
+        near = pages.c.site.in_(some) | ~pages.c.url.startswith("http")
+        found.update(filter(targets.covers, connection.scalars(parts.where(near))))
+    return Blocklist(frozenset(found))
+
+
+def visited_among(connection: Connection, urls: Collection[str]) -> list[str]:
+    return list(connection.scalars(select(visits.c.url).where(visits.c.url_id.in_(list(map(url_id, urls)))).distinct()))
 
 
 def is_known(connection: Connection, targets: Blocklist) -> bool:
@@ -59,11 +72,20 @@ def scrub_archive(corpus: Corpus, targets: Blocklist, seen: set[str]) -> Iterato
             yield name, scrubbed
 
 
+def without_deleted(corpus: Corpus, name: str, crawl_id: str) -> bytes:
+    """A segment's content. One that was sealed after a deletion had gone through the archive is scrubbed first."""
+    targets, data = corpus.database.ask(deletions.since_start_of, crawl_id), corpus.archive.get(name)
+    if targets.targets and (scrubbed := scrub(data, targets.covers).data) != data:
+        corpus.archive.put(name, data := scrubbed)
+        _note_size(corpus.database, name, len(data))
+    return data
+
+
 def delete_pages(database: Database, targets: Blocklist) -> int:
     """One transaction. Returns how many pages there were."""
     with database.write() as connection:
         generations.record_change(connection)
-        advance(connection, "deletions")
+        deletions.note_change(connection)
         ids = {
             page_id
             for some in batches(targets.targets)

@@ -8,6 +8,7 @@ from veracity.corpus.facts import generations
 from veracity.corpus.home import Corpus
 from veracity.corpus.ledgers.segments import SegmentState
 from veracity.corpus.options import ArchiveOptions
+from veracity.corpus.pages.versions import latest_real_time
 from veracity.corpus.schema.crawls import segments
 from veracity.corpus.schema.labels import labels
 from veracity.corpus.schema.pages import pages
@@ -43,12 +44,20 @@ def expire(corpus: Corpus, options: ArchiveOptions) -> list[str]:
     return expired
 
 
+def renew(connection: Connection, name: str) -> bool:
+    """Count a segment as new, since a page of it has been given again. Returns False if it has just been removed."""
+    generations.record_change(connection)
+    kept = (segments.c.name == name) & (segments.c.state != SegmentState.EXPIRED)
+    return connection.execute(update(segments).where(kept).values(created_at=time.time())).rowcount > 0
+
+
 def _past_limits(connection: Connection, options: ArchiveOptions, only: str | None = None) -> list[str]:
     """A segment is as old as the last check of any page whose current version it holds. Labelled pages are kept."""
     cutoff = time.time() - options.keep_days * _DAY if options.keep_days else 0.0
     total = connection.scalar(select(func.sum(segments.c.size)).where(segments.c.state != SegmentState.EXPIRED)) or 0
     excess = int(total) - options.max_gb * 1e9 if options.max_gb else 0.0
-    checked_at = select(func.max(pages.c.checked_at)).where(pages.c.segment == segments.c.name).scalar_subquery()
+    checked = select(func.max(pages.c.checked_at)).where(pages.c.checked_at <= latest_real_time())
+    checked_at = checked.where(pages.c.segment == segments.c.name).scalar_subquery()
     # An ingested WARC's pages may have been fetched long before their segment was made.
     used_at = case((checked_at > segments.c.created_at, checked_at), else_=segments.c.created_at).label("used_at")
     labelled = select(pages.c.segment).join_from(labels, pages, pages.c.id == labels.c.url_id)

@@ -14,7 +14,7 @@ from veracity.corpus.page_fields import moment
 from veracity.corpus.pages import labels
 from veracity.corpus.pages.labels import Label
 from veracity.corpus.records import PageType, Verdict
-from veracity.corpus.urls import typed_url
+from veracity.corpus.urls import stored_url
 
 T = TypeVar("T")
 
@@ -145,21 +145,27 @@ def _address(text: str) -> str:
     text = text.strip()
     if text.startswith(("file:", "urn:")) and text.isprintable():
         return text
-    return typed_url(text)
+    return stored_url(text)
 
 
 def _settle_names(connection: Connection, given: Sequence[Label]) -> list[Label]:
     """Give each label its stored page's address, and the spelling that its rater's name first had."""
-    stored = labels.stored_addresses(connection, {url for label in given for url in (label.url, _twin(label.url))})
+    stored = labels.stored_addresses(connection, {url for label in given for url in _spellings(label.url)})
     spellings = {rater.casefold(): rater for rater in labels.raters(connection)}
     return [
         replace(
             label,
-            url=stored.get(label.url) or stored.get(_twin(label.url), label.url),
+            url=next(filter(None, map(stored.get, _spellings(label.url))), label.url.partition("#")[0]),
             rater=spellings.setdefault(label.rater.casefold(), label.rater),
         )
         for label in given
     ]
+
+
+def _spellings(url: str) -> tuple[str, ...]:
+    """A fragment counts only if a row is stored under it."""
+    whole = url.partition("#")[0]
+    return url, _twin(url), whole, _twin(whole)
 
 
 def _twin(url: str) -> str:

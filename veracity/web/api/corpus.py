@@ -12,8 +12,9 @@ from veracity.corpus.page_fields import honouring_opt_outs
 from veracity.corpus.pages import listing as pages
 from veracity.corpus.pages import sites
 from veracity.corpus.pages.detail import page_detail
+from veracity.corpus.pages.versions import versions_of
 from veracity.corpus.records import PageType, Verdict
-from veracity.corpus.urls import typed_url, url_id
+from veracity.corpus.urls import stored_url, typed_url, url_id
 from veracity.io.filters import page_filter
 from veracity.io.typed import typed_site
 from veracity.operations.facts import fact_filter
@@ -84,7 +85,8 @@ def list_pages(asked: Annotated[PageQuery, Query()], runtime: CurrentRuntime) ->
     """Pages that meet every filter, in the order of their ids. A repeated filter matches any of its values."""
     where = page_filter(**asked.model_dump(exclude={"after", "limit", "url", "text", "include_opted_out"}))
     if asked.url is not None:
-        where = replace(where, ids=[url_id(typed_url(asked.url))])
+        part = runtime.corpus.database.ask(versions_of, [stored_url(asked.url)])
+        where = replace(where, ids=[url_id(next(iter(part), typed_url(asked.url)))])
     with (
         claim_reader(runtime.corpus.database, runtime.settings.scoring) as read,
         runtime.corpus.database.read() as connection,

@@ -12,6 +12,7 @@ from veracity.scoring.models.martin.algorithms.methods import Evidence, Examples
 from veracity.scoring.models.martin.inputs import Inputs
 
 RADII = (1, 3, 5, 10, 20)
+CLOSE_TO = "Close in meaning to a page labelled"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ class Closest:
         (nearest,), (votes,) = self._votes(page)
         for neighbour, vote in zip(nearest.tolist(), votes.tolist(), strict=True):
             side, sign = ("reliable", 1) if self.one_hot[neighbour, 1] else ("unreliable", -1)
-            yield f"Close in meaning to a page labelled {side}: {self.urls[neighbour]}", sign * vote
+            yield f"{CLOSE_TO} {side}: {self.urls[neighbour]}", sign * vote
 
     def _votes(self, inputs: Inputs) -> tuple[Indices, Floats]:
         """Each page's neighbours, and their shares of its vote."""

@@ -171,3 +171,10 @@ def test_readers_keep_the_old_generation_until_the_new_one_is_whole(corpus):
         assert shown(early) == 1
     with corpus.database.read() as connection:
         assert shown(connection) == connection.scalar(select(func.count()).select_from(sites)) == 2
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_version_dated_in_the_future_gives_way_to_any_other(corpus, order):
+    for version in [scored(A, "future", 1e11), scored(A, "real", 5.0)][::order]:
+        store(corpus, version)
+    assert (pages_of(corpus)[A]["text"], version_of(corpus, A).checked_at) == ("real", 5.0)

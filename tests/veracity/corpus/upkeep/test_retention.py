@@ -5,13 +5,15 @@ import pytest
 from sqlalchemy import update
 
 from tests.veracity.corpus.pages.test_storing import A, B, C, pages_of, scored, store
-from veracity.corpus.archive.entries import Unchanged, Visit
+from veracity.corpus.archive.entries import Response, Unchanged, Visit
 from veracity.corpus.archive.segment_writer import SegmentWriter
 from veracity.corpus.ledgers import segments
 from veracity.corpus.options import ArchiveOptions
+from veracity.corpus.pages.versions import versions_of
 from veracity.corpus.schema.crawls import segments as ledger
 from veracity.corpus.upkeep.audit import check
 from veracity.corpus.upkeep.retention import expire
+from veracity.operations.gathering.ingest import _news
 from veracity.operations.learning.labels import add_labels, read_label
 
 DAY = 86_400
@@ -51,3 +53,12 @@ def test_a_page_lately_found_unchanged_or_labelled_keeps_its_segment(corpus, nam
     add_labels(corpus, [read_label(B, "rater", verdict="probably_reliable")])
     assert expire(corpus, ArchiveOptions(keep_days=5)) == names[2:]
     assert set(pages_of(corpus)) == {A, B}
+
+
+def test_an_old_capture_that_is_ingested_again_keeps_its_page_from_that_moment(corpus, names):
+    stored = corpus.database.ask(versions_of, [A, B])
+    again = [Response(Visit(url, url, 0, stored[url].fetched_at), 200, [], b"text", "sha1:text") for url in (A, B)]
+    assert [type(entry) for entry in _news(corpus.database, again[:1])] == [Unchanged]
+    assert expire(corpus, ArchiveOptions(keep_days=5)) == names[1:]
+    assert list(pages_of(corpus)) == [A]
+    assert list(_news(corpus.database, again[1:])) == again[1:]

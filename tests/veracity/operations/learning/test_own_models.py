@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import shutil
 import subprocess
 import sys
 
@@ -14,7 +15,7 @@ from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import Corpus
 from veracity.corpus.pages.labels import labels_of
 from veracity.corpus.pages.listing import PageFilter
-from veracity.corpus.schema.pages import history, pages
+from veracity.corpus.schema.pages import contents, history, pages
 from veracity.operations.learning import labels, model_versions
 from veracity.operations.learning.agreement import agreement
 from veracity.operations.learning.cluster import Method, cluster
@@ -23,6 +24,7 @@ from veracity.operations.learning.features import feature_rows, write_arff
 from veracity.operations.learning.studies import Material
 from veracity.operations.learning.train import train
 from veracity.operations.session import Reporter
+from veracity.operations.upkeep.delete import delete
 from veracity.operations.upkeep.rescore import rescore
 from veracity.scoring.models import load_model
 from veracity.scoring.models.martin.choices import Algorithm, Grouping, Task
@@ -123,3 +125,24 @@ def test_a_damaged_database_is_not_taken_for_one_without_models(tmp_path):
     (tmp_path / "corpus.sqlite").write_text("not a database, though long enough to be taken for one " * 9)
     with pytest.raises(VeracityError, match=r"corpus\.sqlite"):
         choose_assessor(load_settings(tmp_path))
+
+
+def test_a_deleted_page_is_named_by_no_model_and_in_no_reason(own, tmp_path):
+    own[1].database.copy_to(tmp_path / "corpus.sqlite")
+    shutil.copytree(own[0].home / "archive", tmp_path / "archive")
+    settings = load_settings(tmp_path)
+
+    def reasons():
+        with corpus.database.read() as connection:
+            return [reason["text"] for row in connection.scalars(select(contents.c.reasons)) for reason in row]
+
+    with Corpus.open(settings) as corpus:
+        model = train(settings, corpus, Material(own_space=True), Reporter(), Algorithm.CLOSEST)
+        list(rescore(settings, corpus, Reporter()))
+        url = next(text for text in reasons() if text.startswith("Close")).partition(": ")[2]
+        delete(corpus, [url])
+        assert url not in str(reasons()) and "(deleted)" in str(reasons())
+        rows = list(rescore(settings, corpus, Reporter()))
+        assert url not in str(reasons())
+        assert {(row["model"], row["reliability"] == row["old_reliability"]) for row in rows} == {(model["id"], True)}
+        assert url.encode("utf-32-le") not in choose_assessor(settings).content

@@ -1,10 +1,13 @@
+import gzip
 import os
 import shutil
 
 import pytest
 
 from tests.command import Command
+from tests.veracity.corpus.test_upgrade import sql
 from tests.web import LEAFLET, Reply, Web, page
+from veracity.corpus.archive.members import members
 
 A = "http://a.example/"
 
@@ -72,3 +75,56 @@ def test_failed_urls_are_listed_and_retried_with_the_depth_left_to_them(command,
     web.pages[A + "flaky"] = page("beyond")
     assert [(row["outcome"], row["urls"]) for row in command.rows("retry")] == [("stored", 2)]
     assert command.rows("failed") == []
+
+
+def segment_with(home, word):
+    (path,) = [path for path in home.glob("archive/*/*.gz") if word in gzip.decompress(path.read_bytes())]
+    return path
+
+
+HARMS = {
+    "cut": lambda data: data[:-200],
+    "cut in the last checksum": lambda data: data[:-2],
+    "cut between records": lambda data: b"".join(member.data for member in list(members(data))[:-1]),
+    "a changed bit": lambda data: data[:-50] + bytes([data[-50] ^ 1]) + data[-49:],
+    "emptied": lambda data: b"",
+}
+
+
+@pytest.mark.parametrize("harm", [*HARMS, "removed"])
+def test_a_backup_keeps_its_sound_copy_and_says_what_it_found(crawled, copy, tmp_path, harm):
+    copy("backup", backup := tmp_path / "backup")
+    path = segment_with(copy.home, b"Honey")
+    sound = path.read_bytes()
+    path.unlink() if harm == "removed" else path.write_bytes(HARMS[harm](sound))
+    assert (
+        f"{path.name.removesuffix('.warc.gz')}: the backup has a whole copy" in copy("backup", backup, status=1).stderr
+    )
+    assert segment_with(backup, b"Honey").read_bytes() == sound
+
+
+def test_a_damaged_backup_is_mended_and_a_deletion_reaches_a_copy_that_the_home_lacks(copy, tmp_path):
+    copy("backup", backup := tmp_path / "backup")
+    path = segment_with(backup, b"Honey")
+    path.write_bytes(HARMS["a changed bit"](path.read_bytes()))
+    assert "the backup has a whole one now" in copy("backup", backup).stderr
+    os.truncate(segment_with(copy.home, b"Honey"), 10)
+    copy("delete", A + "changes")
+    copy("backup", backup, status=1)
+    assert not any(b"Honey" in gzip.decompress(path.read_bytes()) for path in backup.glob("archive/*/*.gz"))
+    assert Command(backup).rows("check") == []
+
+
+@pytest.mark.parametrize("tables", ["", "pages", "pages contents history claims visits", "pages contents segments"])
+def test_a_database_that_lost_its_pages_fails_the_check_and_replaces_no_backup(crawled, copy, tmp_path, tables):
+    copy("backup", backup := tmp_path / "backup")
+    for table in tables.split():
+        sql(copy.home, f"DELETE FROM {table}")
+    if not tables:
+        os.truncate(copy.home / "corpus.sqlite", 0)
+    assert all("`rebuild`" in row["detail"] for row in copy.rows("check", status=1))
+    copy.error("backup", backup)
+    assert len(sql(backup, "SELECT id FROM pages")) == len(crawled[1][0])
+    if tables == "pages":
+        copy("rebuild")
+        assert copy.rows("check") == []

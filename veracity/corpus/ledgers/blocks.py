@@ -22,7 +22,8 @@ class Blocklist:
         return cls(frozenset(connection.scalars(select(blocks.c.target))))
 
     def covers(self, url: str) -> bool:
-        return bool(self.targets) and (url in self.targets or site_of(url) in self.targets)
+        """An address covers its parts, which differ in their fragments."""
+        return bool(self.targets) and not self.targets.isdisjoint((url, url.partition("#")[0], site_of(url)))
 
 
 def add_blocks(connection: Connection, targets: Iterable[str]) -> None:

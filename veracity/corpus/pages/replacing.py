@@ -1,0 +1,42 @@
+"""What a crawl's pages did to those that were stored before."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, select
+
+from veracity.corpus.schema.crawls import segments, visits
+from veracity.corpus.schema.pages import history, pages
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    pages: int
+    example: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Replacements:
+    replaced: Count
+    """Pages that had other content before."""
+    earlier: Count
+    """Versions that went into the history alone, since a later one is stored."""
+    only_earlier: int
+    """Pages of which the crawl brought nothing else."""
+
+
+def replacements(connection: Connection, crawl_id: str) -> Replacements:
+    own = select(segments.c.name).where(segments.c.crawl_id == crawl_id)
+    visited = pages.c.id.in_(select(visits.c.page_id).where(visits.c.crawl_id == crawl_id))
+    of_page = history.c.page_id == pages.c.id
+    before = select(history.c.content_hash).where(of_page, history.c.segment.not_in(own))
+    last_before = before.order_by(history.c.fetched_at.desc()).limit(1).scalar_subquery()
+    counted = select(func.count(), func.min(pages.c.url)).where(visited)
+    earlier = counted.join_from(pages, history, of_page)
+    earlier = earlier.where(history.c.segment.in_(own), history.c.fetched_at < pages.c.fetched_at)
+    only_earlier = earlier.with_only_columns(func.count(pages.c.id.distinct())).where(pages.c.segment.not_in(own))
+    replaced = counted.where(pages.c.segment.in_(own), last_before != pages.c.content_hash)
+    return Replacements(
+        Count(*connection.execute(replaced).one()),
+        Count(*connection.execute(earlier).one()),
+        connection.scalar(only_earlier) or 0,
+    )
