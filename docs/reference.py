@@ -8,7 +8,7 @@ import orjson
 from pydantic import BaseModel
 from typer.core import TyperGroup
 
-from veracity.cli import build
+from veracity.commands.root import build
 from veracity.settings import Settings
 
 _COMMANDS = """# Commands

@@ -1,8 +1,10 @@
 """Connections and transactions, the same on SQLite and PostgreSQL."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -32,9 +34,10 @@ class DatabaseUnavailable(VeracityError):
 
 
 class Database:
-    def __init__(self, location: Path | str) -> None:
+    def __init__(self, location: Path | str, *, read_only: bool = False) -> None:
         """`location` is a SQLite file or a database URL."""
-        self.engine = _engine(location)
+        self.is_read_only = isinstance(location, Path) and (read_only or _is_read_only(location))
+        self.engine = _engine(location, self.is_read_only)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
 
     @contextmanager
@@ -129,7 +132,19 @@ def advance(connection: Connection, name: str) -> int:
     return int(connection.execute(statement.returning(counters.c.value)).scalar_one())
 
 
-def _engine(location: Path | str) -> Engine:
+def _is_read_only(file: Path) -> bool:
+    return file.exists() and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK))
+
+
+def _open_read_only(file: Path) -> sqlite3.Connection:
+    """SQLite cannot make its log here. Without one, no program has the database open, and it is whole by itself."""
+    mode = "mode=ro" if file.with_name(f"{file.name}-wal").exists() else "immutable=1"
+    return sqlite3.connect(
+        f"{file.absolute().as_uri()}?{mode}", uri=True, isolation_level=None, check_same_thread=False
+    )
+
+
+def _engine(location: Path | str, read_only: bool) -> Engine:
     try:
         url = URL.create("sqlite", database=str(location)) if isinstance(location, Path) else make_url(location)
     except (ArgumentError, ValueError):
@@ -141,6 +156,8 @@ def _engine(location: Path | str) -> Engine:
         "max_overflow": -1,
     }
     if url.get_backend_name() == "sqlite":
+        if read_only:
+            options["creator"] = partial(_open_read_only, Path(location))
         engine = create_engine(url, connect_args={"timeout": _SQLITE_WAIT_SECONDS, "isolation_level": None}, **options)
         event.listen(engine, "connect", _tune_sqlite)
         return engine

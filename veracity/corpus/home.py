@@ -1,16 +1,19 @@
 """A corpus: its database and its archive."""
 
 import fcntl
-from contextlib import AbstractContextManager
+import shutil
+import weakref
+from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Self
 
 from veracity.corpus.archive.storage import Storage, open_storage
-from veracity.corpus.database import Database, counter
+from veracity.corpus.database import Database, DatabaseUnavailable, counter
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.options import CorpusSettings
-from veracity.corpus.upgrade import upgrade
+from veracity.corpus.upgrade import is_current, upgrade
 
 DATABASE_FILE = "corpus.sqlite"
 ARCHIVE_FOLDER = "archive"
@@ -35,12 +38,33 @@ class Corpus(AbstractContextManager["Corpus"]):
             raise VeracityError(
                 "a PostgreSQL corpus needs archive.url too: set it to the archive that every machine uses"
             )
-        # SQLite does not wait for a rival while it switches a new file to WAL.
-        with (home / ".opening.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            upgrade(database)
+        if database.is_read_only:
+            database = _readable(database, home / DATABASE_FILE)
+        else:
+            # SQLite does not wait for a rival while it switches a new file to WAL.
+            with (home / ".opening.lock").open("w") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                upgrade(database)
         number = database.ask(counter, "corpus")
         return cls(home, database, open_storage(settings.archive.url or str(home / ARCHIVE_FOLDER)), f"{number:x}")
 
     def __exit__(self, *_: object) -> None:
         self.database.close()
+
+
+def _readable(database: Database, file: Path) -> Database:
+    """A read-only database that has an older format, or a log to recover from, is read through a temporary copy."""
+    with suppress(DatabaseUnavailable):
+        if is_current(database):
+            return database
+    database.close()
+    copy = Path(mkdtemp(prefix="veracity-"), file.name)
+    try:
+        for part in filter(Path.exists, (file, file.with_name(f"{file.name}-wal"))):
+            shutil.copyfile(part, copy.with_name(part.name))
+        with closing(Database(copy)) as writable:
+            upgrade(writable)
+        database = Database(copy, read_only=True)
+    finally:
+        weakref.finalize(database, shutil.rmtree, copy.parent, ignore_errors=True)
+    return database

@@ -15,10 +15,13 @@ FORMAT = 4
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
+def is_current(database: Database) -> bool:
+    return database.ask(_format_of) == FORMAT
+
+
 def upgrade(database: Database) -> None:
-    with database.read() as connection:
-        if _format_of(connection) == FORMAT:
-            return
+    if is_current(database):
+        return
 
     from alembic import command
     from alembic.config import Config

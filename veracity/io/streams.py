@@ -38,6 +38,8 @@ def start_of(stream: BinaryIO) -> bytes:
 
 @contextmanager
 def open_input(path: Path, most_unpacked: int | None = None) -> Iterator[BinaryIO]:
+    if path == STANDARD_INPUT and sys.stdin is None:
+        raise VeracityError("standard input is closed")
     with ExitStack() as stack:
         stream = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.expanduser().open("rb"))
         if not isinstance(stream, BufferedReader):  # a program has put something else in standard input's place

@@ -1,6 +1,7 @@
 """A command's share in the services of a home: it starts them if none run, and the last one out stops them."""
 
 import fcntl
+import json
 import os
 import subprocess
 import sys
@@ -130,12 +131,12 @@ class Services:
         assert self._supervisor.stdin
         with suppress(BrokenPipeError), self._supervisor.stdin as pipe:
             orders = {"settings": settings, "roles": self._roles, "taking_over": taking_over}
-            pipe.write(orjson.dumps(orders, default=_reveal))
+            pipe.write(json.dumps(orders, default=_reveal).encode())  # orjson refuses a path that is not UTF-8
         return True
 
     def _digests(self) -> dict[str, str]:
         return {
-            f"{section}.{name}": sha256(orjson.dumps(value, default=_reveal)).hexdigest()
+            f"{section}.{name}": sha256(json.dumps(value, default=_reveal).encode()).hexdigest()
             for section in _SHARED_SECTIONS
             for name, value in getattr(self._settings, section)
         }

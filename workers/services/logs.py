@@ -1,5 +1,6 @@
 """The services' log: a JSON object a line, in one file that waiting commands follow."""
 
+import json
 import logging
 from collections.abc import Iterator
 from contextlib import suppress
@@ -29,7 +30,7 @@ class _JsonLines(logging.Formatter):
         line |= {name: getattr(record, name) for name in _CONTEXT if hasattr(record, name)}
         if record.exc_info:
             line["traceback"] = self.formatException(record.exc_info)
-        return orjson.dumps(line).decode()
+        return json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode()
 
 
 def log_to_file(home: Path) -> None:

@@ -4,6 +4,7 @@
 """
 
 import gc
+import json
 import logging
 import multiprocessing
 import os
@@ -22,7 +23,6 @@ from multiprocessing.sharedctypes import RawValue
 from pkgutil import resolve_name
 from typing import Any
 
-import orjson
 from redis import RedisError
 from redis import TimeoutError as RedisTimeout
 
@@ -213,7 +213,7 @@ def _run_child(child: _Child, name: str, settings: ServiceSettings, supervisor: 
 
 
 def main() -> None:
-    orders = orjson.loads(sys.stdin.buffer.read())
+    orders = json.loads(sys.stdin.buffer.read())
     settings = ServiceSettings(**orders["settings"])
     logs.log_to_file(settings.home)
     show_as("supervisor")

@@ -7,12 +7,16 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from tests.veracity.corpus.pages.test_storing import A, pages_of, scored, store
+from tests.veracity.corpus.pages.test_storing import A, B, pages_of, scored, store
 from veracity.corpus import upgrade
+from veracity.corpus.archive.scrubbing import DELETED
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import DATABASE_FILE, Corpus
+from veracity.corpus.ledgers import crawls, deletions
 from veracity.corpus.options import CorpusSettings
 from veracity.corpus.schema import all_tables
+from veracity.corpus.upkeep.deleting import remove_pages
+from veracity.corpus.urls import url_id
 
 NEXT = """
 import sqlalchemy as sa
@@ -79,3 +83,15 @@ def test_a_file_that_is_no_database_is_named(tmp_path):
     (tmp_path / DATABASE_FILE).write_text("not a database, though long enough to be taken for one " * 9)
     with pytest.raises(VeracityError, match=DATABASE_FILE):
         Corpus.open(CorpusSettings(home=tmp_path))
+
+
+def test_a_deletion_from_before_they_were_recorded_still_holds_for_its_job(tmp_path, monkeypatch):
+    settings = CorpusSettings(home=tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(upgrade, "FORMAT", 3)
+        with Corpus.open(settings) as old:
+            job, _ = old.database.apply(crawls.accept, "crawl", "old", {})
+            store(old, scored(A), scored(B), crawl=job)
+            old.database.apply(remove_pages, [url_id(B)], DELETED)
+    with Corpus.open(settings) as opened:
+        assert (list(pages_of(opened)), opened.database.ask(deletions.since_start_of, job).targets) == ([A], {B})

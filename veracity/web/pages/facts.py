@@ -29,7 +29,7 @@ def fact_list(
     )
 
 
-@router.get("/facts/{fact_id:int}")
+@router.get("/facts/{fact_id:id}")
 def one_fact(request: Request, runtime: CurrentRuntime, fact_id: int) -> Response:
     fact = runtime.corpus.database.ask(get_fact, fact_id)
     if fact is None:

@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl
 
 from fastapi import Depends, HTTPException, Query, Request
 from pydantic import AfterValidator, BeforeValidator
+from starlette.convertors import IntegerConvertor, register_url_convertor
 
 from veracity.corpus.records import PageType, Verdict
 
@@ -29,3 +30,12 @@ Form = Annotated[dict[str, str], Depends(_posted)]
 Text = Annotated[str, AfterValidator(tidy)]
 VerdictChoice = Annotated[Verdict | None, _ANY]
 TypeChoice = Annotated[PageType | None, _ANY, Query(alias="type")]
+
+
+class _Id(IntegerConvertor):
+    """Python refuses to convert a number of thousands of digits."""
+
+    regex = "[0-9]{1,19}"
+
+
+register_url_convertor("id", _Id())

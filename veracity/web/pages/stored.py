@@ -60,12 +60,12 @@ def page_list(
     )
 
 
-@router.get("/pages/{page_id:int}")
+@router.get("/pages/{page_id:id}")
 def one_page(request: Request, runtime: CurrentRuntime, page_id: int) -> Response:
     return _one_page(request, runtime, page_id, {"rater": unquote(request.cookies.get(_RATER_COOKIE, ""))})
 
 
-@router.post("/pages/{page_id:int}/labels")
+@router.post("/pages/{page_id:id}/labels")
 def change_label(request: Request, runtime: CurrentRuntime, page_id: int, form: Form) -> Response:
     with runtime.corpus.database.read() as connection:
         url = _detail(connection, page_id)["url"]

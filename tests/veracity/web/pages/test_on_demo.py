@@ -99,6 +99,7 @@ def test_quotes_stand_side_by_side(open_tab):
 def test_mistakes_get_a_page_that_explains(open_tab):
     tab = open_tab()
     missing = ("/nothing", "/pages/1", f"/pages/{10**30}", "/facts/1", "/sites/%00", "/searches/x", "/static/x")
+    missing += tuple(f"/{what}/{digits}" for what in ("facts", "pages") for digits in ("9" * 19, "9" * 5000))
     invalid = ("/pages?verdict=good", "/pages?skip=-1", "/facts?after=x", f"/verify?q={'long ' * 1000}")
     for status, paths in ((404, missing), (422, invalid)):
         for path in paths:
