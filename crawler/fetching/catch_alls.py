@@ -3,12 +3,13 @@
 Three look-alike pages raise the suspicion. It is settled by asking for an address beside them that cannot exist.
 """
 
+import random
 import re
-import secrets
 import time
 from collections import OrderedDict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 from typing import Self
 from urllib.parse import unquote_to_bytes
 from zlib import crc32
@@ -63,6 +64,10 @@ class _Sketch:
         strays = (self.words ^ other.words) & ~addresses
         return strays.bit_count() * _SHARED_BITS_PER_STRAY <= (self.words & other.words).bit_count()
 
+    def is_copy_of(self, probed: Self) -> bool:
+        """A shop may give item 123 for anything under /123/, and item 124 may differ from it in numbers alone."""
+        return self.is_like(probed) and not probed.numbers & probed.address & ~self.numbers
+
 
 @dataclass(slots=True)
 class _Site:
@@ -93,7 +98,7 @@ class CatchAlls:
         if url in site.spared or not (may_suspect or site.catch_alls):
             return False
         sketch = _Sketch.of(url, content)
-        if any(map(sketch.is_like, site.catch_alls)):
+        if any(map(sketch.is_copy_of, site.catch_alls)):
             return True
         if may_suspect and not any(map(sketch.is_like, site.suspects)):
             _compare(site, sketch, first)
@@ -141,7 +146,7 @@ def _address_beside(url: str) -> str:
     path = url[len(origin) + 1 :].partition("?")[0]
     folder, slash, name = path.removesuffix("/").rpartition("/")
     ending = "/" if path.endswith("/") else "".join(re.findall(r"\.[a-zA-Z]{2,5}$", name))
-    return f"{origin}/{folder}{slash}no-such-page-{secrets.token_hex(6)}{ending}"
+    return f"{origin}/{folder}{slash}no-such-page-{''.join(random.choices(ascii_lowercase, k=12))}{ending}"
 
 
 def _is_foreign(piece: bytes) -> bool:

@@ -91,6 +91,12 @@ def test_pages_that_differ_in_their_number_or_their_script_alone_raise_no_suspic
     assert (left_out(web, list(web.pages)), probes(web)) == ([], [])
 
 
+def test_items_that_differ_in_numbers_are_kept_though_any_name_leads_to_one(web):
+    web.pages = CatchAll(lambda url: page(title=f"Kettle {url.split('/')[3]}"))
+    urls = [f"{A}{100 + number}/{word}" for number, word in enumerate(WORDS)]
+    assert (left_out(web, urls), len(probes(web))) == ([], 1)
+
+
 def test_seeds_the_front_page_and_the_first_copies_are_always_kept(web):
     web.pages = CatchAll(lambda _: page())
     assert left_out(web, DEAD, depth=0) == probes(web) == []

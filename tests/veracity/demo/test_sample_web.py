@@ -1,5 +1,6 @@
 import socket
 from http.client import HTTPConnection
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -12,6 +13,7 @@ from veracity.corpus.urls import host_of, normalise, origin_of, site_of
 from veracity.crawler.inlinks.lookup import look_up_inlinks
 from veracity.crawler.search.merging import search
 from veracity.demo import sample_web
+from veracity.demo.services import LinkList
 from veracity.scoring.claims import extract_claims, load_subjects
 from veracity.scoring.parsing import parse
 from veracity.scoring.truth import reconcile
@@ -110,3 +112,12 @@ def test_voting_drops_co_authors_where_the_other_methods_do_not(crawled):
     assert [authors("voting")[book] for book in (birds, bridges)] == [1, 1]
     for method in ("truthfinder", "auto"):
         assert [authors(method)[book] for book in (birds, bridges)] == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "found"), [("*.a.example", 1), ("a.example", 0), ("*.a.example/x", 0), ("www.a.example/x", 1)]
+)
+def test_the_link_list_drops_a_wildcard_before_a_path_as_mediawiki_does(pattern, found):
+    article = SimpleNamespace(title="Cited", body='<a href="https://www.a.example/xy">source</a>')
+    links = LinkList(SimpleNamespace(pages={"/": article}))
+    assert len(links.answer({"euquery": pattern})["query"]["exturlusage"]) == found
