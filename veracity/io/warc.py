@@ -110,8 +110,9 @@ def _response(block: bytes, visit: Visit) -> Response | Dropped:
     headers = message.http_headers
     if headers is None or headers.status_code not in (200, 203):
         return Dropped(visit, Drop.HTTP_ERROR, f"HTTP {headers and headers.status_code}")
-    if readable_type(headers.get("Content-Type"), visit.url) is None:
-        return Dropped(visit, Drop.UNSUPPORTED_TYPE, f"the type is {headers.get('Content-Type')}")
+    declared = ", ".join(value for name, value in headers.items() if name.lower() == "content-type")
+    if readable_type(declared, visit.url) is None:
+        return Dropped(visit, Drop.UNSUPPORTED_TYPE, f"the type is {declared}")
     body = message.reader.read()
     # Some archives, Common Crawl's older ones among them, hold the decoded body under the original headers.
     if _CHUNK_SIZE.match(body):
