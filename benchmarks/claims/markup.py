@@ -1,4 +1,4 @@
-"""Measure claims from markup: prices, labelled values, stray claims and CPU time.
+"""Measure claims from markup: prices, names, labelled values, stray claims and CPU time.
 
 python -m benchmarks.claims.markup DATA [--misses]
 """
@@ -8,7 +8,9 @@ import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from hashlib import sha256
 from html import unescape
+from itertools import product
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -19,13 +21,19 @@ from veracity.corpus.records import Claim, Document
 from veracity.corpus.urls import site_of
 from veracity.scoring.claims import Subjects, load_subjects
 from veracity.scoring.claims.markup import markup_claims
+from veracity.scoring.claims.markup.outline import Outline
 from veracity.scoring.parsing import ParsedPage, parse
 
 Record = dict[str, Any]
 HALVES = ("development", "held out")
+READ_SITES = ("amazon", "booksamillion", "christianbook")
+BOOK_PRICES = Path(__file__).with_name("book_prices.tsv")
+"""Model-labelled, since SWDE has none: the start of the SHA-256 of each address, and the price of a new copy."""
+NAMES = ("name", "title", "model")
 # The data's names for the attributes. None stands for the claims' object.
 ATTRIBUTES = {
-    "book": {"title": None, "isbn_13": "isbn"} | {name: name for name in ("author", "publisher", "publication_date")},
+    "book": {"title": None, "isbn_13": "isbn"}
+    | {name: name for name in ("author", "publisher", "publication_date", "price")},
     "camera": {"model": None, "manufacturer": "brand", "price": "price"},
 }
 
@@ -76,27 +84,51 @@ def is_right(attribute: str, found: str, truth: dict[str, list[str]]) -> bool:
     return False
 
 
+def book_prices() -> dict[str, list[str]]:
+    lines = (line.split("\t") for line in BOOK_PRICES.read_text().splitlines())
+    return {digest: [] if price == "-" else [price] for digest, price in lines}
+
+
+def half_of(record: Record) -> str:
+    return HALVES[record["site"] not in READ_SITES]
+
+
 def specifications(data: Path, subjects: Subjects, misses: bool) -> None:
-    records = [record for record in read_jsonl(data / "claims/spec_pages.jsonl.gz") if record["kind"] in ATTRIBUTES]
-    sites = sorted({(record["kind"], record["site"]) for record in records})
-    scores = defaultdict(list)
-    for number, (kind, site) in enumerate(sites):
-        half = HALVES[number % 2]
-        counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for record in (record for record in records if (record["kind"], record["site"]) == (kind, site)):
-            claims = markup_claims(parsed(record), subjects)
-            for name, attribute in ATTRIBUTES[kind].items():
-                found, gold = first(claims, attribute), record["truth"][name]
-                right = found is not None and is_right(name, found, record["truth"])
-                counts[name].update(right=right, given=found is not None, wanted=bool(gold))
-                if misses and half == HALVES[0] and not right and (found or gold):
-                    print("   ", site, name, gold, found)
-        score = f1(sum(counts.values(), Counter()))
-        scores[half].append(score)
-        scores["all"].append(score)
-        print(f"  {kind} {site} ({half}): {score:.3f}", {name: round(f1(c), 2) for name, c in counts.items()})
-    for name in (*HALVES, "all"):
-        print(f"labelled values, {name}: mean F1 {mean(scores[name]):.3f} over {len(scores[name])} sites")
+    """Names, prices and labelled values. Each site counts alike, since one has most of the pages."""
+    labelled = book_prices()
+    counts: defaultdict[tuple[str, str, str], defaultdict[str, Counter[str]]] = defaultdict(
+        lambda: defaultdict(Counter)
+    )
+    for record in read_jsonl(data / "claims/spec_pages.jsonl.gz"):
+        kind, site, half, truth = record["kind"], record["site"], half_of(record), record["truth"]
+        if kind not in ATTRIBUTES:
+            continue
+        if kind == "book":
+            truth["price"] = labelled[sha256(record["url"].encode()).hexdigest()[:12]]
+        claims = markup_claims(parsed(record), subjects)
+        for name, attribute in ATTRIBUTES[kind].items():
+            found, gold = first(claims, attribute), truth[name]
+            right = found is not None and is_right(name, found, truth)
+            group = {None: "names", "price": "prices"}.get(attribute, "labelled values")
+            counts[kind, site, half][group].update(right=right, given=found is not None, wanted=bool(gold))
+            if misses and half == HALVES[0] and not right and (found or gold):
+                print("   ", site, name, gold, found)
+    for (kind, site, half), groups in sorted(counts.items()):
+        print(f"  {kind} {site} ({half}):", {group: round(f1(count), 3) for group, count in groups.items()})
+    for group, half in product(("names", "prices", "labelled values"), (*HALVES, "all")):
+        scores = [f1(groups[group]) for key, groups in counts.items() if half in (key[2], "all")]
+        print(f"{group} on books and cameras, {half}: mean F1 {mean(scores):.3f} over {len(scores)} sites")
+
+
+def other_names(data: Path, subjects: Subjects, misses: bool) -> None:
+    """The name that a user's own subject would get, on kinds of page that no rule was written for."""
+    right = defaultdict(list)
+    for record in read_jsonl(data / "claims/spec_pages.jsonl.gz"):
+        if record["kind"] not in ATTRIBUTES and (page := parsed(record)).tree:
+            outline, name = Outline(page, page.tree), next(key for key in NAMES if key in record["truth"])
+            found = outline.headings.name(outline.heading, ())
+            right[record["kind"], record["site"]].append(is_right(name, found, record["truth"]))
+    print(f"names of other things, held out: {mean(map(mean, right.values())):.3f} right over {len(right)} sites")
 
 
 def strays(data: Path, subjects: Subjects, misses: bool) -> None:
@@ -128,7 +160,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--misses", action="store_true", help="list the errors on the development half")
     arguments = parser.parse_args()
-    for measure in (prices, specifications, strays):
+    for measure in (prices, specifications, other_names, strays):
         measure(arguments.data, load_subjects(), arguments.misses)
 
 

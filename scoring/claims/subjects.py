@@ -84,6 +84,10 @@ class Subject(BaseModel):
         return {name: tuple(map(phrases.spelling, labels)) for name, labels in self.labels.items()}
 
     @cached_property
+    def meta_keys(self) -> frozenset[str]:
+        return frozenset(key for attribute in self.attributes.values() for key in attribute.meta)
+
+    @cached_property
     def cue_keys(self) -> frozenset[str]:
         return frozenset(map(label_key, self.cues))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from html import escape
 
 from selectolax.lexbor import LexborHTMLParser
@@ -9,10 +10,11 @@ from selectolax.lexbor import LexborHTMLParser
 from veracity.corpus.records import Claim
 from veracity.scoring.claims.markup import structured
 from veracity.scoring.claims.markup.fields import Field, Thing, read_field
+from veracity.scoring.claims.markup.items import Item, name_of, values_at
 from veracity.scoring.claims.markup.labels import Labels
-from veracity.scoring.claims.markup.nearby import near_heading, shown_price
+from veracity.scoring.claims.markup.nearby import near_heading
 from veracity.scoring.claims.markup.outline import Outline
-from veracity.scoring.claims.markup.structured import Item
+from veracity.scoring.claims.markup.prices import ShownPrice, may_show_reduction, shown_price
 from veracity.scoring.claims.subjects import Subject, Subjects, label_key, label_of
 from veracity.scoring.parsing.page import ParsedPage
 from veracity.scoring.values.money import has_price
@@ -27,25 +29,32 @@ def markup_claims(page: ParsedPage, subjects: Subjects) -> list[Claim]:
     if not certain and not (_has_labels(page.text, subjects) if is_prose else _has_words(page, subjects)):
         return []
     labels = Labels(Outline(page, page.tree or _as_tree(page.text)), subjects, is_article)
-    fitting = {subject.kind for subject in subjects.all if _could_fit(subject, labels.seen)}
+    may_sell = not (is_prose or certain) and may_show_reduction(labels.outline)
+    fitting = {subject.kind for subject in subjects.all if _could_fit(subject, labels.seen, may_sell)}
     listed = [claim for subject in subjects.all for row in labels.rows(subject) for claim in _claims(subject, row)]
+    on_show = cache(lambda: shown_price(labels.outline, sells=True) if labels.outline.heading else None)
     for subject in subjects.all:
         if subject.kind not in certain and (subject.kind not in fitting or structured.is_collection(page)):
             continue
         own_items, is_certain = declared[subject.kind], subject.kind in certain
         # Shops declare books and cars as plain products, so any main item may serve a narrower subject.
-        thing = structured.from_items(page, subject, own_items or next(filter(None, declared.values()), []))
-        given = structured.from_meta(page, subject) | thing.fields
-        shown = _shown(labels, subject, given if is_certain else (), is_certain)
+        thing = structured.declared(page, subject, own_items or next(filter(None, declared.values()), []), on_show)
+        shown = _shown(labels, subject, thing.fields if is_certain else (), is_certain)
         if is_certain or _is_about(labels, subject, shown):
-            thing = Thing(thing.name or _shown_name(labels, subject), shown | given)
+            fields = shown | thing.fields
+            thing = Thing(thing.name or _shown_name(labels, subject, fields), fields)
             return [*_claims(subject, thing), *_treatments(subject, thing.name, own_items), *listed]
     return listed
 
 
 def _in_meta(page: ParsedPage, subject: Subject) -> bool:
-    """Some shops call every page a product, so the type counts only beside a value."""
-    return page.meta.get("og:type", "").lower() in subject.meta_types and bool(structured.from_meta(page, subject))
+    """Some shops call every page a product, so the type counts only beside a value. Others give values and no type."""
+    if subject.meta_keys.isdisjoint(page.meta) or not (given := structured.from_meta(page, subject)):
+        return False
+    if page.meta.get("og:type", "").lower() in subject.meta_types:
+        return True
+    is_one_thing = not structured.is_article(page) and not structured.is_collection(page)
+    return is_one_thing and any(subject.attributes[name].required for name in given)
 
 
 def _has_labels(text: str, subjects: Subjects) -> bool:
@@ -74,11 +83,13 @@ def _has_words(page: ParsedPage, subjects: Subjects) -> bool:
     return False
 
 
-def _could_fit(subject: Subject, seen: Collection[str]) -> bool:
+def _could_fit(subject: Subject, seen: Collection[str], may_sell: bool = False) -> bool:
     """Whether these labels and cues are enough to look closer. An unlabelled value may supply one more sign."""
     labelled = {name for name, labels in subject.labels.items() if any(label in seen for label in labels)}
     required = {name: attribute for name, attribute in subject.attributes.items() if attribute.required}
-    signs = len(labelled) + (not subject.cue_keys.isdisjoint(seen)) + bool(required)
+    signs = (
+        len(labelled) + (not subject.cue_keys.isdisjoint(seen) or (may_sell and bool(subject.cues))) + bool(required)
+    )
     signs += any(label_key(label) in seen for label in subject.name_labels)
     return signs >= subject.min_signs and all(name in labelled or a.near_heading for name, a in required.items())
 
@@ -119,11 +130,13 @@ def _is_about(labels: Labels, subject: Subject, shown: dict[str, Field]) -> bool
     if any(labels.is_ambiguous(subject.labels[name], attributes[name].type) for name in telling):
         return False
     has_cue = not labels.is_article and not subject.cue_keys.isdisjoint(labels.seen)
+    has_cue = has_cue or any(isinstance(field, ShownPrice) and field.is_reduced for field in shown.values())
     return len(shown) + has_cue >= subject.min_signs
 
 
-def _shown_name(labels: Labels, subject: Subject) -> str:
-    name = labels.outline.name
+def _shown_name(labels: Labels, subject: Subject, fields: dict[str, Field]) -> str:
+    makers = [field.value for name, field in fields.items() if subject.attributes[name].type == "people"]
+    name = labels.outline.headings.name(labels.outline.heading, makers)
     if labels.is_article or not labels.outline.heading:
         labelled = labels.fields(map(label_key, subject.name_labels), "text")
         name = next((field.value for _, field in labelled), name)
@@ -143,6 +156,6 @@ def _claims(subject: Subject, thing: Thing) -> list[Claim]:
 def _treatments(subject: Subject, condition: str, items: Sequence[Item]) -> Iterator[Claim]:
     for item in items:
         for path in subject.treatments:
-            for value, _ in structured.values_at(item, path, {}):
-                if condition and (treatment := read_field("name", structured.name_of(value))):
+            for value, _ in values_at(item, path, {}):
+                if condition and (treatment := read_field("name", name_of(value))):
                     yield Claim("treatment", treatment, condition, "helps", f"{condition}, {path}: {treatment}")

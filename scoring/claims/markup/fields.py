@@ -41,7 +41,12 @@ def squeeze(text: str) -> str:
 
 def read_field(value_type: ValueType, text: str, url: str | None = None) -> str | None:
     text = text.strip(_EDGES)
-    if not text or len(text) > MAX_VALUE or text.lower() in _NO_VALUE or text.startswith(("http:", "https:", "{{")):
+    if (
+        not text
+        or len(text) > MAX_VALUE
+        or text.lower() in _NO_VALUE
+        or text.startswith(("http:", "https:", "{{", "${"))
+    ):
         return None
     return written_price(text, url) if value_type == "price" else _READERS[value_type](text)
 
@@ -52,6 +57,8 @@ def _text(text: str) -> str | None:
 
 def _name(text: str) -> str | None:
     name = re.split(r"[;(\[|]|, (?=\d{4})", text)[0].strip(_EDGES)
+    if re.fullmatch(r"[$%][a-z_]+%?", name):  # A template's variable that was never filled in.
+        return None
     return name if 0 < len(name.split()) <= 8 and any(map(str.isalpha, name)) and ":" not in name else None
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from veracity.scoring.claims.markup.fields import MAX_VALUE, Field, Thing, read_field, squeeze
-from veracity.scoring.claims.markup.outline import Outline, ancestors, block_of, is_within, same
+from veracity.scoring.claims.markup.nodes import HEADINGS, ancestors, block_of, is_within, same
+from veracity.scoring.claims.markup.outline import Outline
 from veracity.scoring.claims.markup.tables import cell_of, text_below, things_in_rows
 from veracity.scoring.claims.subjects import Subject, Subjects, ValueType, label_key, label_of
 
@@ -22,8 +23,8 @@ BYLINE_REACH = 12
 _BUTTONS = "button, form, input[type=submit], input[type=image], input[type=button], a > img[alt]"
 _BYLINES = ("by", "written by", "made by", "published by")
 _NEXT_LABEL = re.compile(r" [|•·] |(?:[.;,] |\n)(?=[ \t]{0,40}[A-Z][\w -]{1,24}: )")
-_HEADINGS = ("h1", "h2", "h3", "h4")
 _CITED = frozenset({"references", "further reading", "bibliography", "sources", "recommended reading", "works cited"})
+_CITED_WORD = re.compile("|".join(phrase.split()[-1] for phrase in _CITED))
 _BLANK = " :\n\r\t\xa0\u200e\u200f"
 
 
@@ -113,8 +114,10 @@ class Labels:
     def _is_cited(self, position: int) -> bool:
         """Whether the nearest heading above is that of a list of references."""
         outline = self.outline
+        if not _CITED_WORD.search(outline.text_around(position, LIST_REACH, 0).lower()):
+            return False
         blocks = ((at, block_of(outline.nodes[at])) for at in outline.before(position, LIST_REACH))
-        heading = next((at for at, block in blocks if block is not None and block.tag in _HEADINGS), None)
+        heading = next((at for at, block in blocks if block is not None and block.tag in HEADINGS), None)
         return heading is not None and label_of(outline.texts[heading]) in _CITED
 
     def _starts_line(self, position: int) -> bool:

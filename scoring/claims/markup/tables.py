@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from selectolax.lexbor import LexborNode
 
 from veracity.scoring.claims.markup.fields import Field, Thing, read_field, squeeze
-from veracity.scoring.claims.markup.outline import ancestors, block_of, same
+from veracity.scoring.claims.markup.nodes import ancestors, block_of, same
 from veracity.scoring.claims.subjects import Subject, label_key, label_of
 
 MAX_ROWS = 200

@@ -138,6 +138,7 @@ def test_other_editions_related_items_and_translators_are_passed_over():
         "<p><del>$30.00</del> <b>$24.99</b></p>",
         "<p>List price: <b>$30.00</b></p><p>Our price: <b>$24.99</b></p><p>You save: $5.01</p>",
         "<p>Free shipping over $50</p><p class=price><sup>$</sup><b>24</b><sup>99</sup></p>",
+        "<p class=price>Ex VAT: $20.83</p><p class=price>$24.99</p>",
         "<aside><p class=price>$3.00</p></aside><p class=oldPrice>$30.00</p><p>$24.99</p>",
     ],
 )
