@@ -8,7 +8,8 @@ import numpy as np
 from veracity.scoring.truth.arrays import Flags
 from veracity.scoring.truth.graph import Graph, value_numbers
 from veracity.scoring.values import HARMONISERS, read_value
-from veracity.scoring.values.kinds import Reading
+from veracity.scoring.values.fullness import abridges
+from veracity.scoring.values.kinds import Kind, Reading
 
 Answers = Mapping[tuple[str, str], str]
 
@@ -23,7 +24,13 @@ def read_answer(graph: Graph, item: int, text: str) -> tuple[Reading, list[Readi
     if len({reading.form for reading in parsed.values()}) > 1:
         for index, reading in zip(parsed, HARMONISERS[kind](list(parsed.values()), [1] * len(parsed)), strict=True):
             readings[index] = reading
-    return readings[-1], readings[:-1]
+    *stated, answer = readings
+    if kind is not Kind.PEOPLE and all(reading.key != answer.key for reading in stated):
+        # The answer "2010" bears out the only date that is stated in that year.
+        facts = enumerate(range(*graph.item_bounds[item : item + 2]))
+        fuller = [index for index, fact in facts if abridges(text, graph.value(fact))]
+        answer = stated[fuller[0]] if len(fuller) == 1 else answer
+    return answer, stated
 
 
 def match_answers(graph: Graph, answers: Answers) -> tuple[Graph, Flags, Flags]:

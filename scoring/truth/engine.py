@@ -10,6 +10,7 @@ from veracity.corpus.errors import VeracityError
 from veracity.scoring.truth import auto, paper
 from veracity.scoring.truth.answers import match_answers
 from veracity.scoring.truth.arrays import Floats
+from veracity.scoring.truth.completing import with_fullest_forms
 from veracity.scoring.truth.estimate import Estimate, Given
 from veracity.scoring.truth.graph import ClaimColumns, Graph, build_graph
 from veracity.scoring.truth.result import Truth
@@ -53,6 +54,7 @@ def reconcile(
         raise VeracityError("max_rounds and prior_weight must be positive")
     columns = claims if isinstance(claims, ClaimColumns) else ClaimColumns.of(claims)
     graph = build_graph(columns, {attribute: _choose(Kind, kind) for attribute, kind in (kinds or {}).items()})
+    graph = with_fullest_forms(graph) if method is Method.AUTO else graph
     graph, right, settled = match_answers(graph, known or {})
     priors = _trust_array(graph, {**(prior or {}), **(trust or {})})
     given = Given(priors, prior_weight, trust is not None, right, settled, max_rounds)

@@ -199,7 +199,7 @@ def build_graph(claims: ClaimColumns, kinds: Mapping[str, Kind]) -> Graph:
         *(sources, objects, attributes, attribute_kinds, texts, readings, item_object, item_attribute),
         label_domains(item_attribute[fact_item], fact_value, len(attributes))[item_attribute],
         *(fact_item, wording_reading[usual], wording_text[usual], fact_value),
-        *_votes(fact, source, fact_item, len(sources)),
+        *votes_of(fact, source, fact_item, len(sources)),
         claim_fact,
     )
 
@@ -277,7 +277,7 @@ def value_numbers(readings: list[Reading]) -> Ints:
     return np.array([numbers[place] for place in places], np.int64)
 
 
-def _votes(fact: Ints, source: Ints, fact_item: Ints, sources: int) -> tuple[Ints, Ints, Floats]:
+def votes_of(fact: Ints, source: Ints, fact_item: Ints, sources: int) -> tuple[Ints, Ints, Floats]:
     # Arrays are changed in place: at this size, fresh memory costs more than the arithmetic.
     keys = fact * sources
     keys += source

@@ -7,6 +7,7 @@ from typing import Any
 from veracity.corpus.records import is_reliable
 from veracity.scoring.claims.names import name_key
 from veracity.scoring.values import same_value
+from veracity.scoring.values.fullness import abridges, is_date, is_trade_word
 from veracity.scoring.verify.conclusion import QUOTES_PER_SIDE
 from veracity.scoring.verify.results import Answer, Evidence, Headline, Side, Verification
 from veracity.scoring.verify.statements import Assertion
@@ -29,18 +30,22 @@ def check_assertion(statement: str, assertion: Assertion, facts: Sequence[Fact],
 
 
 def _check(statement: str, assertion: Assertion, fact: Fact, negated: bool) -> Verification:
-    sides = [(_side(assertion, rival["value"]), rival) for rival in fact["rivals"]]
-    sides = [(OPPOSITE[side], rival) for side, rival in sides] if negated else sides
-    quotes = {
-        wanted: [quote for side, rival in sides if side is wanted for quote in rival["evidence"] if quote["counted"]]
-        for wanted in Side
-    }
+    def side_of(value: str, rival: Fact) -> Side:
+        """A site that gives only the year agrees with one that gives the month, but is no witness to the month."""
+        side = _side(assertion, value if is_date(value) and not same_value(value, rival["value"]) else rival["value"])
+        return OPPOSITE[side] if negated else side
+
+    rivals = fact["rivals"]
+    sides = [(side_of(rival["value"], rival), rival) for rival in rivals]
+    counted = [(side_of(q["value"], rival), q) for rival in rivals for q in rival["evidence"] if q["counted"]]
+    quotes = {wanted: [quote for side, quote in counted if side is wanted] for wanted in Side}
     evidence = [
         Evidence(side, "" if quote["opt_outs"] else quote["evidence"], *(quote[name] for name in _OF_ITS_PAGE))
         for side in Side
         for quote in quotes[side][:QUOTES_PER_SIDE]
     ]
-    sites = {wanted: sum(rival["sources"] for side, rival in sides if side is wanted) for wanted in Side}
+    forms = [(side_of(form, rival), count) for rival in rivals for form, count in rival["forms"].items()]
+    sites = {wanted: sum(count for side, count in forms if side is wanted) for wanted in Side}
     chances = {wanted: sum(rival["confidence"] for side, rival in sides if side is wanted) for wanted in Side}
     chosen, answer, probability = sides[0][0], Answer.UNCLEAR, None
     headline = Headline.DISAGREEMENT if sites[Side.SUPPORTS] and sites[Side.REFUTES] else Headline.TOO_LITTLE
@@ -69,6 +74,11 @@ def _check(statement: str, assertion: Assertion, fact: Fact, negated: bool) -> V
 def _side(assertion: Assertion, value: str) -> Side:
     if assertion.value is None:
         return Side.NEITHER
+    is_vaguer, is_fuller = abridges(assertion.value, value), abridges(value, assertion.value)
+    if is_date(assertion.value) and is_date(value):
+        return Side.SUPPORTS if is_vaguer else Side.NEITHER if is_fuller else Side.REFUTES
+    if is_vaguer or (is_fuller and not is_date(value)):
+        return Side.SUPPORTS
     ours, theirs = (set(name_key(text).split()) for text in (assertion.value, value))
     # A surname, one of two authors or the year of a date says less than the value, and is still true.
     parts = [set(name_key(part).split()) for part in assertion.value.replace(" and ", ";").split(";")]
@@ -77,7 +87,8 @@ def _side(assertion: Assertion, value: str) -> Side:
     if same_value(assertion.value, value) or (is_part and not (len(ours) < len(theirs) and _is_measured(ours, theirs))):
         return Side.SUPPORTS
     # Values that share a name may be two spellings of one, and a range may hold the value.
-    is_near = any(word.isalpha() and len(word) > 3 for word in ours & theirs) and not _is_measured(ours, theirs)
+    shared = (word for word in ours & theirs if not is_trade_word(word))
+    is_near = any(word.isalpha() and len(word) > 3 for word in shared) and not _is_measured(ours, theirs)
     may_agree = is_near or ours <= theirs or theirs <= ours or _RANGE.search(f"{assertion.value}; {value}")
     # Shops may differ in price and all be right.
     return Side.NEITHER if may_agree or assertion.attribute == "price" else Side.REFUTES

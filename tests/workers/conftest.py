@@ -2,6 +2,8 @@ from ctypes import c_double
 
 import pytest
 
+from veracity.corpus.database import Database
+from veracity.corpus.upgrade import upgrade
 from veracity.settings import load_settings
 from veracity.workers.services.heartbeat import Heartbeat
 from veracity.workers.services.runtime import Runtime
@@ -45,3 +47,22 @@ def clock(monkeypatch):
     monkeypatch.setattr("veracity.workers.schedule.sweep.time", moved)
     monkeypatch.setattr("veracity.workers.schedule.runs.time", moved)
     return moved
+
+
+@pytest.fixture
+def new_database(tmp_path, new_stores):
+    opened = []
+
+    def make():
+        opened.append(Database(new_stores().database or tmp_path / f"{len(opened)}.sqlite"))
+        upgrade(opened[-1])
+        return opened[-1]
+
+    yield make
+    for database in opened:
+        database.close()
+
+
+@pytest.fixture
+def database(new_database):
+    return new_database()

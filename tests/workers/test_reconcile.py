@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import event
 
 from tests.workers.claiming import alias, book, dose, gone, page, store, treats
-from veracity.corpus.database import Database
+from tests.workers.reconciling import both_ways, facts, reconcile, refresh, statuses, trust
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.facts.claims import checked_claims
 from veracity.corpus.facts.generations import new_generation
@@ -15,65 +15,11 @@ from veracity.corpus.facts.listing import (
     cursor_of,
     get_fact,
     list_facts,
-    trust_of_sites,
 )
 from veracity.corpus.records import Claim
-from veracity.corpus.upgrade import upgrade
-from veracity.scoring.options import ScoringOptions
 from veracity.scoring.verify.witnesses import MOST_UNRELIABLE
-from veracity.workers.evidence.kept_reader import claim_reader
 from veracity.workers.jobs.reconcile import refresh_facts, write_facts
 
-
-@pytest.fixture
-def new_database(tmp_path, new_stores):
-    opened = []
-
-    def make():
-        opened.append(Database(new_stores().database or tmp_path / f"{len(opened)}.sqlite"))
-        upgrade(opened[-1])
-        return opened[-1]
-
-    yield make
-    for database in opened:
-        database.close()
-
-
-@pytest.fixture
-def database(new_database):
-    return new_database()
-
-
-def reconcile(database, pages=()):
-    store(database, pages)
-    with new_generation(database) as generation:
-        write_facts(database, generation)
-    return facts(database)
-
-
-def refresh(database, pages):
-    refresh_facts(database, store(database, pages))
-    return facts(database)
-
-
-def facts(database, **where):
-    with database.read() as connection:
-        return list_facts(connection, FactFilter(**where))
-
-
-def statuses(database, *pages):
-    with claim_reader(database, ScoringOptions()) as read, database.read() as connection:
-        checked = checked_claims(connection, [p.page_id for p in pages], read)
-    return [claim["status"] for claims in checked.values() for claim in claims]
-
-
-def trust(database, *names):
-    with database.read() as connection:
-        found = trust_of_sites(connection, [f"{name}.example" for name in names])
-    return [found[f"{name}.example"] for name in names]
-
-
-both_ways = pytest.mark.parametrize("settle", [reconcile, refresh])
 SUBJECTS = [(treats, "no", "helps"), (dose, "4 g", "12 g"), (book, "Donald E. Knuth", "Ada Quill")]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from veracity.corpus.records import is_reliable
 from veracity.scoring.truth import is_claim
 from veracity.scoring.truth.facts.matching import ALIAS, HEALTH_KINDS, Item, Matcher, Statement, key_of
+from veracity.scoring.truth.forms import Forms
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,10 +86,13 @@ def ballot_of(item: Item, statements: Iterable[Statement]) -> Ballot:
 
 
 def _commonest(statements: Sequence[Statement]) -> Statement:
-    if len(statements) == 1:
+    values = [statement.claim.value for statement in statements]
+    if len(set(values)) == 1:
         return statements[0]
-    counts = Counter(key_of(statement.claim.value) for statement in statements)
-    return max(statements, key=lambda s: (counts[key_of(s.claim.value)], s.origin.credit, s.claim.value))
+    fullest = Forms.of(statements[0].claim.attribute, values).fullest
+    counts = Counter(key_of(form) for value in values for form in fullest[value])
+    whole = (s for s in statements if s.claim.value in fullest[s.claim.value])
+    return max(whole, key=lambda s: (counts[key_of(s.claim.value)], s.origin.credit, s.claim.value))
 
 
 def _order(statement: Statement) -> tuple[float, int, int]:

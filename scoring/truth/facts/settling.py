@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from statistics import fmean
 
 from veracity.corpus.records import HELPS, NO, Status, treatment_status
 from veracity.scoring.truth import Truth, reconcile, same_value
 from veracity.scoring.truth.facts.ballots import Ballot, Finding
 from veracity.scoring.truth.facts.matching import NEUTRAL, Origin, Statement, key_of
+from veracity.scoring.truth.forms import Forms
 
 PRIOR_WEIGHT = 10
 """A site's reliability counts as much as this many checked claims."""
@@ -52,12 +54,12 @@ class Reconciliation:
         self._ballots = sorted(ballots, key=lambda ballot: ballot.item.id)
         self._prior = site_priors(self._ballots)
         valued = [ballot for ballot in self._ballots if not ballot.finding]
-        self._by_site = reconcile(
-            _rows(b for b in valued if _teaches_trust(b)), prior=self._prior, prior_weight=PRIOR_WEIGHT, trust=trust
-        )
+        self._forms = {ballot.item.id: _forms(ballot) for ballot in valued}
+        teaching = _rows(filter(_teaches_trust, valued), self._forms)
+        self._by_site = reconcile(teaching, prior=self._prior, prior_weight=PRIOR_WEIGHT, trust=trust)
         others = [ballot for ballot in valued if not _teaches_trust(ballot)]
         fixed = {_source(b, vote): vote.origin.credit for b in others for vote in b.votes}
-        self._by_page = reconcile(_rows(others), trust=fixed)
+        self._by_page = reconcile(_rows(others, self._forms), trust=fixed)
         self.changes = self._by_site.changes
         self.facts = [self._settle(ballot) for ballot in self._ballots]
 
@@ -85,7 +87,8 @@ class Reconciliation:
     def _settle(self, ballot: Ballot) -> Settled:
         if ballot.finding:
             return _settle_treatment(ballot, ballot.finding)
-        return _settle_value(ballot, self._by_site if _teaches_trust(ballot) else self._by_page)
+        truth = self._by_site if _teaches_trust(ballot) else self._by_page
+        return _settle_value(ballot, self._forms[ballot.item.id], truth)
 
 
 def site_priors(ballots: Iterable[Ballot]) -> dict[str, float]:
@@ -110,24 +113,65 @@ def _names(ballot: Ballot) -> tuple[str, str]:
     return f"#{ballot.item.id}", f"{ballot.kind} {ballot.item.attribute_key}"
 
 
-def _rows(ballots: Iterable[Ballot]) -> Iterator[tuple[str, str, str, str]]:
-    return ((_source(b, vote), *_names(b), vote.claim.value) for b in ballots for vote in b.heard())
+def _forms(ballot: Ballot) -> Forms | None:
+    """None if no two values are forms of one, as on most ballots."""
+    values = [vote.claim.value for vote in ballot.heard()]
+    if ballot.is_offer or len(set(values)) < 2:
+        return None
+    forms = Forms.of(ballot.votes[0].claim.attribute, values)
+    return forms if any(fullest != (value,) for value, fullest in forms.fullest.items()) else None
 
 
-def _settle_value(ballot: Ballot, truth: Truth) -> Settled:
-    candidates = truth.candidates(*_names(ballot))
-    value_of_source = {source: candidate.value for candidate in candidates for source in candidate.sources}
-    spelt = {v.claim.value: value for v in ballot.votes if (value := value_of_source.get(_source(ballot, v)))}
-    compared = list(spelt.items())[:COMPARED_RIVALS]
+def _rows(ballots: Iterable[Ballot], forms_of: Mapping[int, Forms | None]) -> Iterator[tuple[str, str, str, str]]:
+    """A vote goes to its family. Where that has several fullest forms, they are put to a vote of their own."""
+    for ballot in ballots:
+        (name, attribute), forms = _names(ballot), forms_of[ballot.item.id]
+        for vote in ballot.heard():
+            source, value = _source(ballot, vote), vote.claim.value
+            family, fullest = (forms.families[value], forms.fullest[value]) if forms else ((value,), (value,))
+            yield source, name, attribute, family[0]
+            if len(fullest) < len(family):
+                yield from ((source, f"{name} {family[0]}", attribute, form) for form in fullest)
+
+
+def _candidates(ballot: Ballot, forms: Forms | None, truth: Truth) -> tuple[dict[str, float], dict[str, str]]:
+    """Each rival's confidence, the chosen one first, and the rival that each value that was heard states."""
+    name, attribute = _names(ballot)
+    said = {_source(ballot, vote): vote.claim.value for vote in ballot.heard()}
+    confidence: dict[str, float] = {}
+    spelt: dict[str, str] = {}
+    for candidate in truth.candidates(name, attribute):
+        texts = [said[source] for source in candidate.sources]
+        families = {forms.families[text] for text in texts} if forms else set()
+        rivals = [
+            f for family in sorted(families) if family[1:] for f in truth.candidates(f"{name} {family[0]}", attribute)
+        ]
+        for rival in rivals:
+            confidence.setdefault(rival.value, candidate.confidence * rival.confidence)
+            spelt = {said[source]: rival.value for source in rival.sources} | spelt
+        if not rivals:
+            confidence[candidate.value] = candidate.confidence
+        spelt = dict.fromkeys(texts, (rivals or [candidate])[0].value) | spelt
+    return confidence, spelt
+
+
+def _settle_value(ballot: Ballot, forms: Forms | None, truth: Truth) -> Settled:
+    confidence, spelt = _candidates(ballot, forms, truth)
+    compared, leaders = list(spelt.items())[:COMPARED_RIVALS], list(confidence)[:COMPARED_RIVALS]
     for text in (statement.claim.value for statement in ballot.statements):
         if text not in spelt:
-            spelt[text] = next((value for other, value in compared if same_value(text, other)), text)
-    confidence = {candidate.value: candidate.confidence for candidate in candidates}
+            same = (value for other, value in compared if same_value(text, other))
+            agreeing = (value for value in leaders if _agree(ballot, text, value))
+            spelt[text] = next(chain(same, agreeing), text)
     stated = [spelt[statement.claim.value] for statement in ballot.statements]
     rivals = _rivals(ballot, confidence | {value: 0.0 for value in stated if value not in confidence}, spelt)
     rivals = [_within_credit(ballot, rival) for rival in rivals]
     pairs = zip(ballot.statements, stated, strict=True)
     return Settled(ballot, rivals, stated, [_value_status(ballot, rivals[0], s.origin, value) for s, value in pairs])
+
+
+def _agree(ballot: Ballot, one: str, other: str) -> bool:
+    return len(set(Forms.of(ballot.votes[0].claim.attribute, (one, other)).families.values())) == 1
 
 
 def _within_credit(ballot: Ballot, rival: Rival) -> Rival:
@@ -144,7 +188,7 @@ def _value_status(ballot: Ballot, chosen: Rival, origin: Origin, value: str) -> 
         return Status.UNCONFIRMED
     if value == chosen.value:
         return Status.SUPPORTED
-    # "May 2010" says less than "May 4, 2010", but does not contradict it.
+    # "Penguin" may or may not be "Penguin Random House".
     ours, theirs = (set(key_of(text).split()) for text in (value, chosen.value))
     return Status.UNCONFIRMED if ballot.is_offer or ours <= theirs or theirs <= ours else Status.CONTRADICTED
 

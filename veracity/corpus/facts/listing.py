@@ -103,7 +103,20 @@ def get_fact(connection: Connection, fact_id: int) -> Fact | None:
     shown = ("site", "trust", "url", "title", "reliability", "value", "evidence", "counted", "opt_outs")
     for quote in connection.execute(query.where(stated.c.rank <= EVIDENCE_PER_VALUE).order_by("rank")).mappings():
         evidence[quote["rival"]].append({"page_id": str(quote["page_id"])} | {name: quote[name] for name in shown})
-    return _fact(row) | {"rivals": [rival | {"evidence": evidence[rival["value"]]} for rival in row.rivals]}
+    forms = _forms(connection, generation, fact_id)
+    rivals = [rival | {"forms": forms[rival["value"]], "evidence": evidence[rival["value"]]} for rival in row.rivals]
+    return _fact(row) | {"rivals": rivals}
+
+
+def _forms(connection: Connection, generation: int, fact_id: int) -> defaultdict[str, dict[str, int]]:
+    """For each rival, how many sites write it in each way."""
+    wording = (statements.c.rival, statements.c.value)
+    query = select(*wording, func.count()).where(statements.c.generation == generation, statements.c.fact_id == fact_id)
+    forms: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    counted = query.where(statements.c.counted).group_by(*wording).order_by(func.count().desc(), statements.c.value)
+    for rival, value, sites in connection.execute(counted):
+        forms[rival][value] = sites
+    return forms
 
 
 def trust_of_sites(connection: Connection, sites: Collection[str]) -> dict[str, dict[str, Any]]:

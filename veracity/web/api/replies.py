@@ -189,6 +189,8 @@ class Rival(Reply):
     value: str
     confidence: float
     sources: int
+    forms: dict[str, int]
+    """How many of these sites write it in each way. Some may give less detail."""
     evidence: list[Quote]
 
 
