@@ -98,3 +98,15 @@ def test_two_pipes_at_once_are_two_jobs(command):
     finally:
         for process in running:
             process.kill()
+
+
+def test_an_interrupted_pipe_leaves_no_job_waiting(command):
+    command("status")
+    with command.start("ingest", "-", stdin=subprocess.PIPE) as process:
+        try:
+            eventually(lambda: "standard input" in command("status").stdout)
+            process.terminate()
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
+    assert "standard input" not in command("status").stdout

@@ -52,8 +52,13 @@ def score_stream(pool: Pool, settings: Settings, inputs: Iterable[Input], *, con
     """One result for each input, in input order, on all cores. With `content`, rows keep their `html` and `text`."""
     choice, limits = choose_assessor(settings), settings.workers
     processes = limits.count or os.cpu_count() or 1
-    for item, result in pool.assess(choice, limits, to_show, inputs, attrgetter("entry"), processes=processes):
+    judged = pool.assess(choice, limits, to_show, inputs, attrgetter("entry"), processes=processes, baggage=_baggage)
+    for item, result in judged:
         yield result_of(item, result, content=content)
+
+
+def _baggage(item: Input) -> int:
+    return sum(len(cell) for cell in item.columns.values() if isinstance(cell, str | bytes))
 
 
 def result_of(item: Input, page: Page | Dropped, *, content: bool = False) -> Page:

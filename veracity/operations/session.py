@@ -58,13 +58,16 @@ class Session:
     reporter: Reporter
 
     @contextmanager
-    def attending(self, crawl_id: str) -> Iterator[None]:
-        """If the block is interrupted, the crawl pauses until it is asked for again."""
+    def attending(self, crawl_id: str, *, resumable: bool = True) -> Iterator[None]:
+        """If the block is interrupted, the crawl pauses until it is asked for again, or ends if it cannot be."""
         try:
             yield
         except BaseException:
             with suppress(*UNAVAILABLE):
-                self.runtime.corpus.database.apply(crawls.pause, crawl_id)
+                if resumable:
+                    self.runtime.corpus.database.apply(crawls.pause, crawl_id)
+                else:
+                    self.runtime.corpus.database.apply(crawls.finish, crawl_id, CrawlState.CANCELLED)
             raise
 
     def see_through(self, crawl_id: str, inlinks_of: Sequence[str] = (), patience: float = float("inf")) -> None:

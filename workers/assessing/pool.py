@@ -58,12 +58,14 @@ class Pool(AbstractContextManager["Pool"]):
         *,
         processes: int = 1,
         attend: Callable[[], None] = lambda: None,
+        baggage: Callable[[Item], int] = lambda _: 0,
     ) -> Iterator[tuple[Item, Result | Dropped]]:
         """Each item, in order, with what one of `steps` makes of its entry.
 
         `attend` is called several times a second while waiting. If it raises, or the caller leaves, the work stops.
+        `baggage` is the size of what an item holds besides its entry, which limits how many are read ahead.
         """
-        groups = in_groups(items, lambda item: size_of(entry_of(item)))
+        groups = in_groups(items, lambda item: size_of(entry_of(item)) + baggage(item))
         batches: deque[_Batch] = deque()
         try:
             while True:

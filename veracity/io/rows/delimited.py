@@ -39,7 +39,7 @@ def read_delimited(start: str, text: TextIO, request: Request) -> Iterator[Block
     undecoded: list[int] = []  # lines whose rows are yet to be given
     yield Block(header, {position: [] for position in range(len(header))}, [], {})
     while more := more or next(pieces, ""):
-        if len(rest) + len(more) > LONGEST_ROW:
+        if len(rest) + len(more) >= LONGEST_ROW:
             raise request.error(line, f"the row is {TOO_LONG}, or {_STRAY_QUOTE}")
         more = more.removeprefix("\ufeff").replace("\n\ufeff", "\n")  # where files were joined
         more += "" if more.endswith(("\n", "\r")) else "\n"

@@ -35,25 +35,25 @@ def ingest(settings: Settings, paths: Sequence[Path], reporter: Reporter) -> lis
     files = list_files(paths, reporter.warn)
     with open_session(settings, reporter, fetching=False) as session:
         database, addresses = session.runtime.corpus.database, Addresses()
-        crawl_id, resumed = _accept(database, paths)
+        is_piped = any(path == STANDARD_INPUT or not (path.is_file() or path.is_dir()) for path in paths)
+        crawl_id, resumed = _accept(database, paths, is_piped)
         reporter.stage("Resuming" if resumed else "Ingesting")
-        with session.attending(crawl_id):
+        with session.attending(crawl_id, resumable=not is_piped):
             # What was archived before the interruption is stored first, and so is not archived again.
             while resumed and session.look_in(crawl_id).waiting:
                 time.sleep(_LOOK_IN_SECONDS)
             given = addresses.distinct(_watched(session, crawl_id, _read(files, reporter.warn)))
             intake.add_entries(session.runtime, crawl_id, _news(database, given), urgent=False)
-        session.see_through(crawl_id)
+            session.see_through(crawl_id)
         session.wait_for_facts()
         if addresses.parts:
             reporter.warn(f"{addresses.parts:,} documents share an address, so it was numbered: {addresses.first_part}")
         return _outcomes(session, crawl_id, addresses)
 
 
-def _accept(database: Database, paths: Sequence[Path]) -> tuple[str, bool]:
+def _accept(database: Database, paths: Sequence[Path], is_piped: bool) -> tuple[str, bool]:
     """The same files resume their job. A pipe brings something else each time."""
     names = [name_of(path if path == STANDARD_INPUT else path.resolve()) for path in paths]
-    is_piped = any(path == STANDARD_INPUT or not (path.is_file() or path.is_dir()) for path in paths)
     key = secrets.token_hex(8) if is_piped else "\0".join(names[1:])
     return database.apply(crawls.accept, INGEST, intake.label_of(names), INGEST_RULES.model_dump(mode="json"), key=key)
 

@@ -71,6 +71,18 @@ def test_a_segment_cut_anywhere_gives_only_whole_entries():
         assert read == whole[: len(read)]
 
 
+def test_a_revisit_names_the_standards_profile_and_is_read_under_any(monkeypatch):
+    def written():
+        writer = SegmentWriter("crawl")
+        writer.add(entry)
+        return writer.finish()
+
+    entry = Unchanged(Visit(URL, URL, 0, 2.0), "sha1:digest", 1.0)
+    assert b"Profile: http://netpreserve.org/warc/1.1/revisit/identical-payload-digest" in gzip.decompress(written())
+    monkeypatch.setattr(segment_writer, "SAME_PAYLOAD", segment_writer.SAME_PAYLOAD.replace("/revisit/", "/revisits/"))
+    assert [read.stored_at for read in read_segment(written())] == [1.0]
+
+
 def test_a_newer_format_is_refused(monkeypatch):
     monkeypatch.setattr(segment_writer, "FORMAT", 99)
     with pytest.raises(NewerArchive):

@@ -261,3 +261,11 @@ def test_a_small_file_that_asks_for_gigabytes_is_refused(tmp_path, kind, whole_r
         parquet.write_table(pa.table({"id": cells}), path, compression="zstd", **options)
     with pytest.raises(VeracityError, match="takes too much memory"):
         list(read_rows(path, ["id"])) if whole_rows else read_table(path, ["id"])
+
+
+def test_a_line_past_the_limit_is_not_cut_into_rows(monkeypatch):
+    monkeypatch.setattr(delimited, "LONGEST_ROW", 300_000)
+    rows = rows_of(io.BufferedReader(io.BytesIO(b"id,text\n1,fine\n2," + b"a" * 2_000_000)), "file", ["id"])
+    assert next(rows).cells == {"id": "1", "text": "fine"}
+    with pytest.raises(VeracityError, match="line 3: the row is over the limit"):
+        next(rows)
