@@ -42,7 +42,7 @@ class WordingLearner:
         estimates = []
         for number, (offset, weights) in enumerate(odds):
             reliability = 0.5 + (SUREST - 0.5) * tanh((offset + weights.sum()) / 2)
-            reasons = explain(readings[number], self.themes, offset, weights, 1 if is_reliable(reliability) else -1)
+            reasons = explain(readings[number], offset, weights, 1 if is_reliable(reliability) else -1)
             estimates.append(Estimate(reliability, types[number], reasons, on_subject[number]))
         return estimates
 

@@ -1,73 +1,70 @@
-"""The largest contributions to a verdict, in plain words.
+"""What a page's weightiest sentences add to its verdict, in plain words.
 
-Every sentence counts towards exactly one contribution. Sentences that share a theme and pull the way that it does
-are added together under its name, and any other sentence stands alone.
+Sentences of one kind are added together under its name. A side on which none is recognised gets one unnamed reason.
 """
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from veracity.corpus.records import Reason
-from veracity.scoring.models.reasons import MOST_FOR_VERDICT, largest
+from veracity.scoring.models.reasons import LEAST_WEIGHT, MOST_AGAINST_VERDICT, MOST_FOR_VERDICT
+from veracity.scoring.models.wording.kinds import kind_model
+from veracity.scoring.models.wording.quotes import quote_of
 from veracity.scoring.models.wording.text_terms import Reading
-from veracity.scoring.models.wording.themes import Themes
 
-LONGEST_QUOTE = 220
+UNNAMED = {1: "Worded like reliable pages", -1: "Worded like unreliable pages"}
+FOR_WANT_OF_EVIDENCE = {1: "Little here speaks against it", -1: "Little here speaks for it"}
 
-_UNNAMED = {1: "Worded like reliable pages", -1: "Worded like unreliable pages"}
-_FOR_WANT_OF_EVIDENCE = {1: "Little here speaks against it", -1: "Little here speaks for it"}
-
-
-@dataclass(frozen=True, slots=True)
-class Contribution:
-    text: str
-    weight: float
-    sentence: int
-    """The one that weighs most."""
+_ALWAYS_READ, _MOST_READ = 4, 12
+"""Sentences on the verdict's side. More are read only until one is recognised."""
+_MOST_TRIED = 40
+"""Sentences of one side, with those that cannot be quoted."""
 
 
-def explain(
-    reading: Reading, themes: Themes, offset: float, weights: NDArray[np.float64], side: int
-) -> tuple[Reason, ...]:
+def explain(reading: Reading, offset: float, weights: NDArray[np.float64], side: int) -> tuple[Reason, ...]:
     """`weights` are the sentences' log odds, and `side` is 1 for a reliable verdict and -1 for an unreliable one."""
-    main, against = largest(((part, part.weight) for part in contributions(reading, themes, weights)), side)
-    reasons = [Reason(part.text, _rounded(weight), _quote(reading, part.sentence)) for part, weight in main + against]
-    if not main:
-        reasons.insert(0, Reason(_FOR_WANT_OF_EVIDENCE[side], side * abs(_rounded(offset))))
-    return tuple(reasons)
+    reasons = _reasons(reading, weights, side, _MOST_READ, 0)
+    main = reasons[:1] + [reason for reason in reasons[1:] if abs(reason.weight) >= LEAST_WEIGHT]
+    main = main or [Reason(FOR_WANT_OF_EVIDENCE[side], side * abs(_rounded(offset)))]
+    return (*main[:MOST_FOR_VERDICT], *_reasons(reading, weights, -side, MOST_AGAINST_VERDICT, LEAST_WEIGHT))
 
 
-def contributions(reading: Reading, themes: Themes, weights: NDArray[np.float64]) -> list[Contribution]:
-    """Every theme's contribution, and those of the lone sentences that weigh most each way."""
-    weight_of: list[float] = weights.tolist()
-    sides = themes.sides
-    votes = Counter(
-        (sentence, theme) for theme, sentence, _, _ in reading.mentions if sides[theme] * weight_of[sentence] > 0
-    )
-    theme_of = {sentence: theme for (sentence, theme), _ in reversed(votes.most_common())}
-    groups = defaultdict(list)
-    for sentence, theme in theme_of.items():
-        groups[theme].append(sentence)
-    parts = [
-        Contribution(
-            themes.reasons[theme],
-            sum(weight_of[sentence] for sentence in sentences),
-            max(sentences, key=lambda sentence: abs(weight_of[sentence])),
-        )
-        for theme, sentences in groups.items()
-    ]
-    alone = [sentence for sentence in weights.argsort().tolist() if sentence not in theme_of]
-    del alone[MOST_FOR_VERDICT:-MOST_FOR_VERDICT]
-    return parts + [Contribution(_UNNAMED[1 if weight_of[n] > 0 else -1], weight_of[n], n) for n in alone]
+def _reasons(reading: Reading, weights: NDArray[np.float64], side: int, most_read: int, least: float) -> list[Reason]:
+    """One side's reasons: what a reader can check, and then the rest, each by weight."""
+    read, groups = [], defaultdict(list)
+    for weight, quote in islice(_quotable(reading, weights, side, least), most_read):
+        read.append((weight, quote))
+        if found := kind_model().recognise(quote, side):
+            groups[found.kind].append((found.margin, weight, quote))
+        if groups and len(read) >= _ALWAYS_READ:
+            break
+    if not groups:
+        return _unnamed(read, weights, side, least)
+    totals = {kind: sum(side * weight for _, weight, _ in group) for kind, group in groups.items()}
+    ranked = sorted(totals, key=lambda kind: (kind.leads and totals[kind] >= LEAST_WEIGHT, totals[kind]), reverse=True)
+    return [Reason(kind.reason, _rounded(side * totals[kind]), max(groups[kind])[2]) for kind in ranked]
+
+
+def _quotable(reading: Reading, weights: NDArray[np.float64], side: int, least: float) -> Iterator[tuple[float, str]]:
+    for number in (-side * weights).argsort(kind="stable")[:_MOST_TRIED].tolist():
+        weight = weights.item(number)
+        if side * weight <= least:
+            return
+        if quote := quote_of(reading.text[reading.bounds[number] : reading.bounds[number + 1]]):
+            yield weight, quote
+
+
+def _unnamed(read: list[tuple[float, str]], weights: NDArray[np.float64], side: int, least: float) -> list[Reason]:
+    if read:
+        weight, quote = read[0]
+        return [Reason(UNNAMED[side], _rounded(weight), quote)]
+    heaviest = float((side * weights).max(initial=0))
+    return [Reason(UNNAMED[side], _rounded(side * heaviest))] if heaviest > least else []
 
 
 def _rounded(weight: float) -> float:
     return float(f"{weight:.3g}")
-
-
-def _quote(reading: Reading, sentence: int) -> str:
-    text = reading.text[reading.bounds[sentence] : reading.bounds[sentence + 1]].strip()
-    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE].rsplit(" ", 1)[0] + "…"

@@ -19,7 +19,6 @@ class Themes:
         self.table = table
         names = sorted(table)
         self.refutes, self.attributes, self.small_print = map(names.index, ("refutes", "attributes", "small_print"))
-        self.reasons = [str(table[name].get("reason")) for name in names]
         self.sides = [int(table[name]["side"]) for name in names]
         self.naming = {theme for theme, name in enumerate(names) if table[name].get("names_treatments")}
         self.keys = np.array([phrase_key(f"theme of {name}") for name in names], np.uint32)

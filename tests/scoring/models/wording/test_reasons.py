@@ -1,4 +1,3 @@
-import math
 from itertools import pairwise
 
 import numpy as np
@@ -8,8 +7,9 @@ from hypothesis import strategies as st
 
 from tests.scoring.models.samples import HEALTH, judge, judge_all, shipped, text_page
 from veracity.corpus.records import Verdict
-from veracity.scoring.models.judging import SUREST, verdict_of
-from veracity.scoring.models.wording.reasons import contributions, explain
+from veracity.scoring.models.judging import verdict_of
+from veracity.scoring.models.wording.kinds import kind_of
+from veracity.scoring.models.wording.reasons import explain
 from veracity.scoring.models.wording.text_terms import read
 from veracity.scoring.parsing import ParsedPage
 from veracity.scoring.text.tokens import Tokens
@@ -19,25 +19,24 @@ from veracity.scoring.text.tokens import Tokens
 def test_the_first_reason_is_short_and_backs_the_verdict(name):
     judgement = judge(text_page(HEALTH[name]))
     side = 1 if judgement.reliability > 0.5 else -1
-    assert side * judgement.reasons[0].weight == max(side * reason.weight for reason in judgement.reasons) > 0
+    assert side * judgement.reasons[0].weight > 0
     for reason in judgement.reasons:
         assert len(reason.text) <= 45
         assert reason.quote.removesuffix("…") in HEALTH[name]
 
 
+def explained(sentences, side):
+    """`sentences` gives each one's weight."""
+    reading = read(Tokens("\n".join(sentences)), shipped().learner.themes)
+    reasons = explain(reading, side * 0.5, np.array(list(sentences.values())), side)
+    return [(kind_of(reason) or reason.text, reason.weight, reason.quote) for reason in reasons]
+
+
 @pytest.mark.parametrize(
-    ("name", "text", "quoted"),
-    [
-        ("shop", "Tries to sell something", "free"),
-        ("conspiracy", "Stirs distrust of doctors and medicine", "toxic chemicals"),
-        ("leaflet", "Says when to get medical advice", "See a doctor"),
-        ("salve", "Warns against claims that lack evidence", "no evidence"),
-    ],
+    ("name", "kind"), [("shop", "selling"), ("conspiracy", "distrust"), ("leaflet", "care"), ("salve", "rejects")]
 )
-def test_the_main_reason_is_the_one_that_a_reader_would_give(name, text, quoted):
-    reason = judge(text_page(HEALTH[name])).reasons[0]
-    assert reason.text == text
-    assert quoted in reason.quote
+def test_the_reasons_include_the_one_that_a_reader_would_give(name, kind):
+    assert kind in map(kind_of, judge(text_page(HEALTH[name])).reasons)
 
 
 def test_a_mixed_page_has_reasons_on_both_sides():
@@ -45,13 +44,31 @@ def test_a_mixed_page_has_reasons_on_both_sides():
     assert min(weights) < 0 < max(weights)
 
 
-@pytest.mark.parametrize("name", ["short_shop", "short_leaflet", "clinic"])
-def test_contributions_add_up_to_the_reliability(name):
-    learner, page = shipped().learner, text_page(HEALTH[name])
-    reading = read(page.tokens, learner.themes)
-    offset, weights = learner.reliability.log_odds(reading)
-    odds = offset + sum(part.weight for part in contributions(reading, learner.themes, weights))
-    assert judge(page).reliability == pytest.approx(1 - SUREST + (2 * SUREST - 1) / (1 + math.exp(-odds)), abs=1e-4)
+STUDY = "A randomised trial of 400 adults found that the drug was better than a placebo."
+REVIEW = "Researchers published a review of twelve studies in the journal last year."
+CARE = "See your doctor if the cough lasts longer than three weeks."
+PLAIN = "The building stands at the end of a long road."
+OFFER = "Order our capsules today and get free shipping."
+
+
+def test_a_reason_weighs_what_the_sentences_of_its_kind_add():
+    reasons = explained({STUDY: 0.5, PLAIN: 2, REVIEW: 0.25, CARE: 0.2, OFFER: -0.3}, 1)
+    assert [reason[:2] for reason in reasons] == [("research", 0.75), ("care", 0.2), ("selling", -0.3)]
+    assert reasons[0][2] in (STUDY, REVIEW)
+
+
+def test_what_a_reader_can_check_leads_unless_it_weighs_next_to_nothing():
+    assert explained({CARE: 0.9, STUDY: 0.3}, 1) == [("research", 0.3, STUDY), ("care", 0.9, CARE)]
+    assert explained({CARE: 0.9, STUDY: 0.01}, 1) == [("care", 0.9, CARE)]
+
+
+def test_a_kind_is_never_given_for_the_other_side():
+    assert explained({OFFER: 0.4}, 1) == [("Worded like reliable pages", 0.4, OFFER)]
+
+
+def test_a_menu_is_not_quoted_however_much_it_weighs():
+    assert explained({"Home > Conditions > Asthma": 3, PLAIN: 0.2}, 1) == [("Worded like reliable pages", 0.2, PLAIN)]
+    assert explained({"Home > Conditions > Asthma": 3}, 1) == [("Worded like reliable pages", 3, None)]
 
 
 @pytest.mark.parametrize("name", HEALTH)
@@ -63,11 +80,9 @@ def test_taking_out_the_main_quote_weakens_the_verdict(name):
 
 
 def test_a_verdict_that_no_sentence_backs_says_so():
-    themes = shipped().learner.themes
-    reasons = explain(read(Tokens("Rest helps."), themes), themes, -0.5, np.array([0.2]), -1)
-    assert [(reason.text, reason.weight) for reason in reasons] == [
-        ("Little here speaks for it", -0.5),
-        ("Worded like reliable pages", 0.2),
+    assert explained({PLAIN: 0.2}, -1) == [
+        ("Little here speaks for it", -0.5, None),
+        ("Worded like reliable pages", 0.2, PLAIN),
     ]
 
 

@@ -1,0 +1,35 @@
+"""Which sentences can be quoted as a reason."""
+
+import re
+
+LONGEST_QUOTE = 220
+FEWEST_WORDS = 5
+
+_STATEMENT = re.compile(r"""[\s•*·–-]*+(["“‘(]?[A-Z\d].*[.!]["”’')\]]{0,2})(?: ?\[?\d[\d,– -]{0,12}\]?){0,6}\s*""")
+"""Without its bullet and the marks of its footnotes. A question asserts nothing, and is often a heading."""
+_RUN_IN_HEADING = re.compile(
+    r"""(?i:(\w[\w ]{2,40})[ :–-]{1,3}(?=\1\b))
+    | .{1,120}[a-z\d)](?:\ [–-])?\ (?=(?:The|This|These|There|It|If|In|When|You|Your|We|Our|One|An|As|For|Some|Many|Most
+        |While|Although|Another|Because|According|Research|Studies|People|Take|Use|Apply|Try)\ [a-z])""",
+    re.VERBOSE,
+)
+"""Text that lost its line breaks has headings in front of sentences, which repeat them or open with a capital."""
+_FURNITURE = re.compile(r"[|»›→©]|\s>+\s+[A-Z]|\.\.\.|…|https?:")
+"""What parts the links of a menu or a trail, or ends a teaser."""
+
+
+def quote_of(sentence: str) -> str | None:
+    """The sentence as it is shown, or None for a heading, a menu, a question or a fragment."""
+    statement = _STATEMENT.fullmatch(sentence)
+    if statement is None:
+        return None
+    text = statement[1]
+    if heading := _RUN_IN_HEADING.match(text):
+        text = text[heading.end() :]
+    quote = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE].rsplit(" ", 1)[0]
+    words = quote.split()
+    if len(words) < FEWEST_WORDS or 2 * sum(map(str.islower, words)) <= len(words):
+        return None
+    if quote[0].islower() or _FURNITURE.search(quote):
+        return None
+    return quote if quote == text else quote + "…"
