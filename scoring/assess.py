@@ -13,6 +13,7 @@ from veracity.scoring.claims import Subjects, extract_claims, load_subjects
 from veracity.scoring.duplicates import fingerprint
 from veracity.scoring.features import FeatureExtractor, join_context
 from veracity.scoring.models.judging import Model
+from veracity.scoring.models.signal_reasons import with_signals
 from veracity.scoring.options import ScoringOptions
 from veracity.scoring.parsing import parse
 from veracity.scoring.signals import read_signals
@@ -65,7 +66,7 @@ class Assessor:
                 title=page.title,
                 text=page.text,
                 language=page.language,
-                judgement=judgements[number],
+                judgement=with_signals(judgements[number], signals[number]),
                 signals=orjson.loads(orjson.dumps(signals[number])),
                 claims=claims[number],
                 opt_outs=page.opt_outs,

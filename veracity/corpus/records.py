@@ -53,11 +53,11 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Reason:
-    """One contribution to a verdict, or the cause of an undetermined one."""
+    """One contribution to a verdict, a fact noted beside it, or the cause of an undetermined one."""
 
     text: str
     weight: float = 0.0
-    """Positive for reliability, negative against it, and zero for the cause of an undetermined verdict."""
+    """Positive for reliability, negative against it, and zero for a noted fact or a cause."""
     quote: str | None = None
 
 

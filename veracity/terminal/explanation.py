@@ -43,11 +43,12 @@ def _verdict(page: Page) -> Iterator[Line]:
 
 
 def _reasons(page: Page) -> Iterator[Line]:
-    sides = {1: "For", -1: "Against", 0: "Why"}
+    sides = {1: "For", -1: "Against", 0: "Why" if page["reliability"] is None else "Noted, but not weighed"}
     by_side: dict[int, dict[str, list[str]]] = {}
     for reason in page["reasons"]:
         quotes = by_side.setdefault((reason["weight"] > 0) - (reason["weight"] < 0), {}).setdefault(reason["text"], [])
-        quotes += filter(None, [reason["quote"]])
+        if reason["quote"] and reason["weight"]:  # The checklist has the evidence for the rest.
+            quotes.append(reason["quote"])
     for side, reasons in by_side.items():
         yield 0, sides[side]
         for text, quotes in reasons.items():
