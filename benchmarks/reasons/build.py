@@ -16,7 +16,7 @@ from veracity.scoring.models.model_file import pack_model
 from veracity.scoring.models.wording.kinds import SHIPPED_WEIGHTS, KindModel, kinds, terms_of
 
 PRECISION = 0.85
-"""Asked of each kind on unseen sites. The labelled sentences were mostly chosen for being hard, so pages fare better."""
+"""Asked of each kind on unseen sites. The labelled sentences were mostly chosen for being hard."""
 FOLDS = 5
 LOOSENESS = 0.5
 """The inverse of the penalty on weights."""
@@ -44,9 +44,7 @@ def fit(examples: Sequence[Example]) -> KindModel:
         columns.append(weights)
         thresholds.append(least - offset)
         named = real & (scores > least)
-        print(
-            f"{kind.name:12} {truth[folds >= 0].sum():4} labelled, {named.sum():4} named, {truth[named].sum():4} rightly"
-        )
+        print(f"{kind.name:12} {truth[folds >= 0].sum():4} labelled, {truth[named].sum()}/{named.sum()} right")
     return KindModel(rows, np.array(columns, np.float32).T, np.array(thresholds, np.float32))
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.reference import read_jsonl
-from benchmarks.reliability.data import Record, digest_of, page_of, _site
+from benchmarks.reliability.data import Record, _site, digest_of, page_of
 from veracity.scoring.models.wording.kinds import kinds
 
 FILES = ("reliability/pages", "reliability/passages", "text/passages", "claims/question_passages", "text/medquad")
