@@ -10,21 +10,23 @@ from base64 import b64decode
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from statistics import harmonic_mean, mean
 from typing import Any
 
-import trafilatura
 from resiliparse.extract.html2text import extract_plain_text
 
 from benchmarks.reference import read_jsonl
 from veracity.corpus.records import Document
+from veracity.corpus.urls import site_of
 from veracity.scoring.duplicates import fingerprint
 from veracity.scoring.features import FeatureExtractor
 from veracity.scoring.parsing import parse
 from veracity.scoring.signals import read_signals
 
 Record = dict[str, Any]
+SETS = ("html/articles", "html/mixed")
 BATCH = 20
 ROUNDS = 3
 
@@ -33,6 +35,11 @@ resiliparse_text = partial(extract_plain_text, main_content=True, list_bullets=F
 
 def document_of(record: Record) -> Document:
     return Document(record.get("url"), record["html"].encode(errors="replace"), "text/html; charset=utf-8")
+
+
+def is_held_out(record: Record) -> bool:
+    """Half the sites, on which the main text's rules and model were never tried."""
+    return sha256(site_of(record["url"]).encode()).digest()[0] % 2 == 1
 
 
 def shingles(text: str) -> Counter[tuple[str, ...]]:
@@ -114,7 +121,9 @@ def time_stages(records: Sequence[Record], extractor: FeatureExtractor) -> dict[
 
 
 def main(data: Path) -> None:
-    sets = {name: read_jsonl(data / f"{name}.jsonl.gz") for name in ("html/articles", "html/mixed")}
+    import trafilatura  # Training uses this module without the `peers` extra.
+
+    sets = {name: read_jsonl(data / f"{name}.jsonl.gz") for name in SETS}
     for name, records in sets.items():
         ours = text_f1(records, (parse(document_of(record)).text for record in records))
         peer = text_f1(records, (resiliparse_text(record["html"]) for record in records))

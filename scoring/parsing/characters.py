@@ -9,6 +9,8 @@ _SIGNED = re.compile(r"[-−–+]\s?\d[\d.]*")
 _BASE = re.compile(r"(?<![\w.,'’-])(?:10|\d|[b-zB-Z])$|\d[x×]10$")
 _UNIT = re.compile(r"(?<![^\W\d])(?:[cdkmµμn]?m|ft|yd|mi)$")
 _WHOLE_PRICE = re.compile(r"[$£€]\s?\d[\d,]*$")
+_WORD_END = re.compile(r"[^\W\d_][a-z][a-z.!?:]")
+_WORD_START = re.compile(r"[A-Z][a-zA-Z ]|[$£€#]\d")
 _REACH = 12
 
 
@@ -42,6 +44,11 @@ def superscript(before: str, raised: str, after: str, is_note: bool = False) -> 
         # An isotope's number stands before its letter.
         written = mark if after[:1].isalpha() and not before[-1:].strip() else f"[{mark}]"
     return raised.replace(mark, written)
+
+
+def runs_together(before: str, after: str) -> bool:
+    """Whether two elements hold words that only a style sheet sets apart, as a brand and its product's name."""
+    return bool(_WORD_END.fullmatch(before[-3:]) and _WORD_START.match(after))
 
 
 def subscript(before: str, lowered: str) -> str:

@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from veracity.corpus.errors import Unreadable
 from veracity.scoring.parsing.characters import without_invisibles
-from veracity.scoring.parsing.furniture import FURNITURE, flags_of_names, words_of
+from veracity.scoring.parsing.furniture import COMMENT, FURNITURE, flags_of_names, words_of
 from veracity.scoring.parsing.layout import lay_out
 from veracity.scoring.parsing.limits import MAX_JSON_LD_NESTING, MAX_STATE_CHARACTERS, check_markup
 
@@ -121,7 +121,9 @@ def _group_of(holders: tuple[_Holder, ...], key: str, text: str) -> tuple[object
     if not is_long and _PART_WORDS.isdisjoint(words_of(key)[-1:]):
         return None
     keys = [holder.key.partition(":")[0] for holder in holders] + [key]
-    if any(flags_of_names(name) & FURNITURE or not _INTERFACE_WORDS.isdisjoint(words_of(name)) for name in keys):
+    if any(
+        flags_of_names(name) & (FURNITURE | COMMENT) or not _INTERFACE_WORDS.isdisjoint(words_of(name)) for name in keys
+    ):
         return None
     own = tuple(holder for holder in holders if holder.has_slug)
     for depth, name in enumerate(keys):

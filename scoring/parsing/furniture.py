@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+from veracity.scoring.parsing.nodes import short_text
+
 Attributes = dict[str, str | None]
 
 # Plain integers, since enum flags would double the cost of the walk.
@@ -18,20 +20,50 @@ PANEL = 16
 """What a reader opens, such as a tab or a part of an accordion."""
 RAISED = 32
 NOTE = 64
+COMMENT = 128
+"""Furniture, except in a forum."""
+HINTS = {
+    name: 256 << number
+    for number, name in enumerate(
+        "main article paragraph heading item cell code quote form content card product price review person filter "
+        "cart slider action hero date title promo".split()
+    )
+}
+"""What tags and names suggest without settling it."""
 
-_ASIDES = "comment comments commentlist disqus cookie cookies consent gdpr onetrust modal popup footer"
+_ASIDES = "disqus cookie cookies consent gdpr onetrust modal popup footer"
 _WORDS = {
     FURNITURE: "nav navbar navigation menu submenu megamenu breadcrumb breadcrumbs masthead sidebar toolbar pagination "
-    "pager share sharing sharedaddy social related relatedposts recommended trending popular promo ad ads advert "
+    "pager share sharing sharedaddy social related relatedposts recommended trending popular ad ads advert "
     "advertisement sponsored outbrain taboola newsletter subscribe signup login caption credit byline bio tags meta "
     "toc skip copyright dropdown tooltip complementary contentinfo dialog search",
     FURNITURE | ASIDE: _ASIDES,
+    COMMENT | ASIDE: "comment comments commentlist",
     PANEL: "accordion accordeon tab tabs tabpanel tabcontent pane panel collapse collapsible collapsed expandable "
     "expander disclosure faq faqs answer toggle spoiler",
+    HIDDEN: "hidden hide none sr visuallyhidden reader",  # Each is checked against `_HIDDEN_NAMES`.
     RAISED: "sup superscript",
     NOTE: "footnote fn fnref noteref ref reference cite citation",
+    HINTS["main"]: "main",
+    HINTS["article"]: "article post entry message story",
+    HINTS["quote"]: "quote testimonial testimonials",
+    HINTS["content"]: "content body text description prose rte richtext wysiwyg details features specs summary",
+    HINTS["card"]: "card cards item tile grid teaser listing result results list",
+    HINTS["product"]: "product products",
+    HINTS["price"]: "price pricing",
+    HINTS["review"]: "review reviews rating ratings stars",
+    HINTS["person"]: "author user profile avatar signature member stats",
+    HINTS["filter"]: "filter filters facet facets sort option options swatch variant",
+    HINTS["cart"]: "cart basket checkout shipping drawer upsell recommendations",
+    HINTS["slider"]: "slider slide carousel swiper slick gallery",
+    HINTS["action"]: "btn button buttons cta action actions controls",
+    HINTS["hero"]: "hero intro",
+    HINTS["date"]: "date time",
+    HINTS["title"]: "title heading headline name",
+    HINTS["promo"]: "promo banner widget alert notice announcement",
 }
 _WORD_FLAGS = {word: flags for flags, words in _WORDS.items() for word in words.split()}
+_TELLING_WORDS = frozenset(_WORD_FLAGS)
 _HIDDEN_NAMES = frozenset("hidden hide d-none sr-only visually-hidden visuallyhidden screen-reader-text".split())
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:md|lg|xl)[:-](?:block|flex|grid|inline|table)")
 _ROLE_FLAGS = {
@@ -49,9 +81,9 @@ _LAYOUT_WORDS = frozenset(
     "a an and the our this us to of on in for more most main site page post posts article articles story stories news "
     "content links link products section block box area widget wrapper container list form media reading".split()
 )
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_CAMEL_HUMP = re.compile(r"[A-Z](?<=[a-z].)")
 _WORD = re.compile(r"[^\W\d_]+")
-_HEADINGS = frozenset(("h2", "h3", "h4", "h5", "h6"))
+HEADINGS = frozenset(("h2", "h3", "h4", "h5", "h6"))
 _TARGETS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "href", "for")
 _PANEL_ATTRIBUTES = frozenset(("aria-labelledby", "x-show", "x-collapse", "v-show", "data-state", "data-tab-content"))
 _QUESTION_WORDS = 3
@@ -61,7 +93,7 @@ _LONGEST_QUESTION = 300
 def flags_of(node: LexborNode, attributes: Attributes) -> int:
     flags = flags_of_names(attributes["class"]) if "class" in attributes else 0
     if "id" in attributes and (named := flags_of_names(attributes["id"])):
-        flags |= 0 if named & FURNITURE and _is_named_after_heading(node, attributes["id"] or "") else named
+        flags |= 0 if named & (FURNITURE | COMMENT) and _is_named_after_heading(node, attributes["id"] or "") else named
     if "role" in attributes:
         flags |= _ROLE_FLAGS.get(attributes["role"] or "", 0)
     if "style" in attributes:
@@ -76,14 +108,17 @@ def flags_of(node: LexborNode, attributes: Attributes) -> int:
 def flags_of_names(names: str | None) -> int:
     if not names:
         return 0
-    flags = 0 if _HIDDEN_NAMES.isdisjoint(names.split()) or _SHOWN_WHEN_WIDE.search(names) else HIDDEN
-    for word in _WORD_FLAGS.keys() & words_of(names):
+    flags = 0
+    for word in _TELLING_WORDS.intersection(words_of(names)):
         flags |= _WORD_FLAGS[word]
+    if flags & HIDDEN and (_HIDDEN_NAMES.isdisjoint(names.split()) or _SHOWN_WHEN_WIDE.search(names)):
+        return flags & ~HIDDEN
     return flags
 
 
 def words_of(names: str) -> list[str]:
-    lower = names if names.islower() else _CAMEL_HUMP.sub("-", names).lower()
+    if (lower := names.lower()) != names:
+        lower = _CAMEL_HUMP.sub(lambda hump: f" {hump[0]}", names).lower()
     return lower.replace("-", " ").replace("_", " ").split()
 
 
@@ -97,18 +132,18 @@ def _flags_of_style(style: str | None) -> int:
 def _is_named_after_heading(node: LexborNode, name: str) -> bool:
     """`related-conditions` names a subject, where `related-posts` names furniture."""
     words = set(_WORD.findall(" ".join(words_of(name))))
-    if node.tag in _HEADINGS:
+    if node.tag in HEADINGS:
         return not flags_of_names(name) & ASIDE or len(words) > 2
     subject = words - _LAYOUT_WORDS - _WORD_FLAGS.keys()
     heading: LexborNode | None = node
     for _ in range(3):
         heading = next(heading.iter(), None) if heading else None
-        if heading and heading.tag in _HEADINGS:
-            said = set(_WORD.findall(heading.text_lexbor().lower()))
+        if heading and heading.tag in HEADINGS:
+            said = set(_WORD.findall(short_text(heading).lower()))
             if subject:
                 return not subject.isdisjoint(said) or (node.tag == "section" and not flags_of_names(name) & ASIDE)
             return node.tag == "section" and words == said and len(words) == 1 and not flags_of_names(name) & ASIDE
-    return node.tag in ("a", "span") and node.parent is not None and node.parent.tag in _HEADINGS
+    return node.tag in ("a", "span") and node.parent is not None and node.parent.tag in HEADINGS
 
 
 def targets_of(attributes: Attributes) -> list[str]:
@@ -129,8 +164,8 @@ def can_be_opened(node: LexborNode, attributes: Attributes, flags: int, targets:
         control = control.prev
     if control is None:
         return False
-    if control.tag in _HEADINGS or control.tag == "dt":
-        if control.tag == "dt" or control.text_lexbor().rstrip().endswith("?"):
+    if control.tag in HEADINGS or control.tag == "dt":
+        if control.tag == "dt" or short_text(control).rstrip().endswith("?"):
             return True
         control = next(control.iter(), control)
     marks = control.attributes
@@ -143,14 +178,14 @@ def can_be_opened(node: LexborNode, attributes: Attributes, flags: int, targets:
 
 def is_caption(control: LexborNode, attributes: Attributes) -> bool:
     """Whether a button or a label heads a section, as a question does. Most only say what a click will do."""
-    text = control.text_lexbor().strip(" \t\r\n+−-")
+    text = short_text(control).strip(" \t\r\n+−-")
     if len(text) > _LONGEST_QUESTION or "aria-haspopup" in attributes:
         return False
     if (parent := control.parent) is not None and (
-        parent.tag in _HEADINGS or parent.tag == "dt" or parent.attributes.get("role") == "heading"
+        parent.tag in HEADINGS or parent.tag == "dt" or parent.attributes.get("role") == "heading"
     ):
         return True
     opens = "aria-expanded" in attributes or flags_of_names(attributes.get("class")) & PANEL
     if len(text.split()) >= _QUESTION_WORDS and (opens or ("?" in text and control.tag == "button")):
         return True
-    return bool(opens) and any(child.tag in _HEADINGS for child in control.iter())
+    return bool(opens) and any(child.tag in HEADINGS for child in control.iter())

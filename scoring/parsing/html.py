@@ -12,13 +12,14 @@ from veracity.scoring.parsing.json_ld import read_json_ld
 from veracity.scoring.parsing.language import language_of
 from veracity.scoring.parsing.limits import MAX_TEXT_CHARACTERS, check_markup
 from veracity.scoring.parsing.links import LINK_TAGS, read_links
-from veracity.scoring.parsing.main_text import LEAST_MAIN_TEXT, LEAST_PROSE, main_text, uncleaned_text
+from veracity.scoring.parsing.main_text import LEAST_MAIN_TEXT, content_of, is_forum, main_text, uncleaned_text
 from veracity.scoring.parsing.nodes import Elements, elements_by_tag, texts_of
 from veracity.scoring.parsing.page import PIECE_BREAK, ParsedPage
 from veracity.scoring.parsing.plain import tidy_title
+from veracity.scoring.parsing.prose import LEAST_PROSE
 from veracity.scoring.parsing.styling import STYLING_TAGS, read_styling
 
-_READ_TAGS = ("h1", "main", "meta", "p", "script", "style", "title", *LINK_TAGS, *STYLING_TAGS)
+_READ_TAGS = ("h1", "main", "meta", "script", "style", "title", *LINK_TAGS, *STYLING_TAGS)
 
 
 def parse_html(document: Document, html: bytes) -> ParsedPage:
@@ -43,7 +44,7 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
     headings = elements["h1"][:3]
     headline = max((_spaced_text(node) for node in headings), key=len, default="")
     title = "".join(texts_of(elements["title"][:1])).strip() or meta.get("og:title") or headline
-    text = _text_of(body, elements, title)[:MAX_TEXT_CHARACTERS] if body else ""
+    text = _text_of(body, elements, title, is_forum(document.url, data_scripts))[:MAX_TEXT_CHARACTERS] if body else ""
     return ParsedPage(
         url=document.url,
         title=tidy_title(document.title or title),
@@ -67,8 +68,8 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
     )
 
 
-def _text_of(body: LexborNode, elements: Elements, title: str) -> str:
-    text = main_text(body, elements["main"][:1] + elements["h1"][:2], elements["p"])
+def _text_of(body: LexborNode, elements: Elements, title: str, in_forum: bool) -> str:
+    text = main_text(*content_of(body, elements, in_forum))
     if len(text) < LEAST_PROSE:
         embedded = embedded_text(_states(body, elements["script"]), title)
         if len(embedded) > len(text):

@@ -3,28 +3,31 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
-from veracity.scoring.parsing.characters import subscript, superscript, without_invisibles
+from veracity.scoring.parsing.characters import runs_together, subscript, superscript, without_invisibles
 from veracity.scoring.parsing.furniture import (
+    ASIDE,
+    COMMENT,
     DIALOG,
     FURNITURE,
+    HEADINGS,
     HIDDEN,
+    HINTS,
     NOTE,
     PANEL,
     RAISED,
+    Attributes,
     can_be_opened,
     flags_of,
+    flags_of_names,
     is_caption,
     targets_of,
 )
-from veracity.scoring.parsing.nodes import tag_id
+from veracity.scoring.parsing.nodes import short_text, tag_id
 
-_TEXT, _UNSEEN, _INLINE, _LINK, _SUP, _SUB, _CELL, _CONTROL, _BLOCK, _HEADLINE, _HEADER, _FURNITURE, _DIALOG = range(13)
-_SAMPLE = LexborHTMLParser("text<!-- -->")
+_UNSEEN, _INLINE, _LINK, _SUP, _SUB, _CELL, _CONTROL, _BLOCK, _HEADLINE, _HEADER, _FURNITURE, _DIALOG = range(12)
 _ROLES = {
-    node.tag_id: role for node, role in zip(_SAMPLE.tags("body")[0].iter(True), (_TEXT, _UNSEEN), strict=True)
-} | {
     tag_id(tag): role
     for role, tags in {
         _LINK: "a",
@@ -43,7 +46,36 @@ _ROLES = {
     }.items()
     for tag in tags.split()
 }
+_TAG_HINTS = {
+    tag_id(tag): HINTS[hint]
+    for hint, tags in {
+        "main": "main",
+        "article": "article",
+        "paragraph": "p",
+        "heading": "h1 h2 h3 h4 h5 h6 summary dt button",
+        "item": "li dd",
+        "cell": "td th",
+        "code": "pre",
+        "quote": "blockquote",
+        "form": "form",
+    }.items()
+    for tag in tags.split()
+}
+_STANDARD_TAGS = max(_ROLES) + 1
+_CUSTOM = (_INLINE, 0)
+_KINDS = [(_ROLES.get(tag, _INLINE), _TAG_HINTS.get(tag, 0)) for tag in range(_STANDARD_TAGS)]
+_TELLING = frozenset(("id", "role", "style", "hidden", "aria-modal"))
+"""The attributes, other than `class`, that give an element flags."""
+_NEVER_OPENED = FURNITURE | COMMENT | DIALOG
+_MARKED = RAISED | NOTE
 _LONGEST_MARK = 24
+_DEEPEST = 512
+"""Browsers, too, flatten what is nested deeper."""
+NOT_CONTENT = FURNITURE | COMMENT | HIDDEN | DIALOG
+
+
+Place = tuple[int, int, int]
+"""The flags of all the elements around a text, those of its own block, and its depth."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,110 +86,145 @@ class Layout:
     spans: list[tuple[int, int]] = field(default_factory=list)
     """The range of lines in each block element of several lines, inner ones first."""
     headlines: list[int] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)
+    """Where each line begins."""
+    passed: list[LexborNode] = field(default_factory=list)
+    """The elements that were left out only for their names or tags, which can mislead."""
 
 
 def lay_out(  # noqa: C901 - calls would double its cost
-    body: LexborNode, holders: Container[int] = (), passed_over: int = FURNITURE | HIDDEN | DIALOG
+    root: LexborNode, holders: Container[int] = (), passed_over: int = NOT_CONTENT
 ) -> Layout:
     """Elements with a flag in `passed_over` are left out, unless their `mem_id` is in `holders`."""
     layout = Layout()
-    lines = layout.lines
+    lines, spans = layout.lines, layout.spans
     pieces: list[str] = []
-    linked = links_open = 0
-    open_elements: list[tuple[LexborNode, int, int]] = []
+    linked = 0
+    place = (0, 0, 0)
     targets: set[str] = set()
-    role_of = _ROLES.get
 
     def end_line() -> None:
         nonlocal linked
         line = "".join(pieces).strip()
-        if "  " in line or not line.isprintable():
-            line = " ".join((line if line.isascii() else without_invisibles(line)).split())
+        if not line.isprintable():
+            # Splitting is slow, and most lines need no more than this.
+            line = line.replace("\n", " ").replace("\xa0", " ")
+            if not line.isprintable():
+                line = " ".join((line if line.isascii() else without_invisibles(line)).split())
+        if "  " in line:
+            line = " ".join(line.split())
         if line:
             lines.append(line)
             layout.linked.append(linked)
+            layout.places.append(place)
         pieces.clear()
         linked = 0
 
-    node = body.first_child
-    while node is not None or open_elements:
-        if node is None:
-            node, role, start = open_elements.pop()
-            if role == _LINK:
-                links_open -= 1
-            elif role == _CELL and len(lines) == start:
+    def walk(following: LexborNode | None, around: int, own: int, depth: int, in_link: bool) -> None:  # noqa: C901
+        nonlocal linked, place
+        while (node := following) is not None:
+            following = node.next
+            if (text := node.text_content) is not None:
                 if pieces:
-                    pieces.append(" ")
-            elif role >= _CELL:
-                if pieces:
-                    end_line()
-                if role == _HEADLINE:
-                    layout.headlines.append(len(lines) - 1)
-                elif len(lines) > start + 1:
-                    layout.spans.append((start, len(lines)))
-        elif (role := role_of(node.tag_id, _INLINE)) == _TEXT:
-            if (text := node.text_content) and (pieces or not text.isspace()):
-                pieces.append(text)
-                if links_open:
+                    pieces.append(text)
+                elif text.isspace():
+                    continue
+                else:
+                    place = (around, own, depth)
+                    pieces.append(text)
+                if in_link:
                     linked += len(text.strip())
-        elif role != _UNSEEN:
+                continue
+            role, hints = _KINDS[tag] if (tag := node.tag_id) < _STANDARD_TAGS else _CUSTOM
             if pieces and role >= _BLOCK:
                 end_line()
-            if (child := node.first_child) is not None:
-                attributes = node.attributes
-                flags = flags_of(node, attributes) if attributes else 0
-                if role >= _HEADER:
-                    if role == _DIALOG:
-                        flags |= DIALOG
-                    elif role == _FURNITURE or not (flags & PANEL or _heads_section(node)):
-                        flags |= FURNITURE
-                elif role == _CONTROL:
-                    targets.update(targets_of(attributes))
-                    if not is_caption(node, attributes):
-                        node = node.next
-                        continue
-                elif role == _LINK:
-                    if (address := attributes.get("href")) is None:
-                        role = _INLINE
-                    elif address[:1] == "#":
-                        targets.update(targets_of(attributes))
-                        if "aria-expanded" in attributes or flags & PANEL or "collapse" in attributes.values():
-                            role = _INLINE
-                        elif pieces and node.text_lexbor().isdigit():
-                            flags |= NOTE | RAISED
-                if (
-                    flags & passed_over
-                    and node.mem_id not in holders
-                    and (flags & (FURNITURE | DIALOG) or not can_be_opened(node, attributes, flags, targets))
-                ):
-                    node = node.next
-                    continue
-                may_be_mark = (flags >= RAISED or role >= _SUP) and role < _CELL and pieces
-                if may_be_mark and (mark := _mark(node, role, flags, "".join(pieces[-3:]), links_open > 0)):
-                    pieces.append(mark)
-                    node = node.next
-                    continue
-                if role == _LINK:
-                    links_open += 1
-                open_elements.append((node, role, len(lines)))
-                node = child
+            if role == _UNSEEN or (child := node.first_child) is None:
                 continue
-        node = node.next
+            if not (attributes := node.attributes):
+                flags = 0
+            elif _TELLING.isdisjoint(attributes):
+                flags = flags_of_names(attributes["class"]) if "class" in attributes else 0
+            else:
+                flags = flags_of(node, attributes)
+
+            if role == _LINK:
+                if (address := attributes.get("href")) is None:
+                    role = _INLINE
+                elif address[:1] == "#":
+                    targets.update(targets_of(attributes))
+                    if pieces and short_text(node).isdigit():
+                        flags |= NOTE | RAISED
+                    elif _is_heading_link(node, attributes, flags):
+                        role = _INLINE
+            elif role > _HEADLINE:
+                if role == _DIALOG:
+                    flags |= DIALOG
+                elif hints & HINTS["form"]:
+                    flags |= COMMENT  # Forums wrap their posts in forms.
+                elif role == _FURNITURE or not (flags & PANEL or _heads_part(node, own, holders)):
+                    flags |= FURNITURE
+            elif role == _CONTROL:
+                targets.update(targets_of(attributes))
+                if not is_caption(node, attributes):
+                    continue
+
+            if (
+                flags & passed_over
+                and node.mem_id not in holders
+                and (flags & _NEVER_OPENED or not can_be_opened(node, attributes, flags, targets))
+            ):
+                if role != _LINK and not flags & (HIDDEN | DIALOG | ASIDE):
+                    layout.passed.append(node)
+            elif depth > _DEEPEST:
+                pieces.append(node.text(separator=" "))
+            elif role >= _CELL:
+                start = len(lines)
+                flags |= hints
+                walk(child, around | flags, flags, depth + 1, in_link)
+                if role == _CELL and len(lines) == start:
+                    if pieces:
+                        pieces.append(" ")
+                else:
+                    if pieces:
+                        end_line()
+                    if role == _HEADLINE:
+                        layout.headlines.append(len(lines) - 1)
+                    elif len(lines) > start + 1:
+                        spans.append((start, len(lines)))
+            elif pieces and (flags & _MARKED or role >= _SUP) and (mark := _mark(node, role, flags, pieces, in_link)):
+                pieces.append(mark)
+            else:
+                if pieces and pieces[-1][-1:] != " " and runs_together(pieces[-1], child.text_content or ""):
+                    pieces.append(" ")
+                walk(child, around | flags, own | flags, depth + 1, in_link or role == _LINK)
+
+    walk(root.first_child, 0, 0, 0, False)
+    # It refers to itself, and would keep the tree alive until the next collection.
+    walk = None  # type: ignore[assignment]
     if pieces:
         end_line()
     return layout
 
 
-def _heads_section(header: LexborNode) -> bool:
-    """A header with nothing but a subheading or a button is part of the text."""
+def _is_heading_link(link: LexborNode, attributes: Attributes, flags: int) -> bool:
+    """Whether a link within the page is a heading's own anchor or opens a panel, and so is no navigation."""
+    if "aria-expanded" in attributes or flags & PANEL or "collapse" in attributes.values():
+        return True
+    return link.parent is not None and link.parent.tag in HEADINGS
+
+
+def _heads_part(header: LexborNode, parent_flags: int, holders: Container[int]) -> bool:
+    """The header of a post or a card is part of the text, as is one with nothing but a subheading or a button."""
+    if parent_flags & (HINTS["article"] | HINTS["item"]) and header.parent and header.parent.mem_id not in holders:
+        return True
     children = list(header.iter())
-    return len(children) == 1 and children[0].tag in ("h2", "h3", "h4", "h5", "button")
+    return len(children) == 1 and children[0].tag in (*HEADINGS, "button")
 
 
-def _mark(node: LexborNode, role: int, flags: int, before: str, in_link: bool) -> str | None:
+def _mark(node: LexborNode, role: int, flags: int, pieces: list[str], in_link: bool) -> str | None:
     """A raised or lowered mark as it is written on one line, or None if the element is ordinary text."""
-    text = node.text_lexbor()
-    if len(text.strip()) > _LONGEST_MARK:
+    before, text = "".join(pieces[-3:]), short_text(node)
+    if not 0 < len(text.strip()) <= _LONGEST_MARK:
         return None
     if role == _SUB:
         return subscript(before, text)

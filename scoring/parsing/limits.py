@@ -48,16 +48,21 @@ _SHAPES = (b"circle", b"ellipse", b"line", b"path", b"poly", b"rect", b"stop", b
 _TOKEN = re.compile(
     rb"""
     (?P<ordinary> (?: [^<]++ | <(?!script|style|!--|%b) (?: [^<>=]++ | ="[^"<]*+" | =(?![\s"']) )*+ > )*+ )
-    (?: <(?P<raw>script|style)[\s>] .*? (?:</(?P=raw)|\Z)
-      | <!-- .*? (?:-->|\Z)
+    (?: <(?P<raw>script|style)[\s>] (?: [^<]++ | <(?!/(?P=raw)) )*+ (?:</(?P=raw)|\Z)
+      | <!-- (?: [^-]++ | -(?!->) )*+ (?:-->|\Z)
       | <(?P<tag> [a-z] (?: [^>=]++ | =\s*+"[^"]*+" | =\s*+'[^']*+' | = )*+ )
       | < | \Z )
     """
     % b"|".join(_SHAPES),
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
-_BEGINS_FORMATTING = np.isin(np.arange(256), [ord(name[0]) for name in _FORMATTING.split()])
-_ENDS_NAME = np.isin(np.arange(256), list(b" \t\r\n\f/>"))
+_NAME_ENDS = b" \t\r\n\f/>"
+_ENDS_NAME = np.isin(np.arange(256), list(_NAME_ENDS))
+_BEGINS_FORMATTING = np.isin(
+    np.arange(1 << 16),
+    [name[0] << 8 | second | 0x20 for name in _FORMATTING.encode().split() for second in name[1:2] or _NAME_ENDS],
+)
+"""By the two bytes that follow `<`."""
 
 
 def _name_keys(names: str) -> NDArray[np.uint64]:
@@ -106,7 +111,10 @@ def _excess(html: bytes, starts: NDArray[np.intp]) -> str | None:
     if roots > _FEW_ROOT_TAGS and sum(map(len, _ROOT_TAG.findall(html))) > MAX_ROOT_TAG_BYTES:
         return "the html and body tags have too many attributes"
     allowed = MAX_REOPENED // len(starts) + 20
-    if len(starts) <= MAX_NESTING and np.count_nonzero(_BEGINS_FORMATTING.take(first)) <= allowed:
+    if (
+        len(starts) <= MAX_NESTING
+        and np.count_nonzero(_BEGINS_FORMATTING.take(first.astype(np.intp) << 8 | second)) <= allowed
+    ):
         return None
     names, steps = _tags_by_name(html, starts)
     deepest = min(MAX_NESTING, MAX_NESTING_TIMES_TAGS // len(starts))

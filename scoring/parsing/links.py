@@ -81,7 +81,8 @@ def read_links(elements: Elements, url: str | None, refresh: str | None, link_he
     base = base if base and len(base) <= MAX_LINK_CHARACTERS else None
     resolved = resolve_all(list(references)[: 10 * MAX_LINKS], base)
     urls = [link for link in dict.fromkeys(resolved) if link and len(link) <= MAX_LINK_CHARACTERS][:MAX_LINKS]
-    nofollow = frozenset(urls).difference(compress(resolved, references.values()))
+    followed = references.values()
+    nofollow = frozenset(() if all(followed) else set(urls).difference(compress(resolved, followed)))
     mail = sum(reference[:7].lower() == "mailto:" for reference in compress(references, map(not_, resolved)))
     return Links(urls, nofollow, "\n".join(texts_of(anchors)), mail, sponsored)
 

@@ -1,36 +1,56 @@
-"""The main text of an HTML page: the smallest element that holds nearly all the prose."""
+"""The main text of an HTML page.
 
-from collections import Counter
+Where the page is plainly prose, that is the smallest element that holds nearly all of it. On other pages, such as
+forums, listings and shops, a model chooses the lines.
+"""
+
+import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import compress
 
 from selectolax.lexbor import LexborNode
 
-from veracity.scoring.parsing.furniture import ASIDE, DIALOG, FURNITURE, HIDDEN, flags_of
-from veracity.scoring.parsing.layout import Layout, lay_out
-from veracity.scoring.parsing.nodes import texts_of
+from veracity.scoring.parsing.furniture import ASIDE, COMMENT, DIALOG, FURNITURE, HIDDEN, HINTS, PANEL, flags_of
+from veracity.scoring.parsing.layout import NOT_CONTENT, Layout, lay_out
+from veracity.scoring.parsing.line_model import LineModel, shipped_model
+from veracity.scoring.parsing.nodes import Elements, texts_of
+from veracity.scoring.parsing.prose import LONG_PROSE, PROSE_LINE, Prose, find_prose
 
 LEAST_MAIN_TEXT = 200
 """Characters. With less than this left, cleaning is taken to have failed."""
-PROSE_LINE = 50
-"""Characters outside links that make a line prose."""
-PROSE_SHARE = 0.8
-"""The part of the page's prose that the main element holds."""
-LEAST_PROSE = 400
-"""Characters. With less prose than this, its place says little about where the content is."""
-LEAD_LINE = 150
-LEAD_REACH = 30
-"""Lines."""
-LINK_LINE = 0.7
-"""A line with more than this part in links is navigation."""
+
+_LEAST_WRAPPED = 500
+_WRAPPER_DEPTH = 16
+_NEVER_WRAPPERS = ASIDE | DIALOG | HIDDEN
+_LISTED = HINTS["item"] | HINTS["cell"]
+_WRITTEN = _LISTED | HINTS["paragraph"] | HINTS["heading"] | HINTS["code"]
+_FORUM_ADDRESS = re.compile(
+    r"//(?:forums?|boards?)\.|/(?:forums?|threads?|boards?|discussions?|comments)/.|/(?:t|topic|questions)/.*\d{3}"
+    r"|(?:showthread|viewtopic)\.|[?&]topic=\d"
+)
 
 
-def main_text(body: LexborNode, landmarks: Sequence[LexborNode], paragraphs: Sequence[LexborNode]) -> str:
-    """`landmarks` are elements that mark the content, such as `main`."""
-    layout = lay_out(body, _content_holders(landmarks, paragraphs))
-    start, end = _prose_span(layout)
-    lines = zip(layout.lines[start:end], layout.linked[start:end], strict=True)
-    text = "\n".join(_lead(layout, start) + [line for line, linked in lines if linked <= LINK_LINE * len(line)])
+def is_forum(url: str | None, data_scripts: Sequence[str]) -> bool:
+    return bool(_FORUM_ADDRESS.search(url or "")) or any(
+        '"DiscussionForumPosting"' in script or '"QAPage"' in script for script in data_scripts
+    )
+
+
+def content_of(body: LexborNode, elements: Elements, in_forum: bool) -> tuple[Layout, Prose]:
+    """The lines that can be main text, and the prose among them."""
+    passed_over = NOT_CONTENT & ~COMMENT if in_forum else NOT_CONTENT
+    holders = _content_holders(elements["main"][:1] + elements["h1"][:2])
+    layout = lay_out(body, holders, passed_over)
+    prose = find_prose(layout)
+    if prose.size < LONG_PROSE and (wrappers := _misnamed_wrappers(layout, prose)):
+        layout = lay_out(body, holders | wrappers, passed_over)
+        prose = find_prose(layout)
+    return layout, prose
+
+
+def main_text(layout: Layout, prose: Prose, model: LineModel | None = None) -> str:
+    kept = prose.kept if prose.is_plain else _filled((model or shipped_model()).choose(layout, prose), layout, prose)
+    text = "\n".join(compress(layout.lines, kept))
     return text if len(text) >= LEAST_MAIN_TEXT else "\n".join(layout.lines)
 
 
@@ -40,7 +60,37 @@ def uncleaned_text(body: LexborNode) -> str:
     return text if len(text) >= PROSE_LINE else "\n".join(lay_out(body, passed_over=DIALOG).lines)
 
 
-def _content_holders(landmarks: Sequence[LexborNode], paragraphs: Sequence[LexborNode]) -> set[int]:
+def _filled(chosen: list[bool], layout: Layout, prose: Prose) -> list[bool]:
+    """The model judges each line alone, and may not leave holes in a text, or drop its panels or its last list."""
+    first, last = chosen.index(True), len(chosen) - chosen[::-1].index(True)
+    for line in compress(range(len(chosen)), prose.kept):
+        around, own, _ = layout.places[line]
+        if line == last and around & _LISTED:
+            last += 1
+        if around & PANEL or (first <= line < last and own & _WRITTEN):
+            chosen[line] = True
+    return chosen
+
+
+def _misnamed_wrappers(layout: Layout, prose: Prose) -> set[int]:
+    """What was taken for furniture, as `with-sidebar` is, but holds more text or more prose than all the rest."""
+    all_text, all_prose = max(_LEAST_WRAPPED, sum(map(len, layout.lines))), max(LEAST_MAIN_TEXT, prose.size)
+
+    def is_large(node: LexborNode) -> bool:
+        if len(node.text_lexbor()) <= all_prose:
+            return False
+        return len(node.text(strip=True)) > all_text or sum(map(len, texts_of(node.css("p")))) > all_prose
+
+    wrappers = set()
+    level = [node for node in layout.passed if node.tag not in ("nav", "header", "footer")]
+    for _ in range(_WRAPPER_DEPTH):
+        large = [node for node in level if is_large(node) and not flags_of(node, node.attributes) & _NEVER_WRAPPERS]
+        wrappers |= {node.mem_id for node in large}
+        level = [child for node in large for child in node.iter() if child.tag not in ("nav", "header", "footer", "ul")]
+    return wrappers
+
+
+def _content_holders(landmarks: Sequence[LexborNode]) -> set[int]:
     """The elements that are kept whatever they are called, since the content is inside them."""
     holders: set[int] = set()
     for landmark in landmarks:
@@ -49,16 +99,6 @@ def _content_holders(landmarks: Sequence[LexborNode], paragraphs: Sequence[Lexbo
         barred = 0 if landmark.tag == "main" else DIALOG | (ASIDE | HIDDEN if holders else 0)
         if not any(flags & barred for flags in lineage.values()):
             holders.update(lineage)
-    sizes: Counter[int] = Counter()
-    parents = {}
-    for paragraph, text in zip(paragraphs, texts_of(paragraphs), strict=False):
-        if (parent := paragraph.parent) is not None:
-            sizes[parent.mem_id] += len(text)
-            parents[parent.mem_id] = parent
-    for key, _ in sizes.most_common(5):
-        lineage = dict(_lineage(parents[key], holders))
-        if not any(flags & (ASIDE | DIALOG | HIDDEN) for flags in lineage.values()):
-            return holders.union(lineage)
     return holders
 
 
@@ -68,21 +108,3 @@ def _lineage(node: LexborNode | None, known: set[int]) -> Iterator[tuple[int, in
         by_tag = DIALOG if tag == "dialog" else FURNITURE | ASIDE if tag == "footer" else 0
         yield node.mem_id, by_tag | flags_of(node, node.attributes)
         node = node.parent
-
-
-def _lead(layout: Layout, start: int) -> list[str]:
-    """An article's opening often stands between its headline and its main element."""
-    first = max((line for line in layout.headlines if start - LEAD_REACH <= line < start), default=start) + 1
-    lines = zip(layout.lines[first:start], layout.linked[first:start], strict=True)
-    return [line for line, linked in lines if len(line) - linked >= LEAD_LINE]
-
-
-def _prose_span(layout: Layout) -> tuple[int, int]:
-    unlinked = (len(line) - linked for line, linked in zip(layout.lines, layout.linked, strict=True))
-    prose = [0, *accumulate(size if size >= PROSE_LINE else 0 for size in unlinked)]
-    if prose[-1] >= LEAST_PROSE:
-        enough = PROSE_SHARE * prose[-1]
-        for start, end in layout.spans:
-            if prose[end] - prose[start] >= enough:
-                return start, end
-    return 0, len(layout.lines)

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from veracity.scoring.parsing.limits import MAX_TEXT_CHARACTERS
 
 Elements = Mapping[str, list[LexborNode]]
+
+_FEW_ELEMENTS = 20
 
 
 @cache
@@ -24,6 +27,13 @@ def elements_by_tag(tree: LexborHTMLParser, tags: Iterable[str]) -> Elements:
         if node.tag_id in by_id:
             by_id[node.tag_id].append(node)
     return elements
+
+
+def short_text(node: LexborNode) -> str:
+    """The text of a small element, such as a button, and nothing for a large one: these can nest in each other."""
+    if (child := node.first_child) is not None and child.next is None and (text := child.text_content) is not None:
+        return text
+    return "" if next(islice(node.traverse(), _FEW_ELEMENTS, None), None) else node.text_lexbor()
 
 
 def texts_of(nodes: Iterable[LexborNode]) -> list[str]:

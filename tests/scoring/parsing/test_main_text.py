@@ -64,3 +64,45 @@ def test_a_table_row_is_a_line_whatever_its_colspan():
 def test_title_comes_from_the_best_source_there_is():
     assert page_of("<h1>Second</h1>", "<title> First\n one </title>").title == "First one"
     assert page_of("<svg><title>Icon</title></svg><h1>Second</h1>").title == "Second"
+
+
+REPLIES = [f"I tried the spacer for {weeks} weeks, and it made a real difference to my cough." for weeks in range(2, 9)]
+THREAD = f"<h1>Spacers</h1><div>{ARTICLE}</div>" + "".join(
+    f'<div class="comment"><form><p>{reply}</p></form></div>' for reply in REPLIES
+)
+
+
+def test_replies_are_content_in_a_forum_and_nowhere_else():
+    posting = '<script type="application/ld+json">{"@type": "DiscussionForumPosting"}</script>'
+    for page in (page_of(THREAD, url="https://a.example/threads/spacers.12/"), page_of(THREAD, posting)):
+        assert set(REPLIES) <= set(page.text.split("\n"))
+    assert "spacer for" not in page_of(THREAD, url="https://a.example/community-care/threadworms").text
+
+
+def test_a_listing_keeps_its_linked_headlines():
+    titles = [f"Trial number {number} finds that a daily walk eases asthma" for number in range(20)]
+    cards = "".join(
+        f'<article><header><h2><a href="/{n}">{title}</a></h2></header><p>It ran for {n} weeks.</p></article>'
+        for n, title in enumerate(titles)
+    )
+    assert set(titles) <= set(page_of(f"<main><h1>News</h1>{cards}</main>").text.split("\n"))
+
+
+def test_a_leaflet_of_short_lines_has_no_holes():
+    signs = [f"Sign number {number}" for number in range(30)]
+    items = [f"<ul><li>{'</li><li>'.join(part)}</li></ul>" for part in (signs[:15], signs[15:])]
+    text = page_of(f"<main><h1>Asthma</h1><p>{PROSE}</p>{items[0]}{ARTICLE}<h2>Get help for</h2>{items[1]}</main>").text
+    assert {*signs, "Get help for"} <= set(text.split("\n"))
+
+
+@pytest.mark.parametrize("wrapper", ['<span class="meta_field">{}</span>', '<div id="search"><form>{}</form></div>'])
+def test_furniture_that_holds_most_of_the_prose_is_content(wrapper):
+    assert CLEAN in page_of(f"<h1>Asthma</h1><p>{NOTICE * 3}</p>{wrapper.format(ARTICLE * 3)}").text
+
+
+def test_words_that_only_a_style_sets_apart_do_not_run_together():
+    assert page_of("<p><b>Acme</b><span>Spacer</span><i>$12</i> m<b>RNA</b></p>").text == "Acme Spacer $12 mRNA"
+
+
+def test_text_nested_very_deeply_is_read():
+    assert page_of("<div>" * 3000 + PROSE).text == PROSE

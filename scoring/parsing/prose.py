@@ -1,0 +1,67 @@
+"""Where a page's prose is, by rule."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+from veracity.scoring.parsing.layout import Layout
+
+PROSE_LINE = 50
+"""Characters outside links that make a line prose."""
+PROSE_SHARE = 0.8
+"""The part of the page's prose that the main element holds."""
+LEAST_PROSE = 400
+"""Characters. With less prose than this, its place says little about where the content is."""
+LONG_PROSE = 4000
+LEAD_LINE = 150
+LEAD_REACH = 30
+"""Lines."""
+LINK_LINE = 0.7
+"""A line with more than this part in links is navigation."""
+PLAIN_SHARE = 0.7
+"""The part of the main element that lies in paragraphs of one kind, if the page is plainly prose."""
+LONG_PLAIN_SHARE = 0.4
+FEW_LINES = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    start: int
+    end: int
+    """The lines of the smallest element that holds nearly all the prose."""
+    kept: list[bool]
+    """For each line of the page, whether it is in that element or opens it, and is no navigation."""
+    is_plain: bool
+    """Whether the page is so simple, or so much one run of paragraphs, that `kept` is its main text."""
+    size: int
+    """Characters of prose in the whole page."""
+
+
+def find_prose(layout: Layout) -> Prose:
+    sizes = list(map(len, layout.lines))
+    unlinked = [size - linked for size, linked in zip(sizes, layout.linked, strict=True)]
+    prose = [size if size >= PROSE_LINE else 0 for size in unlinked]
+    start, end = _span(layout, prose)
+    kept = [False] * len(sizes)
+    kept[start:end] = [
+        linked <= LINK_LINE * size for size, linked in zip(sizes[start:end], layout.linked[start:end], strict=True)
+    ]
+    # An article's opening often stands between its headline and its main element.
+    for line in range(max((h for h in layout.headlines if start - LEAD_REACH <= h < start), default=start) + 1, start):
+        kept[line] = unlinked[line] >= LEAD_LINE
+    by_place: dict[object, int] = {}
+    for place, size in zip(layout.places[start:end], prose[start:end], strict=True):
+        by_place[place] = by_place.get(place, 0) + size
+    is_long = sum(prose) >= LONG_PROSE
+    is_run = max(by_place.values(), default=0) >= (LONG_PLAIN_SHARE if is_long else PLAIN_SHARE) * sum(sizes[start:end])
+    is_simple = len(sizes) <= FEW_LINES and 2 * sum(prose) >= sum(sizes)
+    return Prose(start, end, kept, is_run or is_simple, sum(prose))
+
+
+def _span(layout: Layout, prose: list[int]) -> tuple[int, int]:
+    before = [0, *accumulate(prose)]
+    if before[-1] >= LEAST_PROSE:
+        enough = PROSE_SHARE * before[-1]
+        for start, end in layout.spans:
+            if before[end] - before[start] >= enough:
+                return start, end
+    return 0, len(layout.lines)
