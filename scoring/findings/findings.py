@@ -29,8 +29,8 @@ class Finding:
     belief: str
     """In a general finding, `{1}` and `{2}` stand for the words by which a page met the first and second terms."""
     correction: str
-    terms: str
-    """Up to three groups, parted by `;`, of alternatives parted by `|`. A passage on the belief has one of each."""
+    terms: str = ""
+    """Up to three groups, parted by `;`, of alternatives parted by `|`. A passage with one of each is always read."""
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Settled health findings, and what a page says of them."""
