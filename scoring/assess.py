@@ -12,6 +12,7 @@ from veracity.corpus.records import Assessment, Document, LinkContext
 from veracity.scoring.claims import Subjects, extract_claims, load_subjects
 from veracity.scoring.duplicates import fingerprint
 from veracity.scoring.features import FeatureExtractor, join_context
+from veracity.scoring.findings.own import FindingList
 from veracity.scoring.models.judging import Model
 from veracity.scoring.models.signal_reasons import with_signals
 from veracity.scoring.options import ScoringOptions
@@ -26,13 +27,13 @@ class Assessor:
     model: Model
     extractor: FeatureExtractor
     subjects: Subjects
+    findings: FindingList
     finds_treatments: bool = True
 
     @classmethod
-    def load(cls, model: Model, options: ScoringOptions) -> Self:
-        return cls(
-            model, FeatureExtractor.load(options.word_lists), load_subjects(options.subjects), options.treatments
-        )
+    def load(cls, model: Model, findings: FindingList, options: ScoringOptions) -> Self:
+        extractor, subjects = FeatureExtractor.load(options.word_lists), load_subjects(options.subjects)
+        return cls(model, extractor, subjects, findings, options.treatments)
 
     def assess(
         self, documents: Sequence[Document], contexts: Sequence[LinkContext] = ()
@@ -76,6 +77,7 @@ class Assessor:
                 fingerprint=fingerprint(page),
                 content_hash=documents[number].content_hash,
                 model=self.model.id,
+                findings=self.findings.version,
             )
             for number, page in enumerate(pages)
         ]

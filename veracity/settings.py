@@ -18,6 +18,7 @@ from pydantic_settings import (
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.options import Options
 from veracity.crawler.provider_options import NAME_LIST
+from veracity.scoring.findings.own import FindingList
 from veracity.workers.options import ServiceSettings
 
 SETTINGS_FILE = "veracity.toml"
@@ -50,6 +51,11 @@ class WebOptions(Options):
 
 class Settings(ServiceSettings):
     web: WebOptions = WebOptions()
+
+    def findings(self) -> FindingList:
+        from veracity.io.findings.files import findings_in_force
+
+        return findings_in_force(self.scoring.findings)
 
 
 def load_settings(home: Path | str | None = None, config: Path | str | None = None, **flags: Any) -> Settings:

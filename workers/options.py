@@ -1,6 +1,7 @@
 """Everything that the services are configured by."""
 
 import os
+from abc import abstractmethod
 from enum import StrEnum
 
 from pydantic import Field, SecretStr
@@ -9,6 +10,7 @@ from veracity.corpus.options import CorpusSettings, Options
 from veracity.crawler.inlinks.options import InlinkOptions
 from veracity.crawler.options import CrawlOptions, FetchOptions
 from veracity.crawler.search.options import SearchOptions
+from veracity.scoring.findings.own import FindingList
 from veracity.scoring.options import ScoringOptions
 
 
@@ -58,3 +60,7 @@ class ServiceSettings(CorpusSettings):
     redis: RedisOptions = RedisOptions()
     workers: WorkerOptions = WorkerOptions()
     jobs: JobOptions = JobOptions()
+
+    @abstractmethod
+    def findings(self) -> FindingList:
+        """The list in force now. Reading users' files is left to the program that runs the services."""

@@ -10,10 +10,8 @@ from functools import cache, lru_cache
 import numpy as np
 from Stemmer import Stemmer
 
-from veracity.scoring.findings.findings import DATA, Finding
+from veracity.scoring.findings.findings import DATA, MOST_GROUPS, Finding
 from veracity.scoring.text.tokens import Tokens, fold
-
-MOST_GROUPS = 3
 
 Phrase = tuple[bytes, ...]
 

@@ -46,7 +46,7 @@ def page(address, reliability, *claims, text=None):
     said = (f"{claim.evidence}\nW{words.randrange(10_000)}." for claim in claims if claim.kind == "treatment")
     body = "\n".join([*said, body.upper()])
     assessment = Assessment(
-        url, address, body, "en", judgement, signals, claims, (), (), frozenset(), b"", prints, "", "m"
+        url, address, body, "en", judgement, signals, claims, (), (), frozenset(), b"", prints, "", "m", "f"
     )
     return Scored(_visit(url), assessment, "digest", segment="segment")
 

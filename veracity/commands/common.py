@@ -16,6 +16,9 @@ AllowPrivateOption = Annotated[
     bool | None, typer.Option("--allow-private", help="Fetch private, loopback and link-local addresses too.")
 ]
 TargetsArgument = Annotated[list[str], typer.Argument(metavar="SITE|URL...", help="A domain, or one page's address.")]
+FindingsOption = Annotated[
+    Path | None, typer.Option(metavar="PATH", help="Your own findings: a table, ClaimReview JSON, or a folder of them.")
+]
 DelayOption = Annotated[
     float | None, typer.Option(metavar="S", help="Seconds between requests to one host. [default: 1]")
 ]

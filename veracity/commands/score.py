@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from veracity.commands.common import AllowPrivateOption, DelayOption, current_settings
+from veracity.commands.common import AllowPrivateOption, DelayOption, FindingsOption, current_settings
 from veracity.terminal.messages import tell
 
 
@@ -20,6 +20,7 @@ def score(
     content: Annotated[
         bool | None, typer.Option(help="Keep rows' `html` and `text` in the results. By default, in JSONL and Parquet.")
     ] = None,
+    findings: FindingsOption = None,
     workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. [default: one a core]")] = None,
     delay: DelayOption = None,
     allow_private: AllowPrivateOption = None,
@@ -37,7 +38,11 @@ def score(
     from veracity.workers.assessing.pool import Pool
 
     to = Destination.of(form, output)
-    settings = current_settings(crawl={"delay": delay, "allow_private": allow_private}, workers={"count": workers})
+    settings = current_settings(
+        crawl={"delay": delay, "allow_private": allow_private},
+        workers={"count": workers},
+        scoring={"findings": findings},
+    )
     sources = sources_of(targets, lambda message: tell(f"warning: {message}"))
     content = to.form in (FileFormat.JSONL, FileFormat.PARQUET) if content is None else content
     failures = 0

@@ -15,7 +15,7 @@ def status(form: FormatOption = Format.TABLE) -> None:
         report = status(runtime)
     write_rows([report] if form is Format.JSONL else _rows(report), form)
     if report["pages_to_rescore"]:
-        tell("An earlier release found some pages' claims. `veracity rescore --outdated` reads them anew.")
+        tell("Other findings or an earlier release judged some pages. `veracity rescore --outdated` judges them anew.")
 
 
 def _rows(report: Mapping[str, Any]) -> Iterator[dict[str, Any]]:

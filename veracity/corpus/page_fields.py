@@ -9,21 +9,21 @@ from veracity.corpus.records import Verdict
 Page = dict[str, Any]
 
 CLAIM_FIELDS = ("kind", "object", "attribute", "value", "evidence", "identifier")
-_FINDINGS = ("url", "site", "title", "reliability", "verdict", "type", "reasons", "claims", "language")
-_PROVENANCE = ("opt_outs", "model", "content_hash", "requested_url")
+_RESULT = ("url", "site", "title", "reliability", "verdict", "type", "reasons", "claims", "language")
+_PROVENANCE = ("opt_outs", "model", "findings", "content_hash", "requested_url")
 _QUOTES = {"reasons": "quote", "claims": "evidence", "checklist": "evidence"}
 
 
 def shown_page(known: Mapping[str, Any]) -> Page:
     """`known` has the fields of a stored page and its `signals`, all ready for JSON."""
-    findings, provenance = ({name: known[name] for name in names} for names in (_FINDINGS, _PROVENANCE))
-    return findings | dict(known["signals"]) | provenance | {"fetched_at": moment(known["fetched_at"])}
+    result, provenance = ({name: known[name] for name in names} for names in (_RESULT, _PROVENANCE))
+    return result | dict(known["signals"]) | provenance | {"fetched_at": moment(known["fetched_at"])}
 
 
 def unread_page(url: str | None, cause: str) -> Page:
     reasons = [{"text": cause, "weight": 0.0, "quote": None}]
     known: Page = {"url": url, "verdict": Verdict.UNDETERMINED.value, "reasons": reasons, "claims": []}
-    return dict.fromkeys(_FINDINGS) | known
+    return dict.fromkeys(_RESULT) | known
 
 
 def honouring_opt_outs(page: Page) -> Page:

@@ -141,6 +141,8 @@ class Assessment:
     fingerprint: bytes
     content_hash: str
     model: str
+    findings: str
+    """The version of the list of findings."""
 
 
 @dataclass(frozen=True, slots=True)

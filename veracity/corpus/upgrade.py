@@ -9,7 +9,7 @@ from veracity.corpus.database import Database, add_rows
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.schema import counters
 
-FORMAT = 4
+FORMAT = 5
 """The latest revision in migrations/versions. It is repeated here so that most commands need not load Alembic."""
 
 MIGRATIONS = Path(__file__).with_name("migrations")

@@ -26,7 +26,7 @@ _PAGE: dict[str, Any] = {
     "checklist": [dict.fromkeys(("benchmark", "state", "evidence"), str)],
     **dict.fromkeys(_COUNTS, int),
     "opt_outs": [str],
-    **dict.fromkeys(("model", "content_hash", "requested_url"), str),
+    **dict.fromkeys(("model", "findings", "content_hash", "requested_url"), str),
     "fetched_at": datetime,
 }
 

@@ -12,7 +12,7 @@ from veracity.io.wording import value_in_words
 _VERDICT_COLUMNS = ("verdict", "type", "site", "title", "main_reason")
 _CSV_COLUMNS = (
     *("url", "site", "title", "reliability", "verdict", "type", "main_reason", "language", "author", "published"),
-    *("reasons", "claims", "opt_outs", "model", "fetched_at", "content_hash", "requested_url"),
+    *("reasons", "claims", "opt_outs", "model", "fetched_at", "content_hash", "requested_url", "findings"),
 )
 _TITLE_LENGTH = 70
 _FACTS = 10

@@ -71,6 +71,7 @@ def render_report(corpus: Corpus, search_id: str, facts: Sequence[Fact]) -> str:
         searched_at=moment(min((row.searched_at for row in rows), default=None)),
         captures=sorted(page["fetched_at"] for page in pages.values()),
         models=sorted({page["model"] for page in pages.values()}),
+        findings=sorted({page["findings"] or "none" for page in pages.values()}),
         version=version("veracity"),
     )
 

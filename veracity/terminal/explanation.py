@@ -25,7 +25,8 @@ def explain_page(page: Page, out: TextIO) -> None:
             wrapper = textwrap.TextWrapper(max(width, 20), break_long_words=False, break_on_hyphens=False, **margins)  # type: ignore[arg-type]
             print(wrapper.fill(printable(words)), file=out)
         print(file=out)
-    print(f"An estimate by model {page['model']}, from this page alone. It is not medical advice.", file=out)
+    judge = f"model {page['model']} and findings {page['findings']}"
+    print(f"An estimate by {judge}, from this page alone. It is not medical advice.", file=out)
 
 
 def _heading(page: Page) -> Iterator[Line]:

@@ -1,4 +1,4 @@
-"""Which model judges pages. Choosing one imports no scoring, which only the process that loads it needs."""
+"""Which model and findings judge pages. Choosing imports no model, which only the process that loads it needs."""
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -9,6 +9,7 @@ from veracity.corpus.errors import VeracityError
 from veracity.corpus.model_lookup import active_model_id, model_changes, model_content
 from veracity.corpus.options import CorpusSettings
 from veracity.corpus.records import Document
+from veracity.scoring.findings.own import FindingList
 from veracity.scoring.options import ScoringOptions
 from veracity.workers.options import ServiceSettings
 
@@ -28,11 +29,12 @@ class AssessorChoice:
     name: str
     version: int | None
     content: bytes | None = field(repr=False)
+    findings: FindingList
     options: ScoringOptions
 
 
 def choose_assessor(settings: ServiceSettings, model: str | None = None) -> AssessorChoice:
-    """Cheap enough to call for every job or request, so that a change of model takes effect at once."""
+    """Cheap enough to call for every job or request, so that a change of model or findings takes effect at once."""
     name = model or settings.scoring.model or active_model_id(settings) or SHIPPED
     version = None
     if name != SHIPPED and (file := Path(name).expanduser()).is_file():
@@ -40,22 +42,24 @@ def choose_assessor(settings: ServiceSettings, model: str | None = None) -> Asse
     elif name != SHIPPED:
         version = model_changes(settings)
     where = CorpusSettings(home=settings.home, database=settings.database)
-    return _choice(name, version, where, settings.scoring)
+    return _choice(name, version, where, settings.findings(), settings.scoring)
 
 
 @lru_cache(maxsize=2)
 def load_assessor(choice: AssessorChoice) -> "Assessor":
     from veracity.scoring.assess import Assessor
 
-    assessor = Assessor.load(_load_model(choice.name, choice.content), choice.options)
+    assessor = Assessor.load(_load_model(choice.name, choice.content), choice.findings, choice.options)
     # The first page costs as much as many, so it is paid for before any fork and outside a page's limits.
     assessor.assess([Document("http://sample.example/", _SAMPLE)])
     return assessor
 
 
 @lru_cache(maxsize=2)
-def _choice(name: str, version: int | None, where: CorpusSettings, options: ScoringOptions) -> AssessorChoice:
-    return AssessorChoice(name, version, None if name == SHIPPED else model_content(where, name), options)
+def _choice(
+    name: str, version: int | None, where: CorpusSettings, findings: FindingList, options: ScoringOptions
+) -> AssessorChoice:
+    return AssessorChoice(name, version, None if name == SHIPPED else model_content(where, name), findings, options)
 
 
 def _load_model(name: str, content: bytes | None) -> "Model":

@@ -130,7 +130,8 @@ class Services:
             )
         assert self._supervisor.stdin
         with suppress(BrokenPipeError), self._supervisor.stdin as pipe:
-            orders = {"settings": settings, "roles": self._roles, "taking_over": taking_over}
+            kind = f"{type(self._settings).__module__}:{type(self._settings).__name__}"
+            orders = {"kind": kind, "settings": settings, "roles": self._roles, "taking_over": taking_over}
             pipe.write(json.dumps(orders, default=_reveal).encode())  # orjson refuses a path that is not UTF-8
         return True
 

@@ -214,7 +214,7 @@ def _run_child(child: _Child, name: str, settings: ServiceSettings, supervisor: 
 
 def main() -> None:
     orders = json.loads(sys.stdin.buffer.read())
-    settings = ServiceSettings(**orders["settings"])
+    settings: ServiceSettings = resolve_name(orders["kind"])(**orders["settings"])
     logs.log_to_file(settings.home)
     show_as("supervisor")
     collect_seldom()

@@ -48,7 +48,7 @@ def _inlinks(connection: Connection, page_id: int) -> dict[str, Any]:
 
 def _history(connection: Connection, page_id: int) -> list[dict[str, Any]]:
     """The latest version first."""
-    shown = (history.c[name] for name in ("fetched_at", "reliability", "verdict", "type", "model", "content_hash"))
+    shown = history.c["fetched_at", "reliability", "verdict", "type", "model", "findings", "content_hash"]
     query = select(*shown).where(history.c.page_id == page_id).order_by(history.c.fetched_at.desc(), history.c.model)
     rows = connection.execute(query.limit(HISTORY_SHOWN)).mappings()
     return [{**row, "fetched_at": moment(row["fetched_at"])} for row in rows]

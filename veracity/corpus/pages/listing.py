@@ -99,9 +99,13 @@ def pages_by_id(connection: Connection, ids: Iterable[int | None], read: ReadCla
     return {page_id: found[page_id] for page_id in wanted if page_id in found}
 
 
-def count_outdated(connection: Connection) -> int:
-    """The pages whose claims an earlier release found."""
-    return connection.scalar(select(func.count()).where(pages.c.finder < FINDER)) or 0
+def is_outdated(findings: str) -> ColumnElement[bool]:
+    """An earlier release found the page's claims, or it was judged with another version of the findings."""
+    return (pages.c.finder < FINDER) | pages.c.findings.is_distinct_from(findings)
+
+
+def count_outdated(connection: Connection, findings: str) -> int:
+    return connection.scalar(select(func.count()).where(is_outdated(findings))) or 0
 
 
 def count_by_verdict(connection: Connection, site: str | None = None) -> dict[str, int]:

@@ -12,9 +12,9 @@ from veracity.corpus.database import Database, batches
 from veracity.corpus.facts import generations
 from veracity.corpus.home import Corpus
 from veracity.corpus.pages.graph import link_contexts
-from veracity.corpus.pages.listing import PageFilter
+from veracity.corpus.pages.listing import PageFilter, is_outdated
 from veracity.corpus.pages.storing import store_pages
-from veracity.corpus.records import FINDER, LinkContext
+from veracity.corpus.records import LinkContext
 from veracity.corpus.schema.pages import claims, contents, history, pages
 from veracity.corpus.urls import url_id
 
@@ -70,12 +70,16 @@ class Archived:
     type: str
 
 
-def segments_of(connection: Connection, where: PageFilter, other_than: str | None = None) -> dict[str, list[int]]:
-    """The ids of the matching pages, by segment. `other_than` leaves out those that are up to date with a model."""
+def segments_of(
+    connection: Connection, where: PageFilter, other_than: tuple[str, str] | None = None
+) -> dict[str, list[int]]:
+    """The ids of the matching pages, by segment. `other_than` leaves out those judged by a model and findings."""
     query = select(pages.c.segment, pages.c.id).where(*where.conditions()).order_by(pages.c.segment, pages.c.id)
     found: dict[str, list[int]] = {}
-    outdated = (pages.c.model != other_than) | (pages.c.finder < FINDER)
-    for segment, page_id in connection.execute(query.where(outdated) if other_than else query):
+    if other_than:
+        model, findings = other_than
+        query = query.where((pages.c.model != model) | is_outdated(findings))
+    for segment, page_id in connection.execute(query):
         found.setdefault(segment, []).append(page_id)
     return found
 

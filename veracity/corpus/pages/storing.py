@@ -96,6 +96,7 @@ def _verdict_fields(page: Scored) -> dict[str, Any]:
     return {
         "fetched_at": page.visit.time,
         "model": page.assessment.model,
+        "findings": page.assessment.findings,
         "content_hash": page.assessment.content_hash,
         "reliability": judgement.reliability,
         "verdict": judgement.verdict.value,

@@ -35,6 +35,8 @@ pages = Table(
     # Set when the address answers 404 or 410, or has moved. The last version stays, but its claims go.
     Column("gone_at", Double),
     Column("finder", Integer, nullable=False, server_default="1", index=True),  # the version that found its claims
+    Column("findings", Text),  # the version of the list, if it was judged with one
+    Index(None, "findings", "finder"),
     Index(None, "site", "id"),
     Index(None, "verdict", "type"),
     Index(None, "language", "id"),
@@ -80,6 +82,7 @@ history = Table(
     Column("verdict", Text, nullable=False),
     Column("type", Text, nullable=False),
     Column("segment", Text, nullable=False),
+    Column("findings", Text),
 )
 
 blocks = Table(

@@ -1,4 +1,4 @@
-"""Brings stored verdicts up to the model in force."""
+"""Brings stored verdicts up to the model and findings in force."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -29,8 +29,8 @@ def rescore(
 ) -> Iterator[dict[str, Any]]:
     """A row for each page, with its old and new result. A segment is one transaction, and facts come last."""
     choice, limits = choose_assessor(settings, model), settings.workers
-    model_id = load_assessor(choice).model.id
-    segments = corpus.database.ask(segments_of, PageFilter(), model_id if outdated else None)
+    model_id, findings = load_assessor(choice).model.id, choice.findings.version
+    segments = corpus.database.ask(segments_of, PageFilter(), (model_id, findings) if outdated else None)
     reporter.stage("Rescoring")
     done, total = 0, sum(map(len, segments.values()))
     stored = (page for name, ids in segments.items() for page in read_archived(corpus, name, ids, reporter.warn))
@@ -43,7 +43,7 @@ def rescore(
                     reporter.warn(f"{new.visit.url} keeps its verdict: {new.detail}")
                     continue
                 results.append(replace(new, segment=segment, position=old.position))
-                row: dict[str, Any] = {"url": new.visit.url, "model": model_id}
+                row: dict[str, Any] = {"url": new.visit.url, "model": model_id, "findings": findings}
                 for name in ("verdict", "reliability", "type"):
                     row |= {f"old_{name}": getattr(old, name), name: getattr(new.assessment.judgement, name)}
                 rows.append(row)

@@ -20,6 +20,7 @@ _RECENT_SECONDS = 60
 
 def status(runtime: Runtime) -> dict[str, Any]:
     """`urls` counts what became of every URL asked for, and `links_not_followed` the links that never were."""
+    findings = runtime.settings.findings().version
     with runtime.corpus.database.read() as connection:
         verdicts = count_by_verdict(connection)
         state = generations.freshness(connection)
@@ -30,7 +31,8 @@ def status(runtime: Runtime) -> dict[str, Any]:
             "facts": count_facts(connection),
             "reconciled_at": moment(state.finished_at),
             "facts_are_current": state.covered >= state.revision,
-            "pages_to_rescore": count_outdated(connection),
+            "findings": findings,
+            "pages_to_rescore": count_outdated(connection, findings),
             "urls_last_minute": segments.entries_stored_since(connection, time.time() - _RECENT_SECONDS),
             "verdicts": verdicts,
             "urls": dict(crawls.tally(connection, "urls").most_common()),

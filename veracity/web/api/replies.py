@@ -93,6 +93,7 @@ class Page(Signals):
     language: str | None
     opt_outs: list[str]
     model: str
+    findings: str | None = Field(description="The version of the list of findings. Null if none was used.")
     content_hash: str
     requested_url: str | None
     fetched_at: datetime
@@ -126,6 +127,7 @@ class Version(Reply):
     verdict: Verdict
     type: PageType
     model: str
+    findings: str | None
     content_hash: str
 
 

@@ -29,7 +29,7 @@ def scored(url, text="text", time=1.0, requested=None, reliability=0.9, links=()
     claims = [Claim("book", "Title", "author", text, text)]
     signals = {"author": None, "published": None}
     assessment = Assessment(
-        url, "Title\0", text, "en", judgement, signals, claims, (), links, frozenset(nofollow), b"", b"", text, "m"
+        url, "Title\0", text, "en", judgement, signals, claims, (), links, frozenset(nofollow), b"", b"", text, "m", "f"
     )
     return Scored(visit(url, time, requested), assessment, f"sha1:{text}", '"tag"', segment="segment")
 

@@ -1,0 +1,1 @@
+"""A user's own findings, from tables and from fact-checkers."""
