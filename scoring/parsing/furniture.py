@@ -84,7 +84,7 @@ _LAYOUT_WORDS = frozenset(
 _CAMEL_HUMP = re.compile(r"[A-Z](?<=[a-z].)")
 _WORD = re.compile(r"[^\W\d_]+")
 HEADINGS = frozenset(("h2", "h3", "h4", "h5", "h6"))
-_TARGETS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "href", "for")
+_TARGETS = frozenset(("aria-controls", "data-target", "data-bs-target", "data-tab", "href", "for"))
 _PANEL_ATTRIBUTES = frozenset(("aria-labelledby", "x-show", "x-collapse", "v-show", "data-state", "data-tab-content"))
 _QUESTION_WORDS = 3
 _LONGEST_QUESTION = 300
@@ -148,7 +148,11 @@ def _is_named_after_heading(node: LexborNode, name: str) -> bool:
 
 def targets_of(attributes: Attributes) -> list[str]:
     """The ids of the elements that a control opens. What pops up is a menu or a dialog."""
-    if attributes.get("aria-haspopup", "false") != "false" or "modal" in attributes.values():
+    if (
+        _TARGETS.isdisjoint(attributes)
+        or attributes.get("aria-haspopup", "false") != "false"
+        or "modal" in attributes.values()
+    ):
         return []
     return [name.lstrip("#") for key in _TARGETS if key in attributes for name in (attributes[key] or "").split()]
 

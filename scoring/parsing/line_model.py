@@ -1,6 +1,6 @@
 """A small network that says which lines are main text. `python -m benchmarks.main_text` trains it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from veracity.scoring.parsing.furniture import COMMENT, FURNITURE, HINTS, PANEL
-from veracity.scoring.parsing.layout import Layout
+from veracity.scoring.parsing.layout import Layout, Place
 from veracity.scoring.parsing.prose import LEAD_LINE, PROSE_LINE, Prose
 
 Floats = NDArray[np.float32]
 
 WEIGHTS = Path(__file__).with_name("line_model.npz")
 
-_FLAG_COLUMNS = [flag.bit_length() - 1 for flag in (FURNITURE, COMMENT, PANEL, *HINTS.values())]
-_REGION = 0.15
-"""The least part of the page's text that an element must hold to count as a region."""
+_FLAG_ROWS = np.array(
+    [half + flag.bit_length() - 1 for half in (0, 32) for flag in (FURNITURE, COMMENT, PANEL, *HINTS.values())]
+)
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,9 @@ class LineModel:
         """The likeliest lines, as many as make the expected F1 highest."""
         features, sizes = line_features(layout, prose)
         chances = self.chances(features)
-        order = np.argsort(-chances)
+        order = (-chances).argsort()
         right = (sizes * chances)[order].cumsum()
-        least = chances[order[np.argmax(right / (sizes[order].cumsum() + right[-1]))]]
+        least = chances[order[(right / (sizes[order].cumsum() + right[-1])).argmax()]]
         chosen: list[bool] = (chances >= least).tolist()
         return chosen
 
@@ -54,63 +54,47 @@ def line_features(layout: Layout, prose: Prose) -> tuple[Floats, Floats]:
     lines, count = layout.lines, len(layout.lines)
     numbers = np.arange(count)
     size = np.fromiter(map(len, lines), np.float32, count)
-    linked = np.minimum(np.array(layout.linked, np.float32), size)
+    linked = np.minimum(np.fromiter(layout.linked, np.float32, count), size)
     unlinked = size - linked
-    in_prose = unlinked * (unlinked >= PROSE_LINE)
-    ends = np.array([line[-1] in '.!?"”。' for line in lines])
-    priced = np.array(["$" in line or "€" in line or "£" in line for line in lines])
+    is_prose = unlinked >= PROSE_LINE
+    ends = np.frombuffer(bytes([line[-1] in '.!?"”。' for line in lines]), np.bool_)
+    priced = np.frombuffer(bytes(["$" in line or "€" in line or "£" in line for line in lines]), np.bool_)
     firsts = _firsts(lines)
     repeated = firsts != numbers
-    sums = np.array([size, in_prose, linked, ends * size, np.ones(count), priced, repeated], np.float32)
-    before = np.zeros((len(sums), count + 1), np.float32)
-    sums.cumsum(1, out=before[:, 1:])
-    whole = before[:2, -1:] + PROSE_LINE
-    headline = layout.headlines[0] if layout.headlines else 0
-
-    kin = _firsts(layout.places)
-    of_kin = np.array([np.bincount(kin, row) for row in sums], np.float32)[:, kin]
-    starts, stops = _regions(layout, before[0].tolist())
-    flags = np.array([place[0] | place[1] << 32 for place in layout.places], "<u8")
-    bits = np.unpackbits(flags.view(np.uint8), bitorder="little").reshape(count, 2, 32)[:, :, _FLAG_COLUMNS]
-    around = bits[:, 0].T.astype(np.float32)
-    counts = [size, unlinked, np.bincount(firsts)[firsts] - 1, abs(numbers - headline)]
-    facts = [
-        *(linked / size, ends, priced, repeated, unlinked >= PROSE_LINE, unlinked >= LEAD_LINE, prose.kept),
-        *(numbers < prose.start, numbers >= prose.end, numbers < headline, numbers == headline),
-        (starts <= headline) & (headline < stops),
-    ]
+    sums = np.array([size, unlinked * is_prose, linked, ends * size, priced, repeated], np.float32)
+    so_far = sums[:2].cumsum(1)
+    whole = so_far[:, -1:] + PROSE_LINE
+    from_headline = numbers - (layout.headlines[0] if layout.headlines else 0)
+    counts = [size, unlinked, np.bincount(firsts)[firsts] - 1, abs(from_headline)]
+    facts = [ends, priced, repeated, is_prose, unlinked >= LEAD_LINE, np.frombuffer(bytes(prose.kept), np.bool_)]
+    facts += [numbers < prose.start, numbers >= prose.end, from_headline < 0, from_headline == 0]
     rows = [
         np.log1p(np.array(counts, np.float32)),
-        np.array(facts, np.float32),
-        before[:2, 1:] / whole,
-        *_summary(of_kin, whole),
-        *_summary(before[:, stops] - before[:, starts], whole),
-        bits[:, 1].T,
-        around,
-        # Being in `main` says most where much of the page is not.
-        around[:5] - (around[:5] @ size / whole[0])[:, None],
+        facts,
+        [linked / size],
+        so_far / whole,
+        _kin_features(layout.places, sums, whole),
     ]
     return np.concatenate(rows, dtype=np.float32).T, size
 
 
-def _firsts(values: Sequence[Hashable]) -> NDArray[np.intp]:
+def _kin_features(places: list[Place], sums: Floats, whole: Floats) -> Floats:
+    """For each line, its place, and what all the lines in such a place are like: a listing's prices, for example."""
+    kinds = {place: number for number, place in enumerate(dict.fromkeys(places))}
+    kind = np.fromiter(map(kinds.__getitem__, places), np.intp, len(places))
+    count = np.bincount(kind)
+    totals = np.array([np.bincount(kind, row) for row in sums], np.float32)
+    size = totals[0]
+    flags = np.array([around | own << 32 for around, own, _ in kinds], "<u8")
+    bits = np.unpackbits(flags.view(np.uint8), bitorder="little").reshape(-1, 64).T[_FLAG_ROWS]
+    # Being in `main` says most where much of the page is not.
+    unusual = bits[:5] - (bits[:5] @ size / whole[0])[:, None]
+    rows = [totals[1:4] / size, totals[4:] / count, totals[:2] / whole, np.log1p([size / count, count]), bits, unusual]
+    features: Floats = np.concatenate(rows, dtype=np.float32).take(kind, 1)
+    return features
+
+
+def _firsts(values: Sequence[str]) -> NDArray[np.intp]:
     """For each value, where it first occurs."""
-    seen: dict[Hashable, int] = {}
+    seen: dict[str, int] = {}
     return np.fromiter(map(seen.setdefault, values, range(len(values))), np.intp, len(values))
-
-
-def _regions(layout: Layout, before: list[float]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The range of the smallest region around each line."""
-    count = len(layout.lines)
-    starts, stops = np.zeros(count, np.intp), np.full(count, count)
-    least = _REGION * before[-1]
-    for start, stop in reversed(dict.fromkeys(layout.spans)):
-        if before[stop] - before[start] >= least:
-            starts[start:stop], stops[start:stop] = start, stop
-    return starts, stops
-
-
-def _summary(sums: Floats, whole: Floats) -> list[Floats]:
-    """What a group of lines is like, and what part of the page it is."""
-    size, count = sums[0], sums[4]
-    return [sums[1:4] / size, sums[5:] / count, sums[:2] / whole, np.log1p([size / count, count])]

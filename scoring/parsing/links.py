@@ -15,8 +15,10 @@ LINK_TAGS = ("a", "area", "base", "frame", "link")
 # Most references are already in normal form, and matching that is several times cheaper than parsing them.
 _NORMAL = re.compile(
     r"(?:(https?://)(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++|(?!//))"
-    r"(?:/(?![.]|%2[eE])[a-zA-Z0-9_.~%!$&()*+,;=:@-]*+)++(?:\?[a-zA-Z0-9_.~%!$&()*+,;=:@/?-]*+)?+(?![^#])"
+    r"/[a-zA-Z0-9_~!$&()*+,;=:@/-]*+(?:(?<!/)[.%][a-zA-Z0-9_~!$&()*+,;=:@/-]*+)*+"
+    r"(?:\?[a-zA-Z0-9_.~%!$&()*+,;=:@/?-]*+)?+(?![^#])"
 )
+_SIBLING = re.compile(r"(?:[\w-]++/)*+[\w-][\w.-]*+(?:\?[\w.%&=-]*+)?+(?![^#])", re.ASCII)
 _NOT_WEB = ("javascript:", "mailto:", "tel:", "whatsapp:")
 _PAGING = frozenset({"next", "prev", "previous"})
 _HEADER_LINK = re.compile(r"""<([^<>]*+)>[^<,]*?;\s*+rel\s*+=\s*+("[^"]*+"|[^\s;,]++)""", re.IGNORECASE)
@@ -46,6 +48,8 @@ def _resolve_unusual(reference: str, base: str | None) -> str | None:
         return base
     if reference.startswith(_NOT_WEB):
         return None
+    if base and "?" not in base and (match := _SIBLING.match(reference)):
+        return base[: base.rindex("/") + 1] + match[0]
     if base and reference.startswith("//"):
         reference = base[: base.index("/")] + reference
     is_bare_host = reference.count("/") == 2

@@ -14,13 +14,15 @@ from veracity.scoring.parsing.furniture import ASIDE, COMMENT, DIALOG, FURNITURE
 from veracity.scoring.parsing.layout import NOT_CONTENT, Layout, lay_out
 from veracity.scoring.parsing.line_model import LineModel, shipped_model
 from veracity.scoring.parsing.nodes import Elements, texts_of
-from veracity.scoring.parsing.prose import LONG_PROSE, PROSE_LINE, Prose, find_prose
+from veracity.scoring.parsing.prose import PROSE_LINE, Prose, find_prose
 
 LEAST_MAIN_TEXT = 200
 """Characters. With less than this left, cleaning is taken to have failed."""
 
 _LEAST_WRAPPED = 500
 _WRAPPER_DEPTH = 16
+_AMPLE_PROSE = 2000
+"""Characters. With this much found, what was passed over is not looked at again."""
 _NEVER_WRAPPERS = ASIDE | DIALOG | HIDDEN
 _LISTED = HINTS["item"] | HINTS["cell"]
 _WRITTEN = _LISTED | HINTS["paragraph"] | HINTS["heading"] | HINTS["code"]
@@ -42,7 +44,7 @@ def content_of(body: LexborNode, elements: Elements, in_forum: bool) -> tuple[La
     holders = _content_holders(elements["main"][:1] + elements["h1"][:2])
     layout = lay_out(body, holders, passed_over)
     prose = find_prose(layout)
-    if prose.size < LONG_PROSE and (wrappers := _misnamed_wrappers(layout, prose)):
+    if prose.size < _AMPLE_PROSE and (wrappers := _misnamed_wrappers(layout, prose)):
         layout = lay_out(body, holders | wrappers, passed_over)
         prose = find_prose(layout)
     return layout, prose
@@ -85,6 +87,8 @@ def _misnamed_wrappers(layout: Layout, prose: Prose) -> set[int]:
     level = [node for node in layout.passed if node.tag not in ("nav", "header", "footer")]
     for _ in range(_WRAPPER_DEPTH):
         large = [node for node in level if is_large(node) and not flags_of(node, node.attributes) & _NEVER_WRAPPERS]
+        if not large:
+            break
         wrappers |= {node.mem_id for node in large}
         level = [child for node in large for child in node.iter() if child.tag not in ("nav", "header", "footer", "ul")]
     return wrappers

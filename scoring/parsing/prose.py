@@ -1,9 +1,10 @@
 """Where a page's prose is, by rule."""
 
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, compress
+from operator import sub
 
-from veracity.scoring.parsing.layout import Layout
+from veracity.scoring.parsing.layout import Layout, Place
 
 PROSE_LINE = 50
 """Characters outside links that make a line prose."""
@@ -38,7 +39,7 @@ class Prose:
 
 def find_prose(layout: Layout) -> Prose:
     sizes = list(map(len, layout.lines))
-    unlinked = [size - linked for size, linked in zip(sizes, layout.linked, strict=True)]
+    unlinked = list(map(sub, sizes, layout.linked))
     prose = [size if size >= PROSE_LINE else 0 for size in unlinked]
     start, end = _span(layout, prose)
     kept = [False] * len(sizes)
@@ -48,13 +49,14 @@ def find_prose(layout: Layout) -> Prose:
     # An article's opening often stands between its headline and its main element.
     for line in range(max((h for h in layout.headlines if start - LEAD_REACH <= h < start), default=start) + 1, start):
         kept[line] = unlinked[line] >= LEAD_LINE
-    by_place: dict[object, int] = {}
-    for place, size in zip(layout.places[start:end], prose[start:end], strict=True):
-        by_place[place] = by_place.get(place, 0) + size
-    is_long = sum(prose) >= LONG_PROSE
-    is_run = max(by_place.values(), default=0) >= (LONG_PLAIN_SHARE if is_long else PLAIN_SHARE) * sum(sizes[start:end])
-    is_simple = len(sizes) <= FEW_LINES and 2 * sum(prose) >= sum(sizes)
-    return Prose(start, end, kept, is_run or is_simple, sum(prose))
+    by_place: dict[Place, int] = {}
+    for line in compress(range(start, end), prose[start:end]):
+        by_place[layout.places[line]] = by_place.get(layout.places[line], 0) + prose[line]
+    total = sum(prose)
+    share = LONG_PLAIN_SHARE if total >= LONG_PROSE else PLAIN_SHARE
+    is_run = max(by_place.values(), default=0) >= share * sum(sizes[start:end])
+    is_simple = len(sizes) <= FEW_LINES and 2 * total >= sum(sizes)
+    return Prose(start, end, kept, is_run or is_simple, total)
 
 
 def _span(layout: Layout, prose: list[int]) -> tuple[int, int]:
