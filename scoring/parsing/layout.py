@@ -69,6 +69,8 @@ _TELLING = frozenset(("id", "role", "style", "hidden", "aria-modal"))
 _NEVER_OPENED = FURNITURE | COMMENT | DIALOG
 _MARKED = RAISED | NOTE
 _LONGEST_MARK = 24
+_RULE = 3
+"""Characters. A line no longer than this, with no letter or digit, only parts others."""
 _DEEPEST = 512
 """Browsers, too, flatten what is nested deeper."""
 NOT_CONTENT = FURNITURE | COMMENT | HIDDEN | DIALOG
@@ -113,7 +115,7 @@ def lay_out(  # noqa: C901 - calls would double its cost
                 line = " ".join((line if line.isascii() else without_invisibles(line)).split())
         if "  " in line:
             line = " ".join(line.split())
-        if line:
+        if len(line) > _RULE or any(map(str.isalnum, line)):
             lines.append(line)
             layout.linked.append(linked)
             layout.places.append(place)

@@ -14,15 +14,13 @@ from veracity.scoring.parsing.furniture import ASIDE, COMMENT, DIALOG, FURNITURE
 from veracity.scoring.parsing.layout import NOT_CONTENT, Layout, lay_out
 from veracity.scoring.parsing.line_model import LineModel, shipped_model
 from veracity.scoring.parsing.nodes import Elements, texts_of
-from veracity.scoring.parsing.prose import PROSE_LINE, Prose, find_prose
+from veracity.scoring.parsing.prose import LONG_PROSE, PROSE_LINE, Prose, find_prose
 
 LEAST_MAIN_TEXT = 200
 """Characters. With less than this left, cleaning is taken to have failed."""
 
 _LEAST_WRAPPED = 500
 _WRAPPER_DEPTH = 16
-_AMPLE_PROSE = 2000
-"""Characters. With this much found, what was passed over is not looked at again."""
 _NEVER_WRAPPERS = ASIDE | DIALOG | HIDDEN
 _LISTED = HINTS["item"] | HINTS["cell"]
 _WRITTEN = _LISTED | HINTS["paragraph"] | HINTS["heading"] | HINTS["code"]
@@ -44,7 +42,7 @@ def content_of(body: LexborNode, elements: Elements, in_forum: bool) -> tuple[La
     holders = _content_holders(elements["main"][:1] + elements["h1"][:2])
     layout = lay_out(body, holders, passed_over)
     prose = find_prose(layout)
-    if prose.size < _AMPLE_PROSE and (wrappers := _misnamed_wrappers(layout, prose)):
+    if prose.size < LONG_PROSE and (wrappers := _misnamed_wrappers(layout, prose)):
         layout = lay_out(body, holders | wrappers, passed_over)
         prose = find_prose(layout)
     return layout, prose

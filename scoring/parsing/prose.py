@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import accumulate, compress
 from operator import sub
 
+from veracity.scoring.parsing.furniture import HINTS, PANEL
 from veracity.scoring.parsing.layout import Layout, Place
 
 PROSE_LINE = 50
@@ -12,7 +13,8 @@ PROSE_SHARE = 0.8
 """The part of the page's prose that the main element holds."""
 LEAST_PROSE = 400
 """Characters. With less prose than this, its place says little about where the content is."""
-LONG_PROSE = 4000
+LONG_PROSE = 2500
+"""Characters. A page with this much is seldom anything but an article."""
 LEAD_LINE = 150
 LEAD_REACH = 30
 """Lines."""
@@ -56,7 +58,23 @@ def find_prose(layout: Layout) -> Prose:
     share = LONG_PLAIN_SHARE if total >= LONG_PROSE else PLAIN_SHARE
     is_run = max(by_place.values(), default=0) >= share * sum(sizes[start:end])
     is_simple = len(sizes) <= FEW_LINES and 2 * total >= sum(sizes)
+    if is_run and by_place:
+        _drop_teasers(layout, kept, end, max(by_place, key=by_place.__getitem__))
     return Prose(start, end, kept, is_run or is_simple, total)
+
+
+def _drop_teasers(layout: Layout, kept: list[bool], end: int, run: Place) -> None:
+    """After an article's last paragraph, a card that begins with a linked heading is about another page."""
+    for line in reversed(range(1, end)):
+        around = layout.places[line][0]
+        if layout.places[line] == run:
+            break
+        before = line - 1
+        is_under_link = layout.places[before][1] & HINTS["heading"] and layout.linked[before] > LINK_LINE * len(
+            layout.lines[before]
+        )
+        if not around & PANEL and (is_under_link or around & ~run[0] & HINTS["slider"]):
+            kept[line] = False
 
 
 def _span(layout: Layout, prose: list[int]) -> tuple[int, int]:

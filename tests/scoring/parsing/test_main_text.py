@@ -106,3 +106,8 @@ def test_words_that_only_a_style_sets_apart_do_not_run_together():
 
 def test_text_nested_very_deeply_is_read():
     assert page_of("<div>" * 3000 + PROSE).text == PROSE
+
+
+def test_teasers_and_separators_after_an_article_are_left_out():
+    teaser = '<div><h3><a href="/next">Hay fever</a></h3><span>What to take in spring</span></div>'
+    assert page_of(f"<div>{ARTICLE}<p>|</p>{teaser}</div>").text == CLEAN
