@@ -72,7 +72,7 @@ def read_signals(page: ParsedPage) -> Signals:
     citations = sources.citations(cues)
     disclosures, notices = funding.disclosures(cues), funding.affiliate_notices(cues)
     evidence = {
-        Benchmark.AUTHORSHIP: author.evidence if author else None,
+        Benchmark.AUTHORSHIP: (author.evidence or None) if author else None,
         Benchmark.ATTRIBUTION: sources.attribution(page, cues, citations),
         Benchmark.DISCLOSURE: next(iter(disclosures + notices), None),
         Benchmark.CURRENCY: dating.evidence,

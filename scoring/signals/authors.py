@@ -22,6 +22,7 @@ AUTHOR_META = (
     "citation_author author article:author dc.creator dcterms.creator parsely-author sailthru.author byl "
     "og:article:author"
 ).split()
+_TEMPLATE_META = ("author", "dc.creator", "dcterms.creator")
 _BYLINES = '[itemprop~="author"], [rel~="author"], [class*="author" i], [class*="byline" i], [class*="username" i]'
 _NO_BYLINE = re.compile("authoriz|authoris|authority|review|avatar|image|photo|caption|credit|login", re.IGNORECASE)
 _NO_NAME = re.compile(r"categor|(?<!\S)(?:h?entry|post|article|node)(?!\S)", re.IGNORECASE)
@@ -56,20 +57,29 @@ def reviewer(page: ParsedPage, cues: Cues) -> Finding | None:
 
 
 def _authors(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
-    for item in cues.markup.works + cues.markup.carriers:
-        if names := _names(page, item.get("author")):
-            yield Finding(names, f"author: {names}")
+    works = cues.markup.works + cues.markup.carriers
+    stated = [("author", names) for item in works if (names := _names(page, item.get("author")))]
     tags = [(key, name) for key in AUTHOR_META if key in page.meta and (name := stated_name(page.meta[key]))]
-    # A template's author tag often names the site or its designer, so it comes first only on an article.
     is_article = cues.markup.is_article or page.tree is None or "citation_author" in page.meta
-    yield from (Finding(name, f"{key}: {name}") for key, name in tags if is_article and not is_site_name(page, name))
+    # A template's tag often names whoever built or filled the site, so the page itself must bear it out.
+    credited = [
+        (key, name) for key, name in tags if key not in _TEMPLATE_META or (is_article and _is_shown(cues, name))
+    ]
+    yield from (Finding(name, f"{key}: {name}") for key, name in stated + credited if not is_site_name(page, name))
     if not cues.sells:
         yield from _by_headline(cues)
         yield from _bylines(page, cues)
     yield from _labelled(cues, "written_by")
-    for key, name in tags:
+    # The publisher's own name, or one that no reader sees, is given but earns no tick.
+    yield from (Finding(name, "") for _, name in stated)
+    for _, name in tags:
         if is_article or (looks_like_person(name) and not is_site_name(page, name) and not _made_site(cues, name)):
-            yield Finding(name, f"{key}: {name}")
+            yield Finding(name, "")
+
+
+def _is_shown(cues: Cues, name: str) -> bool:
+    first = name.partition(",")[0]
+    return first in cues.text or first.upper() in cues.text or first.title() in cues.text
 
 
 def _made_site(cues: Cues, name: str) -> bool:

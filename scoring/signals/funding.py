@@ -9,6 +9,7 @@ from collections.abc import Callable
 from veracity.scoring.parsing.page import PIECE_BREAK
 from veracity.scoring.signals.cues import Cues, quote
 from veracity.scoring.signals.layout import MOST_TRIES
+from veracity.scoring.signals.markup import is_site_name
 
 _FLAGS = re.IGNORECASE
 _OURS = (
@@ -22,9 +23,12 @@ _LINKING = (
     r"|receives?|received|accepts?|any|web ?site|site|independent|written|produced|developed|created))*+\s$"
 )
 _WE_ARE = re.compile(rf"(?<![\w.-]){_OURS}(?:['’](?:re|m))?{_LINKING}", _FLAGS)
+_NAME_IS = re.compile(rf"((?:[A-Z][\w-]* ){{0,3}}[A-Z][\w-]+)(?= is){_LINKING}")
 _PAPER_IS = re.compile(rf"\b{_PAPER}{_LINKING}", _FLAGS)
 _FOR_US = re.compile(rf"\s(?:for|of) {_OURS}\b", _FLAGS)
-_BACKER = re.compile(r"\s(?:an? |the )?(?:[A-Z]|.{0,30}(?:grant|donat|advert|reader|fund|sponsor|member|subscri))")
+_BACKER = re.compile(
+    r"\s(?:an? |the )?(?:[A-Z]|.{0,30}(?:grant|donat|advert|reader|audience|fund|sponsor|member|subscri))"
+)
 _BY_WHOM = re.compile(r"(?:\s(?:\w+ly|in part))?\s(?:by|through|from|with)\b")
 _DECLARES = re.compile(
     r"\b(?:authors?|reviewers?|editors?|faculty|(?<=disclosed that )they|we|i|he|she"
@@ -115,6 +119,8 @@ def _names_backer(cues: Cues, phrase: str, before: str, end: int) -> object:
         return _FOR_US.match(after)
     # A paper speaks of "this study", but so does the news of one.
     is_ours: object = _WE_ARE.search(before) or (len(cues.places["citation"]) > 2 and _PAPER_IS.search(before))
+    if not is_ours and (name := _NAME_IS.search(before)):
+        is_ours = is_site_name(cues.layout.page, name[1])
     if phrase.startswith("owned") and phrase != "owned by":
         is_ours = is_ours or stands_alone
     if phrase.startswith(("accept", "host", "funding")):

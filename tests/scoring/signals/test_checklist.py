@@ -82,7 +82,10 @@ def test_the_headline_is_no_author():
 
 def test_a_templates_author_tag_yields_to_the_page():
     tag = '<meta name="author" content="Bo Hart">'
-    assert signals_of(head=tag).author == "Bo Hart"
+    assert (signals_of(head=tag).author, ticks(signals_of(head=tag))) == ("Bo Hart", set())
+    assert ticks(signals_of("<p>Bo Hart</p>", head=f'{tag}<meta property="og:type" content="article">')) == {
+        "authorship"
+    }
     assert signals_of("<p>By Ann Lee</p>", head=tag).author == "Ann Lee"
     assert signals_of(bottom="<p>Site design by Bo Hart</p>", head=tag).author is None
     assert signals_of(head='<meta name="author" content="Clinic">').author is None
@@ -113,6 +116,8 @@ def test_attribution(markup, found):
     [
         ("This site is funded by the Elm Trust.", True),
         ("We are funded entirely by donations.", True),
+        ("Clinic is supported by its readers.", True),
+        ("Acme is supported by its readers.", False),
         ("We do not accept advertising.", True),
         ("This article was sponsored by Acme.", True),
         ("This work was supported by grant 12 of the Elm Trust.", True),
