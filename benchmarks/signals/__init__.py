@@ -1,1 +1,1 @@
-"""How true the signals are, and how well notices are told from content."""
+"""How true the checklist and the dates are."""

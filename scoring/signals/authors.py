@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from html import unescape
+from itertools import islice
 
 from veracity.scoring.parsing.page import PIECE_BREAK, ParsedPage
 from veracity.scoring.signals.cues import Cues, Finding
@@ -19,8 +20,8 @@ from veracity.scoring.signals.names import (
 )
 
 AUTHOR_META = (
-    "citation_author author article:author dc.creator dcterms.creator parsely-author sailthru.author byl "
-    "og:article:author"
+    "citation_author citation_authors author article:author dc.creator dcterms.creator parsely-author sailthru.author "
+    "byl og:article:author"
 ).split()
 _TEMPLATE_META = ("author", "dc.creator", "dcterms.creator")
 _BYLINES = '[itemprop~="author"], [rel~="author"], [class*="author" i], [class*="byline" i], [class*="username" i]'
@@ -30,6 +31,12 @@ _NO_NAME = re.compile(r"categor|(?<!\S)(?:h?entry|post|article|node)(?!\S)", re.
 _TOPICS = '[href*="categor"], [href*="/tag"], [href*="/topic"], [rel~="tag"], [class*="categor"]'
 _OTHER_ROLE = re.compile(r"(?:review|edit|check|photo\w*|illustrat|translat|design|sponsor)\w*(?: by|:)", re.IGNORECASE)
 _MAKER = re.compile(r"(?:design|develop|built|power|host|site|webmaster|theme)\w*(?: by|:)\s$", re.IGNORECASE)
+_COPYRIGHT = re.compile(r"©|\(c\)|copyright|rights reserved", re.IGNORECASE)
+_MOST_VOICES = 2
+"""Where more people than this are said to have written something, they wrote the comments."""
+_TRADE = re.compile(r"\b(?:web|design|solutions|software|hosting|seo|technolog\w+|templates?)\b", re.IGNORECASE)
+_BY_NAME = re.compile(r"by\s[A-Z]")
+_LIST_REACH = 200
 _BY = re.compile(r"[Bb][Yy]\b")
 _OPENS = re.compile(
     r"(?:\v(?i:(?:article|page|content|text|originally) )?|[.|•·–—,\d-] |\d\) "
@@ -65,11 +72,16 @@ def _authors(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
     credited = [
         (key, name) for key, name in tags if key not in _TEMPLATE_META or (is_article and _is_shown(cues, name))
     ]
-    yield from (Finding(name, f"{key}: {name}") for key, name in stated + credited if not is_site_name(page, name))
+    for key, name in stated + credited:
+        is_login = " " not in name and not name.istitle() and not _is_shown(cues, name)
+        if not is_login and not is_site_name(page, name):
+            yield Finding(name, f"{key}: {name}")
     if not cues.sells:
         yield from _by_headline(cues)
         yield from _bylines(page, cues)
-    yield from _labelled(cues, "written_by")
+    labelled = list(islice(_labelled(cues, "written_by"), MOST_TRIES // 2))
+    if len({finding.value for finding in labelled}) <= _MOST_VOICES:
+        yield from labelled
     # The publisher's own name, or one that no reader sees, is given but earns no tick.
     yield from (Finding(name, "") for _, name in stated)
     for _, name in tags:
@@ -84,7 +96,7 @@ def _is_shown(cues: Cues, name: str) -> bool:
 
 def _made_site(cues: Cues, name: str) -> bool:
     place = cues.text.rfind(name)
-    return place >= 0 and _MAKER.search(cues.layout.before(place)) is not None
+    return bool(_TRADE.search(name) or (place >= 0 and _MAKER.search(cues.layout.before(place))))
 
 
 def _names(page: ParsedPage, stated: object) -> str:
@@ -120,7 +132,7 @@ def _name_among(pieces: list[str], page: ParsedPage) -> str | None:
     """The name has an element to itself, so it is the first piece that is more than a label or a date."""
     is_labelled = False
     for piece in pieces:
-        if _OTHER_ROLE.search(piece.partition(",")[0]) and not LABEL.match(piece):
+        if (_OTHER_ROLE.search(piece.partition(",")[0]) or _COPYRIGHT.search(piece)) and not LABEL.match(piece):
             return None
         is_labelled = is_labelled or LABEL.match(piece) is not None
         name = stated_name(piece)
@@ -133,10 +145,18 @@ def _name_among(pieces: list[str], page: ParsedPage) -> str | None:
 
 def _by_headline(cues: Cues) -> Iterator[Finding]:
     layout = cues.layout
-    for span in layout.byline_spans:
-        for match in _BY.finditer(layout.text, *span):
+    for first, last in [*layout.byline_spans, layout.before_prose]:
+        for match in _BY.finditer(layout.text, first, last):
+            # Many in a row are a table of contents.
+            others = _BY_NAME.findall(layout.text, max(0, match.start() - _LIST_REACH), match.end() + _LIST_REACH)
+            if len(others) > _MOST_VOICES and not (
+                layout.follows_headline(match.start()) and match.start() <= first + 1
+            ):
+                continue
             before = layout.before(match.start())
-            if not _OPENS.search(before) or _DOES_NOT_WRITE.search(before):
+            if not _OPENS.search(before) or _COPYRIGHT.search(before.rpartition(PIECE_BREAK)[2]):
+                continue
+            if _DOES_NOT_WRITE.search(before) and not layout.follows_headline(match.start()):
                 continue
             if (names := leading_names(layout.after(match.end()))) and layout.is_own_at(match.start()):
                 yield Finding(names, f"{match[0]} {names}")

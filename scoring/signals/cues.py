@@ -12,8 +12,6 @@ from veracity.scoring.signals.layout import Layout
 from veracity.scoring.signals.markup import Markup
 from veracity.scoring.text.phrases import Phrases, spelling
 
-_QUOTE_MARGIN = 60
-
 
 @dataclass(frozen=True, slots=True)
 class Finding:
@@ -36,12 +34,6 @@ class Cues:
         """On a product's page, a name is its maker's or a customer's, and a date that of a delivery or a review."""
         has_button = any(self.text[start].isupper() for start, _ in self.places["basket"])
         return not self.markup.is_article and (self.markup.is_product or has_button)
-
-
-def quote(text: str, start: int, end: int) -> str:
-    before, after = max(0, start - _QUOTE_MARGIN), end + _QUOTE_MARGIN
-    words = text[before:after].split()
-    return " ".join(words[before > 0 : -1 if after < len(text) else None] or words)
 
 
 def find_cues(page: ParsedPage) -> Cues:

@@ -34,15 +34,17 @@ REVIEWED_META = (
 
 _YEAR = re.compile(r"(?:19|20)\d\d|/\d\d?/\d\d\b")
 _IS_CREATION = re.compile("datePublished|dateCreated")
+_TIME_BEFORE_YEAR = re.compile(r"(?<=\d) \d\d:\d\d:\d\d(?: [A-Z]{3})?(?= \d{4})")
+"""As servers write it: "Fri Apr 01 17:51:26 2005"."""
 _COMPACT = re.compile(r"^(?:D:)?(\d{4})(\d\d)(\d\d)")
 _IN_PATH = re.compile(r"/(\d{4})[/-](\d\d)[/-](\d\d)\b")
 _FILLER = (
     r"(?:\W|\d\d?[:.]\d\d|\d{4}(?= [A-Z]{2}T)"
     r"|\b(?:on|at|date|online|in|[ap]\.?m|(?-i:[A-Z]{1,3}T|UTC)|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\b)*+"
 )
-_UP_TO_DATE = re.compile(rf"(?:{_FILLER}by\b(?-i:(?![a-z]{{3}}\. |©).)*|{_FILLER})", re.IGNORECASE | re.DOTALL)
+_UP_TO_DATE = re.compile(rf"{_FILLER}(?:by\b.*)?", re.IGNORECASE)
 """All that may stand between a label and its date: a weekday, a time, or a name after "by"."""
-_SENTENCE_GOES_ON = re.compile(r"[a-z]{3}\. |©|opyright")
+_SENTENCE_GOES_ON = re.compile(r"[a-z]{3}\. |©|opyright|\?|\b[a-z]{4,} [a-z]{4,} ")
 _OPENS_LABEL = re.compile(
     r"(?:\v|[^\w\s] ?|\d |\b(?:last|first|originally|medically|date|page|content|article|information|and|recently|[ap]m"
     r"|(?:this|the) (?:entry|page|post|article|story|site|information|content|document) (?:was|has been))\s)$",
@@ -161,6 +163,7 @@ def _labelled(cues: Cues, *kinds: str) -> Iterator[Finding]:
                 cues.text[start:end],
                 " ".join(cues.text[end : end + 3 * _LABEL_REACH].split())[:_LABEL_REACH],
             )
+            after = _TIME_BEFORE_YEAR.sub("", after)
             if not (match := _first_date(after)) or not read_date(match[0]) or match[0] in _PLACEHOLDERS:
                 continue
             between = ("by " if kind == "reviewed_by" else "") + after[: match.start()]
@@ -180,7 +183,7 @@ def _labelled(cues: Cues, *kinds: str) -> Iterator[Finding]:
             if label.lower() == "date" and not any(first <= start < last for first, last in layout.byline_spans):
                 continue
             if (day or "/" in match[0] or "-" in match[0]) and layout.is_own_at(start):
-                yield Finding(day or "", " ".join(f"{label} {after[: match.end()]}".split()))
+                yield Finding(day or "", " ".join(f"{label} {after[: match.end()]}".split()).replace(" :", ":"))
 
 
 def _unlabelled(tree: LexborHTMLParser, cues: Cues, updates: list[Finding]) -> Iterator[Finding]:

@@ -7,11 +7,12 @@ import re
 from collections.abc import Callable
 
 from veracity.scoring.parsing.page import PIECE_BREAK
-from veracity.scoring.signals.cues import Cues, quote
+from veracity.scoring.signals.cues import Cues
 from veracity.scoring.signals.layout import MOST_TRIES
 from veracity.scoring.signals.markup import is_site_name
 
 _FLAGS = re.IGNORECASE
+_THROUGH = (" by", " through")
 _OURS = (
     r"(?:(?:this|our) (?:[\w-]+ )?(?:web ?site|site|blog|page|post|article|content|guide|leaflet|fact ?sheet|resource"
     r"|publication|activity|program(?:me)?|project|work|service|journalism|reporting|newsletter|charity|organi[sz]ation)"
@@ -68,7 +69,7 @@ def affiliate_notices(cues: Cues) -> list[str]:
 def _quotes(cues: Cues, kind: str, is_meant: Callable[[Cues, int, int], object]) -> list[str]:
     layout = cues.layout
     return [
-        quote(cues.text, start, end)
+        " ".join(cues.text[start:end].split()) if kind == "policy" else layout.quote(start, end)
         for start, end in cues.places[kind][: 3 * MOST_TRIES]
         if is_meant(cues, start, end) and not layout.is_by_readers(layout.node_at(start))
     ]
@@ -90,12 +91,12 @@ def _is_notice(cues: Cues, start: int, end: int) -> object:
 def _is_statement(cues: Cues, start: int, end: int) -> object:
     phrase = " ".join(cues.text[start:end].lower().split())
     before = cues.layout.before(start)
-    if phrase.endswith(" by") or phrase.startswith(("fund", "financed", "accept", "host", "educational", "paid")):
+    if phrase.endswith(_THROUGH) or phrase.startswith(("fund", "financed", "accept", "host", "educational", "paid")):
         if _names_backer(cues, phrase, before, end):
             return True
     elif _DECLARES.search(before):
         return True
-    return not phrase.endswith(" by") and _heads_statement(cues, start, end)
+    return not phrase.endswith(_THROUGH) and _heads_statement(cues, start, end)
 
 
 def _heads_statement(cues: Cues, start: int, end: int) -> object:
@@ -125,4 +126,4 @@ def _names_backer(cues: Cues, phrase: str, before: str, end: int) -> object:
         is_ours = is_ours or stands_alone
     if phrase.startswith(("accept", "host", "funding")):
         return is_ours
-    return is_ours and (_BACKER if phrase.endswith(" by") else _BY_WHOM).match(after)
+    return is_ours and (_BACKER if phrase.endswith(_THROUGH) else _BY_WHOM).match(after)

@@ -18,6 +18,7 @@ MOST_TRIES = 12
 """How many places of one kind are looked at, which bounds the cost of any page."""
 _AFTER_HEADLINE, _BEFORE_HEADLINE = 450, 120
 _PROSE_LINE = 120
+_QUOTE_MARGIN = 90
 _TITLE_BONUS = 20
 """Characters. An `h1` that opens the title is the headline, unless another part is much longer."""
 _LONGEST_TEASER, _TEASER_DEPTH, _DEEPEST = 1500, 8, 40
@@ -57,6 +58,17 @@ class Layout:
     def piece(self, offset: int) -> tuple[int, int]:
         end = self.text.find(PIECE_BREAK, offset)
         return self.text.rfind(PIECE_BREAK, 0, offset) + 1, len(self.text) if end < 0 else end
+
+    def quote(self, start: int, end: int) -> str:
+        """A phrase among the words around it. Its piece bounds them, unless that is a mere fragment."""
+        first, last = self.piece(start)[0], self.piece(end - 1)[1]
+        if not self.text[first].isupper():
+            first = self.piece(max(0, first - 2))[0]
+        before, after = max(first, start - _QUOTE_MARGIN), end + _QUOTE_MARGIN
+        if last - first > _QUOTE_MARGIN // 2:
+            after = min(after, last)
+        words = self.text[before:after].split()
+        return " ".join(words[before > first : -1 if last != after < len(self.text) else None] or words)
 
     @cached_property
     def prose_start(self) -> int | None:
@@ -112,6 +124,11 @@ class Layout:
             return [(end, end + _AFTER_HEADLINE), (max(0, start - _BEFORE_HEADLINE), start)]
         return [(max(0, start - _AFTER_HEADLINE), start + (_BEFORE_HEADLINE if start else _AFTER_HEADLINE))]
 
+    @property
+    def before_prose(self) -> tuple[int, int]:
+        end = self.prose_start or 0
+        return max(0, end - _BEFORE_HEADLINE // 2), end
+
     def node_at(self, offset: int) -> LexborNode | None:
         """The element whose own text is at this place."""
         start, end = self.piece(offset)
@@ -134,9 +151,11 @@ class Layout:
     def holds_opening(self, text: str) -> bool:
         return bool(self._opening_words) and self._opening_words in text
 
+    def follows_headline(self, offset: int) -> bool:
+        return self.headline is not None and 0 <= self.piece(offset)[0] - self.headline[1] <= _NEXT_PIECE
+
     def is_own_at(self, offset: int) -> bool:
-        follows_headline = self.headline and 0 <= self.piece(offset)[0] - self.headline[1] <= _NEXT_PIECE
-        return bool(follows_headline) or self.is_own(self.node_at(offset))
+        return self.follows_headline(offset) or self.is_own(self.node_at(offset))
 
     def is_by_readers(self, node: LexborNode | None) -> bool:
         return self._is_within(node, _READERS_PART)

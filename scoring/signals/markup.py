@@ -1,5 +1,6 @@
 """What a page's metadata says that it is."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
@@ -8,6 +9,7 @@ from veracity.scoring.parsing import ParsedPage
 from veracity.scoring.text.tokens import fold
 
 _WORK_TYPES = ("Article", "Posting", "Report", "Recipe", "Review", "Question", "HowTo", "MedicalWebPage")
+_AROUND_NAME = re.compile(r"^the |(?:\.com|,? (?:inc|ltd|llc|llp|pc|plc|pllc|corp|co|limited)\.?)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +38,11 @@ class Markup:
 
 
 def is_site_name(page: ParsedPage, name: str) -> bool:
-    letters = fold(name.lower().removeprefix("the ").removesuffix(".com")).replace(b" ", b"")
+    """With or without words such as "Inc." after it."""
+    letters = _letters(_AROUND_NAME.sub("", name.lower()))
     host = (page.url or "").partition("//")[2].partition("/")[0]
-    return bool(letters) and any(
-        letters in fold(site).replace(b" ", b"") for site in (host, page.meta.get("og:site_name", ""))
-    )
+    return bool(letters) and (letters in _letters(host) or letters in _letters(page.meta.get("og:site_name", "")))
+
+
+def _letters(text: str) -> bytes:
+    return fold(text).replace(b" ", b"")

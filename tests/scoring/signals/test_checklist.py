@@ -63,6 +63,10 @@ def test_a_byline_at_the_foot_is_not_lost_to_them(other):
         ('<p class="byline">March 20, 2023 | <a href="/category/lungs">Lung Health</a></p>', None),
         ('<div class="byline">Reviewed by <a>Ann Lee</a></div>', None),
         ('<div class="post author-7"><h2>New Risk Genes Identified</h2>' + ARTICLE + "</div>", None),
+        ('<p class="site-byline">©2026 Elm Trust. Terms</p>', None),
+        ("<p>Copyright 2001 by the Elm Trust</p>", None),
+        (ARTICLE * 2 + "".join(f"<p>Written by {name}</p><p>Thanks!</p>" for name in ("Gary", "Tina", "Omar")), None),
+        ("".join(f"<p>News from the wards, by {name}</p>" for name in ("Ann Lee", "Bo Hart", "Cy Dunn")), None),
         ("<p>Photo by Ann Lee</p>", None),
         ("<p>Sort by: Best Match</p>", None),
         ("<h2>By Taking Vitamin D</h2>", None),
@@ -83,11 +87,11 @@ def test_the_headline_is_no_author():
 def test_a_templates_author_tag_yields_to_the_page():
     tag = '<meta name="author" content="Bo Hart">'
     assert (signals_of(head=tag).author, ticks(signals_of(head=tag))) == ("Bo Hart", set())
-    assert ticks(signals_of("<p>Bo Hart</p>", head=f'{tag}<meta property="og:type" content="article">')) == {
-        "authorship"
-    }
+    article = '<meta property="og:type" content="article">'
+    assert ticks(signals_of("<p>Bo Hart</p>", head=tag + article)) == {"authorship"}
     assert signals_of("<p>By Ann Lee</p>", head=tag).author == "Ann Lee"
     assert signals_of(bottom="<p>Site design by Bo Hart</p>", head=tag).author is None
+    assert signals_of(head='<meta name="author" content="Elm Web Design">').author is None
     assert signals_of(head='<meta name="author" content="Clinic">').author is None
 
 
@@ -101,6 +105,8 @@ def test_a_templates_author_tag_yields_to_the_page():
         ('<a href="https://www.nature.com/ng/index.html">A journal</a>', False),
         ('<a href="https://pubmed.ncbi.nlm.nih.gov/?term=asthma2020">Search</a>', False),
         ('<nav><a href="/r">References</a><a href="/s">Site map</a></nav><p>© 2020 The Clinic and its partners', False),
+        ("<p>Source: https://clinic.example/guides/asthma</p>", False),
+        ("<li>Ear tumours, by Hart, Lee et al.</li><li>Recent Insights</li>", False),
         ("<p>Source: Getty Images</p>", False),
         ("<p>Milk is a good source: Children need it.</p>", False),
         ("<p>In Smith et al. v. Jones, 2019, the court agreed.</p>", False),
@@ -155,6 +161,8 @@ def test_disclosure(markup, found):
         ("bottom", "<p>Last modified: 10/20/08</p>", (None, "2008-10-20")),
         ("bottom", "<p>This page was last updated on 6 May 2021.</p>", (None, "2021-05-06")),
         ("top", "<p>LONDON, May 6, 2021 (Wire) - " + "Doctors met to talk of asthma. " * 5, ("2021-05-06", None)),
+        ("bottom", "<p>Last Updated: Fri Apr 01 17:51:26 2005</p>", (None, "2005-04-01")),
+        ("bottom", "<p>Edited by Elm Trust</p><p>New breast cancer drug (July 14 2010)</p>", None),
         ("bottom", "<p>Next review date: 6 May 2027</p>", None),
         ("bottom", "<a href='/p'>Privacy policy</a> (Updated July 8, 2010)", None),
         ("bottom", "<p>The guideline was revised on 6 May 2021.</p>", None),
@@ -183,3 +191,7 @@ def test_a_hidden_date_counts_only_on_an_article():
     for denial in (plain_page, website):
         assert signals_of(head=stamp + denial).published is None
         assert signals_of("<p>4 March 2020</p>", head=stamp + denial).published == "2020-03-04"
+
+
+def test_a_login_name_that_no_reader_sees_earns_no_tick():
+    assert ticks(signals_of(head='<meta property="article:author" content="alee6vk">')) == set()
