@@ -6,6 +6,7 @@ from veracity.scoring.models.undetermined import Cause
 
 LOGIN_FORM = '<form><input name="user"><input type="PASSWORD" name="secret"><button>Go</button></form>'
 MENU = "Browse our guides to asthma, diabetes, cancer and heart disease, or read about symptoms and treatment. " * 5
+ADVICE = "If you need medical help today, ask a doctor or pharmacist about your symptoms and medicines."
 
 NO_VERDICT = {
     Cause.BLANK: ["", " \n\t", "- * -"],
@@ -16,9 +17,16 @@ NO_VERDICT = {
         "503 Service Temporarily Unavailable\nPlease try again later.",
         "Sorry\nThe page that you are looking for doesn't exist, or has been moved. Try the search box.",
         "We couldn’t find that page. It may have been removed from our diabetes library.",
-        "Just a moment...\nChecking your browser before you go on to the site.",
-        "You need to enable JavaScript to run this app.",
+        f"Oh dear\nThe guide that you were after seems to have been moved or deleted. Try a search. {ADVICE}",
+        f"Back by noon\nWe are carrying out maintenance on the website, and are sorry for the trouble. {ADVICE}",
     ],
+    Cause.BOT_CHECK: [
+        "Just a moment...\nChecking your browser before you go on to the site.",
+        f"Nearly there\nWe saw odd traffic from your address. Tick the box so we know you are no robot. {ADVICE}",
+    ],
+    Cause.SCRIPTS: ["You need to enable JavaScript to run this app."],
+    Cause.CONSENT: [f"Your choice\nWe and our partners use cookies for adverts. Accept them to go on. {ADVICE}"],
+    Cause.PLACEHOLDER: ["asthma.example\nThis domain is for sale. Related searches: inhalers, asthma treatment."],
     Cause.LOGIN: [
         f"Patient Portal - Sign In\n{MENU}",
         f"Log in to your account\n{MENU}",
@@ -63,6 +71,8 @@ def test_a_login_box_beside_content_is_not():
     "opening",
     [
         "Refractive error",
+        "Human error",
+        "Errors",
         "Medication error: what to do",
         "A warning sign in children",
         "Cause not found in 404 patients",
@@ -71,3 +81,20 @@ def test_a_login_box_beside_content_is_not():
 )
 def test_health_pages_may_use_the_words_of_notices(opening):
     assert judge(text_page(f"{opening}\n{HEALTH['leaflet']}")).reliability is not None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Human error\nTired staff are more likely to give the wrong drug or dose. Hospitals use barcodes and a second "
+        "nurse's signature for insulin and morphine, which has halved the harm done to patients.",
+        "Dosing errors\nAn error with insulin can lower the blood sugar dangerously. Check the name and the dose on "
+        "the pen before each injection, and keep glucose tablets at hand in case you feel shaky or confused.",
+        "Tumour not found\nIf the scan has not found a tumour, your doctor may repeat the blood test in three months. "
+        "A raised hormone level often has a harmless cause, such as a medicine or stress.",
+        "Verification of allergy\nMost people who report a penicillin allergy do not have one. A skin test and a dose "
+        "under supervision verify it, so that you can be given the best antibiotic for an infection.",
+    ],
+)
+def test_short_health_pages_in_the_words_of_notices_keep_their_verdict(text):
+    assert judge(html_page(bare(text))).reliability is not None
