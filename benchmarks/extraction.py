@@ -1,4 +1,4 @@
-"""Main text, encodings, dates, authors and CPU time on the reference pages.
+"""Main text, encodings and CPU time on the reference pages.
 
 python -m benchmarks.extraction DATA
 """
@@ -17,7 +17,7 @@ from typing import Any
 
 from resiliparse.extract.html2text import extract_plain_text
 
-from benchmarks.reference import read_jsonl
+from benchmarks.reference import read_jsonl, share
 from veracity.corpus.records import Document
 from veracity.corpus.urls import site_of
 from veracity.scoring.duplicates import fingerprint
@@ -56,25 +56,6 @@ def text_f1(records: Sequence[Record], texts: Iterable[str]) -> float:
         precisions.append(right / max(1, given.total()))
         recalls.append(right / max(1, wanted.total()))
     return harmonic_mean([mean(precisions), mean(recalls)])
-
-
-def name_words(names: str | None) -> set[str]:
-    return set(re.findall(r"\w+", (names or "").lower())) - {"and", "dr"}
-
-
-def share(hits: Iterable[object]) -> str:
-    found = list(map(bool, hits))
-    return f"{mean(found):.1%} of {len(found)}"
-
-
-def report_signals(name: str, records: Sequence[Record]) -> None:
-    pairs = [(record, read_signals(parse(document_of(record)))) for record in records]
-    print(
-        f"{name}: date right {share(s.published == r['date'] for r, s in pairs if r.get('date'))};",
-        f"undated but given published {share(s.published for r, s in pairs if not r.get('date'))},",
-        f"or reviewed {share(s.published or s.reviewed for r, s in pairs if not r.get('date'))};",
-        f"author right {share(name_words(s.author) == name_words(r['author']) for r, s in pairs if r.get('author'))}",
-    )
 
 
 def report_encodings(records: Sequence[Record]) -> None:
@@ -130,9 +111,6 @@ def main(data: Path) -> None:
         fast = text_f1(records, (trafilatura.extract(record["html"], fast=True) or "" for record in records))
         print(f"{name}: main text F1 {ours:.3f}; Resiliparse {peer:.3f}; trafilatura's fast mode {fast:.3f}")
     report_encodings(read_jsonl(data / "html/legacy_encodings.jsonl.gz"))
-    mixed = sets["html/mixed"]
-    for name, records in {"tuning half": mixed[::2], "held-out half": mixed[1::2], "all": mixed}.items():
-        report_signals(f"html/mixed, {name}", records)
     for name, records in (sets | {"reliability/pages": read_jsonl(data / "reliability/pages.jsonl.gz")}).items():
         report_speed(name, records)
 

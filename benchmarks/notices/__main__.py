@@ -31,8 +31,9 @@ def real_pages(data: Path) -> Iterator[tuple[str, list[ParsedPage]]]:
     passages = list(map(page_of, records))
     yield "health passages", passages
     yield "their openings", list(map(opening, passages))
-    for name in ("reliability/pages", "html/mixed"):
-        yield name, list(map(page_of, read_jsonl(data / f"{name}.jsonl.gz")))
+    yield "reliability/pages", list(map(page_of, read_jsonl(data / "reliability/pages.jsonl.gz")))
+    others = [record for name in ("articles", "mixed") for record in read_jsonl(data / f"html/{name}.jsonl.gz")]
+    yield "openings on other subjects", [opening(page_of(record)) for record in others if is_held_out(record)]
 
 
 def opening(page: ParsedPage) -> ParsedPage:

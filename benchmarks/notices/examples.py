@@ -24,6 +24,7 @@ KINDS = [cause.name.lower() for cause in NOTICES]
 _BANNERS = ("login", "consent", "scripts")
 """A line of these kinds often stands beside real content."""
 _PAGES_A_SENTENCE, _PAGES_A_LOOKALIKE, _PAGES_A_WORD = 25, 40, 40
+_SELDOM = (0, 0, 0, 0, 0, 1, 2, 3)
 _OF_THE_WEB = re.compile(r"\b(?:site|website|page|browser|cookies|account|password|log ?in|subscri\w+)\b")
 """Real passages have notices in them too."""
 
@@ -40,7 +41,11 @@ def real_texts(data: Path) -> list[list[str]]:
     """The sentences of each passage that may be trained on."""
     records = [record for name in ("passages", "medquad") for record in read_jsonl(data / f"text/{name}.jsonl.gz")]
     texts = (record["text"][:2500] for record in records if not is_held_out(record))
-    return [[text[start:end].strip() for start, end in pairwise(sentence_bounds(text))] for text in texts if text]
+    # Without other subjects, any text that is not about health would look like a notice.
+    others = [*read_jsonl(data / "html/articles.jsonl.gz"), *read_jsonl(data / "html/mixed.jsonl.gz")]
+    wholes = (record["main_text"][:20_000] for record in others if not is_held_out(record))
+    pieces = (text[start : start + 700] for text in wholes for start in range(0, len(text), 350))
+    return [[t[start:end].strip() for start, end in pairwise(sentence_bounds(t))] for t in (*texts, *pieces) if t]
 
 
 class Mixer:
@@ -107,6 +112,8 @@ class Mixer:
         if len(" ".join(lines).split()) >= 35 and self._random.random() < 0.15:
             banner = self._random.choice(self._written[self._random.choice(_BANNERS)]["sentences"])
             lines.insert(self._random.choice([0, len(lines)]), banner)
+        if self._random.random() < 0.2:
+            lines = [*self._small_print(2, 3, 4), *lines, *self._small_print(0, 2, 3)]
         return self._page(self._random.choice([self._real_heading(), ""]), [*lines, *self._around(0, 0, 1, 2, 3)])
 
     def _excerpt(self, sentences: list[str]) -> list[str]:
@@ -122,6 +129,9 @@ class Mixer:
     def _around(self, *sizes: int) -> list[str]:
         return self._random.sample(self._written["around"]["sentences"], self._random.choice(sizes))
 
+    def _small_print(self, *sizes: int) -> list[str]:
+        return self._random.sample(self._written["around"]["small_print"], self._random.choice(sizes))
+
     def _thinned(self, text: str) -> str:
         """With words left out, no one phrase can carry a page."""
         return " ".join(word for word in text.split(" ") if self._random.random() > 0.15)
@@ -130,6 +140,6 @@ class Mixer:
         choose = self._random.choice
         site = choose(self._written["around"]["titles"])
         title = choose([heading, f"{heading} | {site}", site, ""])
-        menu = self._around(0, 0, 0, 0, 1)
-        text = "\n".join(filter(None, [*menu, heading, " ".join(lines)]))
-        return ParsedPage(None, title, text, headline=heading if menu else "")
+        menu = [*self._around(0, 0, 0, 0, 1), *self._small_print(*_SELDOM)]
+        text = "\n".join(filter(None, [*menu, heading, " ".join(lines), *self._small_print(*_SELDOM)]))
+        return ParsedPage(None, title, text, headline=choose([heading, heading, ""]) if menu else "")

@@ -7,11 +7,10 @@ which the page says that it was published or updated. A tick with another name o
 import argparse
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from statistics import mean
 
-from benchmarks.reference import read_jsonl
+from benchmarks.reference import read_jsonl, share
 from benchmarks.reliability.data import Record, digest_of
 from benchmarks.signals.split import SIZES, split
 from veracity.corpus.records import Document
@@ -41,11 +40,6 @@ def is_right(benchmark: Benchmark, label: Record, signals: Signals) -> bool:
     if benchmark is Benchmark.CURRENCY and (day := signals.reviewed or signals.published):
         return day[: len("YYYY-MM")] in label["months"].split()
     return is_due(benchmark, label)
-
-
-def share(hits: Iterable[object]) -> str:
-    found = list(map(bool, hits))
-    return f"{sum(found)} of {len(found)} ({mean(found or [0]):.1%})"
 
 
 def report_checklist(name: str, pages: Sequence[tuple[Record, Signals]]) -> None:

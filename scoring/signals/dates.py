@@ -79,7 +79,7 @@ def iso_date(text: str) -> str | None:
 
 
 def read_dating(page: ParsedPage, cues: Cues, *, has_author: bool) -> Dating:
-    updates = list(islice(_labelled(cues, "reviewed_by", "reviewed"), 3))
+    updates = list(islice(_labelled(cues, "reviewed_by", "reviewed"), 1))
     trusts_metadata = _trusts_metadata(page, cues, has_author)
     unread = [finding.evidence for finding in updates]
     published = None

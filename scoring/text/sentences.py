@@ -31,7 +31,7 @@ def _after(words: str, ending: str = "[.]") -> str:
 
 _END = re.compile(
     rf"""\n | [.!?]
-    (?:(?<=[a-z]{{7}}\.) | (?<=[!?])  # Most stops follow a word too long to be an abbreviation.
+    (?:(?<=[a-z]{{5}}\.)(?<!pprox\.) | (?<=[!?])  # Most stops follow a word too long to be an abbreviation.
       | (?!{_after(_NEVER_LAST)} | (?=\s?[\d($£€]){_after(_BEFORE_NUMBERS)} | (?<=^\d\.) | (?<=^\d\d\.))
         (?:(?!{_after(_SELDOM_LAST)}) | {_after(_LETTERED, "[ ][A-Z][.]")}
           | (?=["”’\[] | \s(?:{"|".join(_OPENERS.split())})[\s,’'])))
