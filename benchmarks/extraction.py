@@ -105,7 +105,8 @@ def main(data: Path) -> None:
     import trafilatura  # Training uses this module without the `peers` extra.
 
     sets = {name: read_jsonl(data / f"{name}.jsonl.gz") for name in SETS}
-    for name, records in sets.items():
+    held_out = {"html/mixed, held-out sites": list(filter(is_held_out, sets["html/mixed"]))}
+    for name, records in (sets | held_out).items():
         ours = text_f1(records, (parse(document_of(record)).text for record in records))
         peer = text_f1(records, (resiliparse_text(record["html"]) for record in records))
         fast = text_f1(records, (trafilatura.extract(record["html"], fast=True) or "" for record in records))

@@ -40,8 +40,10 @@ _BODY_WORDS = frozenset(
 _PART_WORDS = _BODY_WORDS | {"value", "heading", "title", "items", "insert"}
 _INTERFACE_WORDS = frozenset(
     "i18n intl messages translations locale locales dictionary labels strings config settings error errors legal "
-    "privacy terms seo description excerpt".split()
+    "privacy terms seo".split()
 )
+_SUMMARY_KEYS = ("description", "excerpt", "summary")
+_LEAST_PARAGRAPH = 80
 _DEEPEST_QUOTING = 2
 _TITLE_WEIGHT = 4
 
@@ -117,8 +119,8 @@ def _unquote(token: str) -> str:
 
 def _group_of(holders: tuple[_Holder, ...], key: str, text: str) -> tuple[object, ...] | None:
     """What the parts of one article share: their path as far as the key that names a body. None for other strings."""
-    is_long = len(text) >= LEAST_ARTICLE
-    if not is_long and _PART_WORDS.isdisjoint(words_of(key)[-1:]):
+    is_prose = len(text) >= _LEAST_PARAGRAPH and _SENTENCE_END.search(text)
+    if not is_prose and _PART_WORDS.isdisjoint(words_of(key)[-1:]):
         return None
     keys = [holder.key.partition(":")[0] for holder in holders] + [key]
     if any(
@@ -130,7 +132,9 @@ def _group_of(holders: tuple[_Holder, ...], key: str, text: str) -> tuple[object
         if not _BODY_WORDS.isdisjoint(words_of(name)[-1:]):
             # Streamed markup lists each tag's name among its children.
             return None if key == "children" and " " not in text else (*own, *keys[: depth + 1])
-    return (text,) if is_long else None
+    if "\n" in text or _TAG.search(text):
+        return (text,) if is_prose else None
+    return (*own, *keys) if is_prose and key not in _SUMMARY_KEYS else None
 
 
 def _text_of(parts: list[str]) -> str:

@@ -31,16 +31,16 @@ HINTS = {
 }
 """What tags and names suggest without settling it."""
 
-_ASIDES = "disqus cookie cookies consent gdpr onetrust modal popup footer"
+_ASIDES = "disqus dialog cookie cookiebot cookies consent gdpr onetrust modal popup footer"
 _WORDS = {
     FURNITURE: "nav navbar navigation menu submenu megamenu breadcrumb breadcrumbs masthead sidebar toolbar pagination "
     "pager share sharing sharedaddy social related relatedposts recommended trending popular ad ads advert "
     "advertisement sponsored outbrain taboola newsletter subscribe signup login caption credit byline bio tags meta "
-    "toc skip copyright dropdown tooltip complementary contentinfo dialog search",
+    "toc skip copyright tooltip complementary contentinfo search",
     FURNITURE | ASIDE: _ASIDES,
     COMMENT | ASIDE: "comment comments commentlist",
     PANEL: "accordion accordeon tab tabs tabpanel tabcontent pane panel collapse collapsible collapsed expandable "
-    "expander disclosure faq faqs answer toggle spoiler",
+    "expander disclosure faq faqs question answer toggle spoiler",
     HIDDEN: "hidden hide none sr visuallyhidden reader",  # Each is checked against `_HIDDEN_NAMES`.
     RAISED: "sup superscript",
     NOTE: "footnote fn fnref noteref ref reference cite citation",
@@ -77,16 +77,21 @@ _HIDING_STYLE = re.compile(
     r"display:\s*none|visibility:\s*hidden|(?:left|top|indent):\s*-\d{4}|font-size:\s*0(?:px|pt|em)?\s*(?:;|!|$)",
     re.I,
 )
+_CONSENT = re.compile(r"cookie (?:banner|consent|notice|settings|preferences)|^cookies$", re.I)
+_FIXED = re.compile(r"position:\s*fixed", re.I)
 _LAYOUT_WORDS = frozenset(
     "a an and the our this us to of on in for more most main site page post posts article articles story stories news "
-    "content links link products section block box area widget wrapper container list form media reading".split()
+    "content links link products section block box area widget wrapper container list form reading".split()
 )
 _CAMEL_HUMP = re.compile(r"[A-Z](?<=[a-z].)")
 _WORD = re.compile(r"[^\W\d_]+")
 HEADINGS = frozenset(("h2", "h3", "h4", "h5", "h6"))
 _TARGETS = frozenset(("aria-controls", "data-target", "data-bs-target", "data-tab", "href", "for"))
 _PANEL_ATTRIBUTES = frozenset(("aria-labelledby", "x-show", "x-collapse", "v-show", "data-state", "data-tab-content"))
-_QUESTION_WORDS = 3
+_ACTIONS = frozenset(
+    "show hide read see view open close expand collapse toggle load more less all menu go share filter filters sort "
+    "select choose add search".split()
+)
 _LONGEST_QUESTION = 300
 
 
@@ -95,7 +100,9 @@ def flags_of(node: LexborNode, attributes: Attributes) -> int:
     if "id" in attributes and (named := flags_of_names(attributes["id"])):
         flags |= 0 if named & (FURNITURE | COMMENT) and _is_named_after_heading(node, attributes["id"] or "") else named
     if "role" in attributes:
-        flags |= _ROLE_FLAGS.get(attributes["role"] or "", 0)
+        flags |= _ROLE_FLAGS.get((attributes["role"] or "").lower(), 0)
+        if _CONSENT.search(attributes.get("aria-label") or ""):
+            flags |= DIALOG
     if "style" in attributes:
         flags |= _flags_of_style(attributes["style"])
     if "hidden" in attributes and attributes["hidden"] != "until-found":
@@ -126,7 +133,9 @@ def words_of(names: str) -> list[str]:
 def _flags_of_style(style: str | None) -> int:
     if not style:
         return 0
-    return HIDDEN if _HIDING_STYLE.search(style) else RAISED if "super" in style else 0
+    if _HIDING_STYLE.search(style):
+        return HIDDEN
+    return FURNITURE | ASIDE if _FIXED.search(style) else RAISED if "super" in style else 0
 
 
 def _is_named_after_heading(node: LexborNode, name: str) -> bool:
@@ -163,13 +172,12 @@ def can_be_opened(node: LexborNode, attributes: Attributes, flags: int, targets:
         return True
     if (parent := node.parent) is not None and flags_of_names(parent.attributes.get("class")) & PANEL:
         return True
-    control = node.prev
-    while control is not None and not control.is_element_node:
-        control = control.prev
-    if control is None:
+    if (control := _neighbour(node, "prev")) is None:
         return False
     if control.tag in HEADINGS or control.tag == "dt":
-        if control.tag == "dt" or short_text(control).rstrip().endswith("?"):
+        # A heading with nothing to be seen under it.
+        following = _neighbour(node, "next")
+        if following is None or following.tag == control.tag:
             return True
         control = next(control.iter(), control)
     marks = control.attributes
@@ -178,6 +186,13 @@ def can_be_opened(node: LexborNode, attributes: Attributes, flags: int, targets:
         or bool(flags_of_names(marks.get("class")) & PANEL)
         or (control.tag == "button" and is_caption(control, marks))
     )
+
+
+def _neighbour(node: LexborNode, side: str) -> LexborNode | None:
+    other: LexborNode | None = getattr(node, side)
+    while other is not None and not other.is_element_node:
+        other = getattr(other, side)
+    return other
 
 
 def is_caption(control: LexborNode, attributes: Attributes) -> bool:
@@ -189,7 +204,8 @@ def is_caption(control: LexborNode, attributes: Attributes) -> bool:
         parent.tag in HEADINGS or parent.tag == "dt" or parent.attributes.get("role") == "heading"
     ):
         return True
-    opens = "aria-expanded" in attributes or flags_of_names(attributes.get("class")) & PANEL
-    if len(text.split()) >= _QUESTION_WORDS and (opens or ("?" in text and control.tag == "button")):
+    if text.endswith("?") and control.tag == "button":
         return True
-    return bool(opens) and any(child.tag in HEADINGS for child in control.iter())
+    opens = "aria-expanded" in attributes or flags_of_names(attributes.get("class")) & PANEL
+    words = text.lower().split()
+    return bool(opens and words) and ("?" in text or (text[0].isalpha() and words[0] not in _ACTIONS))

@@ -67,6 +67,7 @@ _KINDS = [(_ROLES.get(tag, _INLINE), _TAG_HINTS.get(tag, 0)) for tag in range(_S
 _TELLING = frozenset(("id", "role", "style", "hidden", "aria-modal"))
 """The attributes, other than `class`, that give an element flags."""
 _NEVER_OPENED = FURNITURE | COMMENT | DIALOG
+_IN_CONTENT = HINTS["main"] | HINTS["article"]
 _MARKED = RAISED | NOTE
 _LONGEST_MARK = 24
 _RULE = 3
@@ -94,6 +95,20 @@ class Layout:
     """The elements that were left out only for their names or tags, which can mislead."""
 
 
+class _Targets:
+    """The ids of what the controls so far can open. A row of tabs is a menu, which is read only when asked."""
+
+    def __init__(self) -> None:
+        self.ids: set[str] = set()
+        self.menus: list[LexborNode] = []
+
+    def __contains__(self, name: object) -> bool:
+        while name and self.menus:
+            for control in self.menus.pop().css('[href^="#"], [aria-controls]'):
+                self.ids.update(targets_of(control.attributes))
+        return name in self.ids
+
+
 def lay_out(  # noqa: C901 - calls would double its cost
     root: LexborNode, holders: Container[int] = (), passed_over: int = NOT_CONTENT
 ) -> Layout:
@@ -103,7 +118,7 @@ def lay_out(  # noqa: C901 - calls would double its cost
     pieces: list[str] = []
     linked = 0
     place = (0, 0, 0)
-    targets: set[str] = set()
+    targets = _Targets()
 
     def end_line() -> None:
         nonlocal linked
@@ -153,7 +168,7 @@ def lay_out(  # noqa: C901 - calls would double its cost
                 if (address := attributes.get("href")) is None:
                     role = _INLINE
                 elif address[:1] == "#":
-                    targets.update(targets_of(attributes))
+                    targets.ids.update(targets_of(attributes))
                     if pieces and short_text(node).isdigit():
                         flags |= NOTE | RAISED
                     elif _is_heading_link(node, attributes, flags):
@@ -166,7 +181,7 @@ def lay_out(  # noqa: C901 - calls would double its cost
                 elif role == _FURNITURE or not (flags & PANEL or _heads_part(node, own, holders)):
                     flags |= FURNITURE
             elif role == _CONTROL:
-                targets.update(targets_of(attributes))
+                targets.ids.update(targets_of(attributes))
                 if not is_caption(node, attributes):
                     continue
 
@@ -177,6 +192,8 @@ def lay_out(  # noqa: C901 - calls would double its cost
             ):
                 if role != _LINK and not flags & (HIDDEN | DIALOG | ASIDE):
                     layout.passed.append(node)
+                    if around & _IN_CONTENT or flags & PANEL:
+                        targets.menus.append(node)
             elif depth > _DEEPEST:
                 pieces.append(node.text(separator=" "))
             elif role >= _CELL:
@@ -217,7 +234,11 @@ def _is_heading_link(link: LexborNode, attributes: Attributes, flags: int) -> bo
 
 def _heads_part(header: LexborNode, parent_flags: int, holders: Container[int]) -> bool:
     """The header of a post or a card is part of the text, as is one with nothing but a subheading or a button."""
-    if parent_flags & (HINTS["article"] | HINTS["item"]) and header.parent and header.parent.mem_id not in holders:
+    if (
+        parent_flags & (HINTS["article"] | HINTS["item"] | PANEL)
+        and header.parent
+        and header.parent.mem_id not in holders
+    ):
         return True
     children = list(header.iter())
     return len(children) == 1 and children[0].tag in (*HEADINGS, "button")

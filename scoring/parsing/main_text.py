@@ -40,10 +40,13 @@ def content_of(body: LexborNode, elements: Elements, in_forum: bool) -> tuple[La
     """The lines that can be main text, and the prose among them."""
     passed_over = NOT_CONTENT & ~COMMENT if in_forum else NOT_CONTENT
     holders = _content_holders(elements["main"][:1] + elements["h1"][:2])
-    layout = lay_out(body, holders, passed_over)
+    # While a dialog is open, the content behind it is marked as out of reach.
+    covered = [node for node in elements["main"] if node.attrs.get("aria-hidden") == "true" or "inert" in node.attrs]
+    root = covered[0] if len(covered) == len(elements["main"]) == 1 else body
+    layout = lay_out(root, holders, passed_over)
     prose = find_prose(layout)
     if prose.size < LONG_PROSE and (wrappers := _misnamed_wrappers(layout, prose)):
-        layout = lay_out(body, holders | wrappers, passed_over)
+        layout = lay_out(root, holders | wrappers, passed_over)
         prose = find_prose(layout)
     return layout, prose
 

@@ -29,6 +29,7 @@ STATES = {
     ),
     "Nuxt 2": script(ARTICLE, "window.__NUXT__=(function(a){{return {{data:[{{id:a,body:{}}}]}}}}(1))", ""),
     "Nuxt 3": script([{"data": 1}, {"title": 2, "html": 3}, "Asthma", ARTICLE]),
+    "unknown keys": script({"story": [{"copy": text} for text in PARAGRAPHS]}),
     "Apollo": script(
         {f"Paragraph:{number}": {"type": "P", "text": text} for number, text in enumerate(PARAGRAPHS)},
         "window.__APOLLO_STATE__ = {};",

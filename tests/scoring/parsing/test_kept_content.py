@@ -28,6 +28,8 @@ def lines_of(markup):
         '<button aria-expanded="false">More</button> <div hidden>{}</div>',
         '<div class="hidden md:block">{}</div>',
         '<div hidden id="S:0">{}</div>',
+        '<nav><a href="#t2">Dose</a></nav><div id="t2" hidden>{}</div>',
+        '<div class="faq-dropdown"><div class="dropdown-content">{}</div></div>',
         "<details>{}</details>",
     ],
 )
@@ -44,6 +46,9 @@ def test_a_panel_that_a_reader_can_open_is_kept(panel):
         '<div style="VISIBILITY: hidden">{}</div>',
         '<div role="dialog" aria-modal="true">{}</div>',
         '<div role="alertdialog"><h1>Your privacy</h1>{}</div>',
+        '<div id="CookiebotDialog">{}</div>',
+        '<div role="region" aria-label="Cookie consent">{}</div>',
+        '<div style="position: fixed; inset: 0">{}</div>',
         "<dialog open>{}</dialog>",
         '<div class="cookie-panel"><h1>Your privacy</h1><div role="tabpanel">{}</div></div>',
         '<button aria-haspopup="true" aria-expanded="false" aria-controls="m">Go</button><div id="m" hidden>{}</div>',
@@ -53,6 +58,15 @@ def test_a_panel_that_a_reader_can_open_is_kept(panel):
 def test_hidden_text_and_dialogs_stay_out_however_long(hidden):
     assert page_of(f'<main aria-hidden="true">{ARTICLE}</main>{hidden.format(CONSENT)}').text == CLEAN
     assert page_of(f"<main><p>{ANSWER}</p></main>{hidden.format(CONSENT)}").text == ANSWER
+
+
+def test_whatever_covers_the_content_stays_out():
+    assert page_of(f"<div>{CONSENT}</div><main inert>{ARTICLE}</main>").text == CLEAN
+
+
+def test_a_short_caption_is_kept_with_its_panel():
+    for caption in ("<h2>Tablets</h2>", '<button aria-expanded="false">Tablets</button>'):
+        assert lines_of(f"<section>{caption}<div hidden>{ANSWER}</div></section>") == ["Tablets", ANSWER]
 
 
 def test_a_page_that_is_hidden_until_it_has_loaded_is_read():
