@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from html import unescape
 
 from selectolax.lexbor import LexborHTMLParser
@@ -21,7 +22,7 @@ from veracity.scoring.parsing.limits import MAX_JSON_LD_NESTING, MAX_STATE_CHARA
 LEAST_ARTICLE = 250
 """Characters in sentences."""
 
-_STATE = re.compile(r"""\s*+[\[{]|.{0,200}?(?:__\w+|\w*(?:state|data|context|props))["'\]]*\s*[=.]""", re.I | re.S)
+_STATE = re.compile(r"""\s*+[\[{]|.{0,200}?(?:__\w{1,40}+|state|data|context|props)["'\]]?\s?[=.]""", re.I | re.S)
 _TOKEN = re.compile(
     r"""("(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|`(?:[^`\\]++|\\.)*+`?|[\w$]++)(\s*+:)?|([\[{])|([\]}])""",
     re.S,
@@ -123,9 +124,7 @@ def _group_of(holders: tuple[_Holder, ...], key: str, text: str) -> tuple[object
     if not is_prose and _PART_WORDS.isdisjoint(words_of(key)[-1:]):
         return None
     keys = [holder.key.partition(":")[0] for holder in holders] + [key]
-    if any(
-        flags_of_names(name) & (FURNITURE | COMMENT) or not _INTERFACE_WORDS.isdisjoint(words_of(name)) for name in keys
-    ):
+    if any(map(_names_interface, keys)):
         return None
     own = tuple(holder for holder in holders if holder.has_slug)
     for depth, name in enumerate(keys):
@@ -135,6 +134,11 @@ def _group_of(holders: tuple[_Holder, ...], key: str, text: str) -> tuple[object
     if "\n" in text or _TAG.search(text):
         return (text,) if is_prose else None
     return (*own, *keys) if is_prose and key not in _SUMMARY_KEYS else None
+
+
+@lru_cache(maxsize=1024)
+def _names_interface(key: str) -> bool:
+    return bool(flags_of_names(key) & (FURNITURE | COMMENT) or _INTERFACE_WORDS.intersection(words_of(key)))
 
 
 def _text_of(parts: list[str]) -> str:

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from veracity.scoring.parsing.furniture import COMMENT, FURNITURE, HINTS, PANEL
 from veracity.scoring.parsing.layout import Layout, Place
@@ -68,7 +68,7 @@ def line_features(layout: Layout, prose: Prose) -> tuple[Floats, Floats]:
     counts = [size, unlinked, np.bincount(firsts)[firsts] - 1, abs(from_headline)]
     facts = [ends, priced, repeated, is_prose, unlinked >= LEAD_LINE, np.frombuffer(bytes(prose.kept), np.bool_)]
     facts += [numbers < prose.start, numbers >= prose.end, from_headline < 0, from_headline == 0]
-    rows = [
+    rows: list[ArrayLike] = [
         np.log1p(np.array(counts, np.float32)),
         facts,
         [linked / size],

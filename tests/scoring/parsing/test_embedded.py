@@ -75,3 +75,8 @@ def test_the_strings_of_the_interface_are_no_article(data):
 @pytest.mark.timeout(10)
 def test_a_string_that_never_ends_is_passed_quickly():
     assert page_of('<p>Loading</p><script>{"a":"' + '\\"' * 400_000 + "</script>").text == "Loading"
+
+
+@pytest.mark.timeout(3)
+def test_a_script_of_one_long_word_is_passed_quickly():
+    assert page_of(f"<p>Loading</p><script>{'_a' * 450_000}</script>").text == "Loading"
