@@ -17,6 +17,8 @@ from veracity.scoring.models.wording.terms import Floats
 from veracity.scoring.text.tokens import fold
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("kinds.npz")
+LIKELY, SURE = 0.5, 2.5
+"""Log odds. A kind that is only likely is named just for a verdict that would have no named reason without it."""
 
 _SIGNS = {"%": b"percent", "$": b"price", "£": b"price", "€": b"price", "®": b"brand", "™": b"brand", "!": b"!"}
 """Signs that folding drops, and the words that stand for them."""
@@ -37,8 +39,7 @@ class Kind:
 
 class Recognition(NamedTuple):
     kind: Kind
-    margin: float
-    """By how much the sentence passes the kind's threshold, in log odds."""
+    odds: float
 
 
 @cache
@@ -97,27 +98,28 @@ def terms_of(sentence: str) -> set[bytes]:
 class KindModel:
     rows: Mapping[bytes, int]
     weights: Floats
-    """A row for each term, and a column for each kind."""
-    thresholds: Floats
+    """A column for each kind. Row 0 has the offsets, and each term has a later one."""
 
     def recognise(self, sentence: str, side: int) -> Recognition | None:
-        """The sentence's first kind on that side."""
+        """The first of the side's kinds that the sentence surely is of, or else the likeliest, if that is likely."""
         terms = terms_of(sentence)
-        rows = sorted(map(self.rows.__getitem__, terms & self.rows.keys()))
-        margins = self.weights.take(rows, axis=0).sum(axis=0) - self.thresholds
-        for kind, margin in zip(kinds(), margins.tolist(), strict=True):
-            if margin > 0 and kind.side == side and not kind.cues.isdisjoint(terms):
-                return Recognition(kind, margin)
-        return None
+        rows = sorted(filter(None, map(self.rows.get, terms)))
+        all_odds = self.weights.take(rows, axis=0).sum(axis=0) + self.weights[0]
+        likely = [
+            Recognition(kind, odds)
+            for kind, odds in zip(kinds(), all_odds.tolist(), strict=True)
+            if odds >= LIKELY and kind.side == side and not kind.cues.isdisjoint(terms)
+        ]
+        return max(likely, key=lambda found: min(found.odds, SURE), default=None)
 
     def to_file(self) -> ModelFile:
         header = {"kinds": [kind.name for kind in kinds()], "terms": [term.decode("latin-1") for term in self.rows]}
-        return ModelFile("kinds", header, {"weights": self.weights.astype(np.float16), "thresholds": self.thresholds})
+        return ModelFile("kinds", header, {"weights": self.weights.astype(np.float16)})
 
     @classmethod
     def from_file(cls, content: ModelFile) -> Self:
-        rows = {term.encode("latin-1"): row for row, term in enumerate(content.header["terms"])}
-        return cls(rows, content.arrays["weights"].astype(np.float32), content.arrays["thresholds"])
+        rows = {term.encode("latin-1"): row for row, term in enumerate(content.header["terms"], 1)}
+        return cls(rows, content.arrays["weights"].astype(np.float32))
 
 
 @cache

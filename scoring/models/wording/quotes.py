@@ -1,9 +1,17 @@
 """Which sentences can be quoted as a reason."""
 
 import re
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from veracity.scoring.models.wording.text_terms import Reading
 
 LONGEST_QUOTE = 220
 FEWEST_WORDS = 5
+MOST_TRIED = 40
+"""Sentences of one side, with those that cannot be quoted."""
 
 _STATEMENT = re.compile(r"""[\s•*·–-]*+(["“‘(]?[A-Z\d].*[.!]["”’')\]]{0,2})(?: ?\[?\d[\d,– -]{0,12}\]?){0,6}\s*""")
 """Without its bullet and the marks of its footnotes. A question asserts nothing, and is often a heading."""
@@ -18,6 +26,18 @@ _FURNITURE = re.compile(r"[|»›→©]|\s>+\s+[A-Z]|\.\.\.|…|https?:")
 """What parts the links of a menu or a trail, or ends a teaser."""
 
 
+def weightiest_quotes(
+    reading: Reading, weights: NDArray[np.float64], side: int, least: float = 0
+) -> Iterator[tuple[float, str]]:
+    """The weight and quote of each sentence that adds more than `least` to the side, from the heaviest down."""
+    for number in (-side * weights).argsort(kind="stable")[:MOST_TRIED].tolist():
+        weight = weights.item(number)
+        if side * weight <= least:
+            return
+        if quote := quote_of(reading.text[reading.bounds[number] : reading.bounds[number + 1]]):
+            yield weight, quote
+
+
 def quote_of(sentence: str) -> str | None:
     """The sentence as it is shown, or None for a heading, a menu, a question or a fragment."""
     statement = _STATEMENT.fullmatch(sentence)
@@ -28,7 +48,7 @@ def quote_of(sentence: str) -> str | None:
         text = text[heading.end() :]
     quote = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE].rsplit(" ", 1)[0]
     words = quote.split()
-    if len(words) < FEWEST_WORDS or 2 * sum(map(str.islower, words)) <= len(words):
+    if len(words) < FEWEST_WORDS or 2 * sum(map(str.islower, words)) < len(words):
         return None
     if quote[0].islower() or _FURNITURE.search(quote):
         return None
