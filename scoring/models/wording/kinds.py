@@ -17,7 +17,7 @@ from veracity.scoring.models.wording.terms import Floats
 from veracity.scoring.text.tokens import fold
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("kinds.npz")
-LIKELY, SURE = 0.5, 2.5
+LIKELY, SURE = 0, 3
 """Log odds. A kind that is only likely is named just for a verdict that would have no named reason without it."""
 
 _SIGNS = {"%": b"percent", "$": b"price", "£": b"price", "€": b"price", "®": b"brand", "™": b"brand", "!": b"!"}

@@ -40,7 +40,7 @@ def _reasons(reading: Reading, weights: NDArray[np.float64], side: int, is_verdi
         read.append((weight, quote))
         if found := kind_model().recognise(quote, side):
             totals[found.kind] += abs(weight)
-            clearest[found.kind] = max(clearest.get(found.kind, (0, "")), (found.odds, quote))
+            clearest[found.kind] = max(clearest.get(found.kind, (0.0, "")), (found.odds, quote))
         if len(read) >= _ALWAYS_READ and any(odds >= SURE for odds, _ in clearest.values()):
             break
     named = [kind for kind, (odds, _) in clearest.items() if odds >= SURE]

@@ -53,6 +53,11 @@ def test_urls_are_fetched_politely_and_one_page_is_explained(command, web):
     assert re.search("Antibiotics for .*: does not help", explained)
 
 
+def test_what_is_not_weighed_is_shown_apart(command, web):
+    web.pages["http://a.example/"] = page(f"Last updated: 3 March 2024. {LEAFLET}")
+    assert "Noted, but not weighed\n  Gives its date\n" in command("score", "http://a.example/").stdout
+
+
 def test_nothing_readable_is_one_line(command):
     assert "no such file" in command.error("score", "missing.html")
     assert "404" in command.error("score", "http://a.example/missing")
