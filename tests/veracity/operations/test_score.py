@@ -54,7 +54,7 @@ def test_urls_are_fetched_politely_and_one_page_is_explained(command, web):
 
 
 def test_what_is_not_weighed_is_shown_apart(command, web):
-    web.pages["http://a.example/"] = page(f"Last updated: 3 March 2024. {LEAFLET}")
+    web.pages["http://a.example/"] = page(text=f"Last updated: 3 March 2024. {LEAFLET}")
     assert "Noted, but not weighed\n  Gives its date\n" in command("score", "http://a.example/").stdout
 
 
