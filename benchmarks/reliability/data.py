@@ -61,7 +61,7 @@ def page_of(record: Record) -> ParsedPage:
         return ParsedPage(document.url, "", "")
 
 
-def _site(record: Record) -> str:
+def site_name(record: Record) -> str:
     """A page without an address is a site of its own."""
     return str(record.get("site") or (site_of(record["url"]) if record.get("url") else digest_of(record)))
 
@@ -93,7 +93,7 @@ def _excerpts(example: LabelledPage) -> Iterator[Sample]:
 def _rated(record: Record) -> Sample:
     verdict, page_type = MARTINS_SCALE[record["model_reliability"]], PageType(record["model_type"])
     human = record["human"] == "reliable" if record.get("human") else None
-    return Sample(record["set"], LabelledPage(page_of(record), _site(record), verdict, page_type), human)
+    return Sample(record["set"], LabelledPage(page_of(record), site_name(record), verdict, page_type), human)
 
 
 def _health_text(data: Path, labels: dict[str, Record], rated_urls: set[str | None]) -> Iterator[Sample]:
@@ -102,15 +102,15 @@ def _health_text(data: Path, labels: dict[str, Record], rated_urls: set[str | No
             label = labels.get(digest_of(record))
             verdict, page_type = (Verdict(label["verdict"]), PageType(label["type"])) if label else (None, None)
             example = LabelledPage(
-                page_of(record), _site(record), verdict, page_type, bool(label and label["subject"] == "other")
+                page_of(record), site_name(record), verdict, page_type, bool(label and label["subject"] == "other")
             )
             yield Sample("further" if label else "unlabelled", example)
     # The assessors' labels follow the topic more than the text, so these passages serve without them.
     for record in read_jsonl(data / "reliability/trec2021.jsonl.gz"):
-        yield Sample("trec2021", LabelledPage(page_of(record), _site(record)))
+        yield Sample("trec2021", LabelledPage(page_of(record), site_name(record)))
     # These widen the range of diseases. They come from a few sites, so a part of them says as much as the whole.
     for record in list(read_jsonl(data / "text/medquad.jsonl.gz"))[::4]:
-        yield Sample("unlabelled", LabelledPage(page_of(record), _site(record)))
+        yield Sample("unlabelled", LabelledPage(page_of(record), site_name(record)))
 
 
 def _invented() -> Iterator[Sample]:
@@ -125,7 +125,7 @@ def _other_subjects(data: Path, labels: dict[str, Record]) -> Iterator[Sample]:
         for record in read_jsonl(data / f"html/{name}.jsonl.gz"):
             subject = labels.get(digest_of(record), {}).get("subject", "other")
             page_type = _GENRE_TYPES.get(record.get("genre", ""))
-            example = LabelledPage(page_of(record), _site(record), None, page_type, subject == "other")
+            example = LabelledPage(page_of(record), site_name(record), None, page_type, subject == "other")
             yield Sample(f"html: {subject}", example)
     for record in list(read_jsonl(data / "claims/spec_pages.jsonl.gz"))[::3]:
         yield Sample("specifications", LabelledPage(page_of(record), record["site"], off_subject=True))

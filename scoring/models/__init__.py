@@ -4,8 +4,9 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from veracity.corpus.errors import VeracityError
+from veracity.scoring.models.familiarity import PART, CautiousLearner, Familiarity
 from veracity.scoring.models.judging import Model
-from veracity.scoring.models.model_file import damaged, read_model_file
+from veracity.scoring.models.model_file import damaged, part, read_model_file
 
 SHIPPED_MODEL = Path(__file__).with_name("default.npz")
 
@@ -24,6 +25,7 @@ def load_model(path: Path | None = None, data: bytes = b"") -> Model:
         raise VeracityError(f"The model {path} is of a kind that this version does not know: {content.kind[:40]!r}.")
     reader = resolve_name(_READERS[content.kind])
     try:
-        return Model(model_id, reader(content))
+        learner, known = reader(content), part(PART, content.arrays)
+        return Model(model_id, CautiousLearner(learner, Familiarity.from_arrays(known)) if known else learner)
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise damaged(path, "its parts do not fit together") from error

@@ -26,6 +26,8 @@ class Estimate:
     reasons: tuple[Reason, ...]
     on_subject: bool = True
     """False if the learner knows that the page is outside what it was trained on."""
+    familiar: bool = True
+    """False if the page is unlike those that a user's model learned from."""
 
 
 class Learner(Protocol):
@@ -49,7 +51,7 @@ class Model:
 
 
 def judgement_of(page: ParsedPage, estimate: Estimate) -> Judgement:
-    cause = cause_of(page, estimate.on_subject)
+    cause = cause_of(page, estimate.on_subject, estimate.familiar)
     if cause is not None:
         page_type = PageType.OTHER if cause in NO_CONTENT else estimate.type
         return Judgement(None, Verdict.UNDETERMINED, page_type, (Reason(cause.value),))

@@ -26,13 +26,14 @@ class Cause(Enum):
     NOT_ENGLISH = "The page is not in English"
     TOO_SHORT = "Too little text to judge"
     NOT_HEALTH = "The page is not about health"
+    UNFAMILIAR = "The page is unlike the pages that the model learned from"
 
 
 NOTICES = (Cause.ERROR, Cause.BOT_CHECK, Cause.LOGIN, Cause.CONSENT, Cause.PLACEHOLDER, Cause.SCRIPTS)
 NO_CONTENT = (Cause.BLANK, *NOTICES)
 
 
-def cause_of(page: ParsedPage, on_subject: bool) -> Cause | None:
+def cause_of(page: ParsedPage, on_subject: bool, familiar: bool = True) -> Cause | None:
     words = len(page.tokens)
     # A few words are too few to tell a language by, unless they are in another script.
     if page.language not in ("en", None) and (words >= FEWEST_WORDS or not page.text.isascii()):
@@ -44,6 +45,8 @@ def cause_of(page: ParsedPage, on_subject: bool) -> Cause | None:
     if words < FEWEST_WORDS:
         has_password = page.tree is not None and page.tree.css_first("input[type=password i]") is not None
         return Cause.LOGIN if has_password else Cause.TOO_SHORT
+    if not familiar:
+        return Cause.UNFAMILIAR
     return None if on_subject else Cause.NOT_HEALTH
 
 

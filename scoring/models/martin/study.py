@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from veracity.corpus.records import LinkContext
 from veracity.scoring.features import FEATURE_NAMES, join_context
 from veracity.scoring.models.arrays import Indices, Mask
+from veracity.scoring.models.familiarity import CautiousLearner, Familiarity
 from veracity.scoring.models.fitting import learnable
 from veracity.scoring.models.judging import Learner
 from veracity.scoring.models.martin.algorithms.methods import Examples
@@ -59,8 +60,15 @@ class Study:
         return list(compress(tasks, learnable(*(labels_of(task, self.classes(task)) for task in tasks))))
 
     def train(self, algorithm: Algorithm, feature_set: FeatureSet) -> Learner:
-        """What cannot be learnt is left to the shipped model."""
+        """What cannot be learnt is left to the shipped model, which has its own test of subject."""
         tasks = self.learnable()
+        learner = self._fit(tasks, algorithm, feature_set)
+        if Task.SIDE not in tasks:
+            return learner
+        rated = list(compress(self.pages, self.classes(Task.SIDE) != NO_CLASS))
+        return CautiousLearner(learner, Familiarity.learn([one.page for one in rated], [one.site for one in rated]))
+
+    def _fit(self, tasks: Sequence[Task], algorithm: Algorithm, feature_set: FeatureSet) -> Learner:
         if algorithm is Algorithm.WORDING:
             return train(self.pages)
         fitted = {

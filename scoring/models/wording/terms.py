@@ -80,10 +80,14 @@ class TermWeights:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, *columns: int) -> Self:
-        keys = arrays["keys"]
-        if keys.dtype != np.uint32 or keys.ndim != 1 or (keys[1:] <= keys[:-1]).any():
-            raise ValueError("keys must be sorted and distinct")
+        keys = checked_keys(arrays["keys"])
         return cls(keys, checked(arrays["rarity"], len(keys)), checked(arrays["weights"], len(keys), *columns))
+
+
+def checked_keys(keys: Keys) -> Keys:
+    if keys.dtype != np.uint32 or keys.ndim != 1 or (keys[1:] <= keys[:-1]).any():
+        raise ValueError("keys must be sorted and distinct")
+    return keys
 
 
 def checked(array: NDArray[np.generic], *shape: int) -> Floats:
