@@ -88,3 +88,9 @@ def test_its_treatments_are_no_answers_until_they_are_read_anew(old):
     assert "rescore" not in old("status").stderr
     facts = old.rows("export", "facts", "--kind", "treatment")
     assert ("antibiotics", "no") in {(fact["object"].lower(), fact["value"]) for fact in facts}
+
+
+def test_its_verdicts_name_no_findings_until_they_are_rescored(old):
+    assert {page["findings"] for page in old.rows("export", "pages")} == {None}
+    old("rescore", "--outdated")
+    assert {page["findings"] for page in old.rows("export", "pages")} == {old.rows("status")[0]["findings"]}

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from veracity.commands.common import current_corpus, current_settings
+from veracity.commands.common import FindingsOption, current_corpus, current_settings
 from veracity.corpus.errors import VeracityError
 from veracity.terminal.messages import tell
 
@@ -21,6 +21,7 @@ class What(StrEnum):
     SITES = "sites"
     FEATURES = "features"
     URLS = "urls"
+    FINDINGS = "findings"
 
 
 _ONLY_FOR = {
@@ -30,6 +31,8 @@ _ONLY_FOR = {
     "min_confidence": (What.FACTS,),
     "min_sources": (What.FACTS,),
     "disputed": (What.FACTS,),
+    "as_findings": (What.FACTS,),
+    "findings": (What.FINDINGS,),
     "outcome": (What.URLS,),
 }
 
@@ -70,12 +73,16 @@ def export(
         int | None, typer.Option(metavar="N", min=1, max=10**9, help="Facts that N sites state.")
     ] = None,
     disputed: Annotated[bool | None, typer.Option("--disputed", help="Facts that sites disagree about.")] = None,
+    as_findings: Annotated[
+        bool | None, typer.Option("--as-findings", help="Firmly refuted treatments, as a table of findings.")
+    ] = None,
+    findings: FindingsOption = None,
     outcome: Annotated[list[str] | None, _several("OUTCOME", "URLs that were stored, or not for this reason.")] = None,
 ) -> None:
     """Write out the corpus, filtered.
 
     The filters choose pages. The claims, facts, sites and features are those of the chosen pages, and urls tells what
-    became of each address.
+    became of each address. The findings are the list of false beliefs in force, which needs no corpus.
     """
     from veracity.corpus.facts.listing import FactFilter
     from veracity.corpus.pages.exporting import count_withheld
@@ -89,13 +96,23 @@ def export(
             raise VeracityError(f"--{name.replace('_', '-')} is only for {', '.join(suited)}")
     to = Destination.of(form, output, operation.formats_of(what))
     where = page_filter(**{name: context.params[name] for name in signature(page_filter).parameters})
+    settings = current_settings(scoring={"findings": findings})
+    if what is What.FINDINGS:
+        if where != page_filter():
+            raise VeracityError("findings take no filter of pages")
+        in_force = settings.findings()
+        operation.export_findings(in_force, to)
+        tell(f"The list has {len(in_force.findings):,} findings, and its version is {in_force.version}.")
+        return
+    if as_findings and kind:
+        raise VeracityError("--as-findings takes no --kind: only treatments give findings")
     kinds = [name.lower() for name in values_of(kind)]
     details = operation.Details(
         text=to.form is not FileFormat.TABLE if text is None else text,
         facts=FactFilter(kinds, min_confidence=min_confidence, min_sources=min_sources, disputed=bool(disputed)),
         outcomes=outcomes_of(outcome),
+        as_findings=bool(as_findings),
     )
-    settings = current_settings()
     with current_corpus(settings) as corpus, Counter("Exporting", to) as counter:
         chosen = operation.select_pages(corpus, where, distinct=bool(distinct), opted_out_text=include_opted_out)
         with operation.with_treatments(corpus, chosen, settings.scoring) as reading:

@@ -49,6 +49,7 @@ FACT_COLUMNS: Columns = {
     **dict.fromkeys(("kind", "identifier", "id"), str),
     "rivals": [{"value": str, "confidence": float, "sources": int}],
 }
+FINDING_COLUMNS: Columns = dict.fromkeys(("id", "topic", "harm", "belief", "correction", "source", "terms"), str)
 SITE_COLUMNS: Columns = {
     "site": str,
     "pages": int,

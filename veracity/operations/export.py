@@ -16,6 +16,7 @@ from veracity.io import columns
 from veracity.io.destination import TABULAR, Destination, FileFormat
 from veracity.io.output import Format, Row, write_rows
 from veracity.io.page_rows import for_reading
+from veracity.scoring.findings.own import FindingList
 from veracity.scoring.options import ScoringOptions
 
 _FURTHER_FORMATS = {"pages": (FileFormat.WARC,), "features": (FileFormat.ARFF,)}
@@ -24,6 +25,7 @@ _IN_TABLE = {
     "claims": ("kind", "object", "attribute", "value", "status", "site"),
     "facts": ("kind", "object", "attribute", "value", "confidence", "sources", "votes", "disputed"),
     "sites": ("site", "pages", "reliability", "trust", "facts", "pagerank", "inlinking_sites", "harmonic_rank"),
+    "findings": ("topic", "harm", "belief", "correction"),
     "urls": ("url", "outcome", "detail"),
 }
 
@@ -36,6 +38,7 @@ class Details:
     facts: FactFilter = field(default_factory=FactFilter)
     """Its kinds choose claims too."""
     outcomes: Sequence[str] = ()
+    as_findings: bool = False
 
 
 def formats_of(what: str) -> tuple[FileFormat, ...]:
@@ -73,7 +76,16 @@ def export(
             write_warc(corpus.archive, placed, file, pack=pack, opted_out_text=chosen.opted_out_text)
         return
     found, typed = _rows(corpus, what, chosen, details)
-    rows = watch(found)
+    _write("findings" if details.as_findings else what, watch(found), typed, to)
+
+
+def export_findings(findings: FindingList, to: Destination) -> None:
+    from veracity.operations.findings import finding_row
+
+    _write("findings", map(finding_row, findings.findings), columns.FINDING_COLUMNS, to)
+
+
+def _write(what: str, rows: Iterable[Row], typed: columns.Columns, to: Destination) -> None:
     if to.form is FileFormat.PARQUET:
         from veracity.io.parquet import write_parquet
 
@@ -100,6 +112,11 @@ def _rows(corpus: Corpus, what: str, chosen: Selection, details: Details) -> tup
             return exporting.stream_pages(database, chosen, text=details.text), typed
         case "claims":
             return exporting.stream_claims(database, chosen, details.facts.kinds), columns.CLAIM_COLUMNS
+        case "facts" if details.as_findings:
+            from veracity.operations.findings import firmly_settled, refuted_beliefs
+
+            settled = exporting.stream_facts(database, firmly_settled(details.facts), chosen.where)
+            return refuted_beliefs(settled), columns.FINDING_COLUMNS
         case "facts":
             return exporting.stream_facts(database, details.facts, chosen.where), columns.FACT_COLUMNS
         case "sites":

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
 
-from veracity.io.findings.table import LONGEST
+from veracity.io.findings.table import LONGEST, one_line
 from veracity.io.rows.records import cell_text
 from veracity.scoring.findings.own import Change, key_of
 
@@ -126,4 +126,4 @@ def _text(value: Any) -> str:
         return "; ".join(filter(None, map(_text, value)))
     if isinstance(value, dict):
         return _text(value.get("@value") or value.get("name") or value.get("text"))
-    return " ".join(html.unescape(cell_text(value)).split())
+    return one_line(html.unescape(cell_text(value)))

@@ -1,9 +1,12 @@
 """Findings as the rows of a table."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from unicodedata import normalize
 
 from veracity.corpus.errors import VeracityError
+from veracity.io.output import printable
 from veracity.io.rows.records import Request
 from veracity.io.rows.tables import read_table
 from veracity.scoring.findings.findings import MOST_GROUPS, Harm
@@ -26,11 +29,20 @@ def read_changes(path: Path) -> Iterator[Change]:
     first_rows: dict[tuple[str, str], int] = {}
     for row, line in enumerate(table.lines):
         place = f"{table.name}, row {line}"
-        change = _change(place, {name: " ".join(cells[row].split()) for name, cells in table.columns.items()})
+        change = _change(place, {name: _text(cells[row]) for name, cells in table.columns.items()})
         for name, value in (("id", change.id), ("belief", key_of(change.belief))):
             if value and change.enabled and (first := first_rows.setdefault((name, value), line)) != line:
                 raise VeracityError(f"{place}: row {first} has the same {name}")
         yield change
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(normalize("NFC", text)).split())
+
+
+def _text(cell: str) -> str:
+    """Without the apostrophe by which an export keeps a spreadsheet from taking the cell for a formula."""
+    return one_line(re.sub(r"^'(?=[=+\-@])", "", cell))
 
 
 def _change(place: str, cells: Mapping[str, str]) -> Change:
