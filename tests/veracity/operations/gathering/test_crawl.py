@@ -9,7 +9,7 @@ from warcio import ArchiveIterator
 
 from tests.command import eventually
 from tests.crawler.test_sitemaps import ATOM, RSS
-from tests.web import CatchAll, Reply, in_turn, page, redirect
+from tests.web import LEAFLET, CatchAll, Reply, in_turn, page, redirect
 from veracity.corpus.archive.storage import open_storage
 
 pytestmark = pytest.mark.every_store
@@ -153,3 +153,18 @@ def test_a_hosts_retry_after_outlasts_the_command_that_was_given_it(command, web
     before = web.fetched(robots=True)
     assert outcomes(command.rows("crawl", A + "x", B)) == {"stored": 1, "rate_limited": 1}
     assert web.fetched(robots=True) == [*before, B + "robots.txt", B]
+
+
+def test_a_site_that_is_deleted_during_its_crawl_leaves_nothing(command, web):
+    site, names = "http://gone.example/", [f"page-{number}" for number in range(12)]
+    web.pages |= {site: page(*names)} | {site + name: page(text=f"{LEAFLET} Zebrawort.") for name in names}
+    command.env["VERACITY_CRAWL_DELAY"] = "0.7"
+    with command.start("crawl", site) as crawl:
+        try:
+            eventually(lambda: len(web.requests) > 4)
+            assert command.rows("delete", "gone.example")[0]["pages_deleted"]
+            crawl.communicate(timeout=90)
+        finally:
+            crawl.kill()
+    assert command.rows("export", "pages") == command.rows("check") == []
+    assert not any(b"Zebrawort" in gzip.decompress(path.read_bytes()) for path in command.home.glob("archive/*/*.gz"))
