@@ -22,7 +22,8 @@ SAMPLE = 100
 def held_out_reasons(data: Path) -> list[tuple[str, tuple[Reason, ...]]]:
     """The file and the reasons of each distinct page that gets a verdict."""
     model = load_model()
-    records = {digest_of(record): (name, record) for name, record in read_records(data) if is_held_out(record)}
+    held_out = [(name, record) for name, record in read_records(data) if is_held_out(record)]
+    records = {digest_of(record): (name, record) for name, record in reversed(held_out)}
     judgements = (
         (name, model.judge([page_of(record)], np.empty((1, 0), np.float32))[0]) for name, record in records.values()
     )

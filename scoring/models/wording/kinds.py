@@ -1,5 +1,6 @@
 """Kinds of sentence, such as an advertisement or a report of research, and the small model that tells them apart."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Mapping
@@ -22,6 +23,7 @@ LIKELY, SURE = 0, 3
 
 _SIGNS = {"%": b"percent", "$": b"price", "£": b"price", "€": b"price", "®": b"brand", "™": b"brand", "!": b"!"}
 """Signs that folding drops, and the words that stand for them."""
+_CAPITALISED = re.compile(" [A-Z]")
 _START = b"^"
 _STEM = 5
 """Letters."""
@@ -91,6 +93,8 @@ def terms_of(sentence: str) -> set[bytes]:
     general = [classes[word][0] if word in classes else word for word in words]
     terms.update(map(b" ".join, pairwise(general)))
     terms.update(map(b">".join, pairwise([classes[word][0] for word in words if word in classes])))
+    # Many capitals mark a title or a reference, which claims nothing.
+    terms.add(b"#capitals %d" % (10 * len(_CAPITALISED.findall(sentence)) // len(words)))
     return terms
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from veracity.scoring.models.wording.text_terms import Reading
 
-LONGEST_QUOTE = 220
+LONGEST_QUOTE = 300
 FEWEST_WORDS = 5
 MOST_TRIED = 40
 """Sentences of one side, with those that cannot be quoted."""
