@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.reference import read_jsonl
-from benchmarks.reliability.data import Record, _site, digest_of, page_of
+from benchmarks.reliability.data import Record, digest_of, page_of, site_name
 from veracity.scoring.models import load_model
 from veracity.scoring.models.wording.kinds import kinds
 from veracity.scoring.models.wording.learner import WordingLearner
@@ -39,7 +39,7 @@ class Example:
 
 def is_held_out(record: Record) -> bool:
     """A fifth of the sites, none of whose sentences is labelled."""
-    return zlib.crc32(_site(record).encode()) % 5 == 0
+    return zlib.crc32(site_name(record).encode()) % 5 == 0
 
 
 def read_records(data: Path) -> Iterator[tuple[str, Record]]:

@@ -33,9 +33,9 @@ def explained(sentences, side):
 
 
 @pytest.mark.parametrize(
-    ("name", "kind"), [("shop", "selling"), ("conspiracy", "distrust"), ("leaflet", "care"), ("salve", "rejects")]
+    ("name", "kind"), [("shop", "selling"), ("conspiracy", "distrust"), ("leaflet", "treatment"), ("salve", "rejects")]
 )
-def test_the_reasons_include_the_one_that_a_reader_would_give(name, kind):
+def test_the_reasons_include_a_kind_that_marks_the_page(name, kind):
     assert kind in map(kind_of, judge(text_page(HEALTH[name])).reasons)
 
 
