@@ -91,7 +91,11 @@ def test_a_deletion_from_before_they_were_recorded_still_holds_for_its_job(tmp_p
         patch.setattr(upgrade, "FORMAT", 3)
         with Corpus.open(settings) as old:
             job, _ = old.database.apply(crawls.accept, "crawl", "old", {})
+            for table in ("pages", "history"):  # storing needs this later column
+                sql(tmp_path, f"ALTER TABLE {table} ADD COLUMN findings TEXT")
             store(old, scored(A), scored(B), crawl=job)
             old.database.apply(remove_pages, [url_id(B)], DELETED)
+    for table in ("pages", "history"):
+        sql(tmp_path, f"ALTER TABLE {table} DROP COLUMN findings")
     with Corpus.open(settings) as opened:
         assert (list(pages_of(opened)), opened.database.ask(deletions.since_start_of, job).targets) == ([A], {B})

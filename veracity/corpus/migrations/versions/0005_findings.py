@@ -10,4 +10,4 @@ down_revision = "4"
 def upgrade() -> None:
     op.add_column("pages", sa.Column("findings", sa.Text()))
     op.add_column("history", sa.Column("findings", sa.Text()))
-    op.create_index("ix_pages_findings", "pages", ["findings", "finder"])
+    op.create_index("ix_pages_findings_finder", "pages", ["findings", "finder"])
