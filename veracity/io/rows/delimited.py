@@ -33,7 +33,7 @@ def read_delimited(start: str, text: TextIO, request: Request) -> Iterator[Block
     if UNDECODED.search("".join(header)):
         raise request.error(line, NOT_UTF8)
     positions, separator = request.positions(header), _SEPARATORS[index]
-    shortest = max((positions[column] + 1 for column in request.required), default=0)
+    shortest = max((positions[column] for column in request.required), default=min(positions.values(), default=-1)) + 1
     line, rest, more = line + 1, b"", "".join(re.split(_LINE_END, head, maxsplit=line)[line:])
     del head
     undecoded: list[int] = []  # lines whose rows are yet to be given
@@ -111,7 +111,7 @@ def _block(data: bytes, separator: str, header: Sequence[str], shortest: int, li
         for row in ragged:
             text = row.text.rstrip(f"{separator} ") if row.actual_columns > width else row.text
             count = row.actual_columns - row.text.count(separator, len(text))
-            if count > width or (row.actual_columns < shortest and text.strip(f"{separator} \t")):
+            if count > width or (row.actual_columns < shortest and not is_filler(text.split(separator), header)):
                 faults[row.number - 1] = f"{row.actual_columns} cells, but the header has {width}"
                 text, count = '"?' + "\n" * len(re.findall(_LINE_END, text)) + '"', 1
             evened.append(f"{text}{separator * (width - count)}\n")
@@ -123,7 +123,8 @@ def _block(data: bytes, separator: str, header: Sequence[str], shortest: int, li
         heights += sum(pc.count_substring_regex(column, _LINE_END).to_numpy() for column in table.columns)
     lines = line + heights.cumsum() - heights
     problems = {int(lines[index]): fault for index, fault in faults.items()}
-    suspects = pc.indices_nonzero(pc.is_in(pc.utf8_trim_whitespace(table[0]), pa.array(["", header[0]])))
+    first = pc.utf8_trim_whitespace(table[0])
+    suspects = pc.indices_nonzero(pc.or_(pc.is_in(first, pa.array(["", header[0]])), pc.starts_with(first, "```")))
     if len(suspects):
         kept = np.ones(len(table), bool)
         kept[suspects] = [not is_filler(list(row.values()), header) for row in table.take(suspects).to_pylist()]

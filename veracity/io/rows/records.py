@@ -1,5 +1,6 @@
 """What a caller asks of a file of rows, and what each format gives."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
@@ -14,6 +15,8 @@ LONGEST_ROW = 2 * MAX_DOCUMENT_BYTES
 TOO_LONG = f"over the limit of {LONGEST_ROW:,} characters"
 NOT_UTF8 = "not UTF-8; save the file as UTF-8"
 
+_FENCE = re.compile(r"```[\w-]*")
+"""The line that Markdown puts before and after a block of code."""
 _HEADER_WITHIN_ROWS = 50
 
 NumberedCells = tuple[int, Sequence[str]]
@@ -94,8 +97,9 @@ def fold(title: object) -> str:
 
 
 def is_filler(cells: Sequence[str], header: Sequence[str]) -> bool:
-    """An empty row, or the header again, as where files were joined."""
-    return [cell.strip() for cell in cells] == list(header) or not "".join(cells).strip()
+    """An empty row, a fence, or the header again, as where files were joined."""
+    written = "".join(cells).strip()
+    return not written or bool(_FENCE.fullmatch(written)) or [cell.strip() for cell in cells] == list(header)
 
 
 def cell_text(cell: Any) -> str:

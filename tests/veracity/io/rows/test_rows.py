@@ -269,3 +269,16 @@ def test_a_line_past_the_limit_is_not_cut_into_rows(monkeypatch):
     assert next(rows).cells == {"id": "1", "text": "fine"}
     with pytest.raises(VeracityError, match="line 3: the row is over the limit"):
         next(rows)
+
+
+@pytest.mark.parametrize("table", ["url,text\nhttp://a.example/,Rest", "text\nRest"])
+def test_a_markdown_fence_is_no_document(tmp_path, table):
+    (file := tmp_path / "rows.csv").write_text(f"```csv\n{table}\n```\n")
+    assert [item.entry.document.body for item in read_file(file)] == [b"Rest"]
+
+
+def test_a_row_that_ends_before_its_text_is_a_bad_row_and_no_empty_document(tmp_path):
+    (file := tmp_path / "rows.csv").write_text("url,text,note\nhttp://a.example/1,Rest\nhttp://a.example/2\n")
+    whole, short = (item.entry for item in read_file(file))
+    assert whole.document.body == b"Rest"
+    assert short.detail.endswith("line 3: 1 cells, but the header has 3")
