@@ -11,7 +11,7 @@ from functools import partial
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
-from veracity.corpus.archive.entries import Drop, Dropped, Encoded, Given, size_of
+from veracity.corpus.archive.entries import Drop, Dropped, Undecoded, size_of
 from veracity.scoring.groups import in_groups
 from veracity.workers.assessing.model_choice import AssessorChoice, load_assessor
 from veracity.workers.assessing.process import Process
@@ -19,7 +19,7 @@ from veracity.workers.options import WorkerOptions
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-EntryOf = Callable[[Item], Given | Encoded]
+EntryOf = Callable[[Item], Undecoded]
 
 # Lets the other processes go on past one slow group, and bounds the memory that their results take meanwhile.
 _AHEAD_PER_PROCESS = 4

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from veracity.corpus.archive.entries import Captured, Drop, Dropped, Encoded, Given, InContext, Scored, size_of
+from veracity.corpus.archive.entries import Captured, Drop, Dropped, InContext, Scored, Undecoded, size_of
 from veracity.corpus.archive.segment_reader import decode
 from veracity.corpus.errors import Unreadable
 from veracity.corpus.page_fields import Page
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from veracity.scoring.assess import Assessor
 
 
-def to_store(assessor: "Assessor", entries: Sequence[Given | Encoded]) -> Iterator[Scored | Dropped]:
+def to_store(assessor: "Assessor", entries: Sequence[Undecoded]) -> Iterator[Scored | Dropped]:
     # Grouped again, since only now is the size of each document known.
     for group in in_groups(map(decode, entries), size_of):
         pages = [entry for entry in group if isinstance(entry, Captured)]
@@ -31,7 +31,7 @@ def to_store(assessor: "Assessor", entries: Sequence[Given | Encoded]) -> Iterat
                 yield Scored(entry.visit, result, entry.digest, headers.get("etag"), headers.get("last-modified"))
 
 
-def to_show(assessor: "Assessor", entries: Sequence[Given | Encoded]) -> Iterator[Page | Dropped]:
+def to_show(assessor: "Assessor", entries: Sequence[Undecoded]) -> Iterator[Page | Dropped]:
     from veracity.scoring.claims.stances import read_claims
     from veracity.scoring.reader import read
 

@@ -97,6 +97,16 @@ class InContext(Captured):
 
 
 @dataclass(frozen=True, slots=True)
+class Stored:
+    """A stored page as the archive holds it. Decoded, it is `InContext`, if it is still what was scored."""
+
+    visit: Visit
+    held: Captured | Encoded
+    content_hash: str
+    context: LinkContext
+
+
+@dataclass(frozen=True, slots=True)
 class Scored:
     """An assessed page. Whoever stores it fills in where the archive has it."""
 
@@ -132,6 +142,11 @@ class Dropped:
 
 
 @dataclass(frozen=True, slots=True)
+class Unread(Dropped):
+    """A file, or a stretch of one, that cannot be read. It may have held any number of documents."""
+
+
+@dataclass(frozen=True, slots=True)
 class Searched:
     hits: Sequence[SearchHit]
     time: float
@@ -146,7 +161,10 @@ class LookedUp:
 Entry = Captured | Unchanged | Dropped | Searched | LookedUp
 Given = Captured | Response | Dropped
 """A page on its way to be assessed, or the reason why it will not be."""
+Undecoded = Given | Encoded | Stored
 
 
-def size_of(entry: Given | Encoded) -> int:
+def size_of(entry: Undecoded) -> int:
+    if isinstance(entry, Stored):
+        return size_of(entry.held)
     return 0 if isinstance(entry, Dropped) else len(entry.document.body if isinstance(entry, Captured) else entry.body)

@@ -15,11 +15,13 @@ from veracity.corpus.archive.entries import (
     Dropped,
     Encoded,
     Entry,
-    Given,
+    InContext,
     LookedUp,
     Response,
     Searched,
+    Stored,
     Unchanged,
+    Undecoded,
     Visit,
 )
 from veracity.corpus.archive.segment_writer import FORMAT, http_block
@@ -76,9 +78,14 @@ def block_of(record: WarcRecord) -> bytes:
     return block
 
 
-def decode(entry: Given | Encoded) -> Captured | Dropped:
+def decode(entry: Undecoded) -> Captured | Dropped:
     if isinstance(entry, Captured | Dropped):
         return entry
+    if isinstance(entry, Stored):
+        page = decode(entry.held)
+        if isinstance(page, Captured) and page.document.content_hash == entry.content_hash:
+            return InContext(page.visit, page.document, page.digest, entry.context)
+        return Dropped(entry.visit, Drop.UNREADABLE, "the archive lacks the version that was scored")
     block = http_block(entry) if isinstance(entry, Response) else entry.body
     return _from_http(block, entry.visit, entry.digest, entry.limit)
 

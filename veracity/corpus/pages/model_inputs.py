@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, delete, select, update
 
-from veracity.corpus.archive.entries import Captured, Encoded, InContext, Scored
-from veracity.corpus.archive.segment_reader import DamagedArchive, decode, read_segment
+from veracity.corpus.archive.entries import Captured, Encoded, Scored, Stored
+from veracity.corpus.archive.segment_reader import DamagedArchive, read_segment
 from veracity.corpus.database import Database, batches
 from veracity.corpus.facts import generations
 from veracity.corpus.home import Corpus
@@ -61,7 +61,7 @@ def texts_of(database: Database, where: PageFilter, limit: int) -> dict[str, str
 class Archived:
     """A page's stored version, as the archive has it, and how it is judged now."""
 
-    entry: InContext
+    entry: Stored
     segment: str
     position: int
     site: str
@@ -97,17 +97,13 @@ def read_archived(corpus: Corpus, segment: str, ids: Sequence[int], warn: Callab
     with corpus.database.read() as connection:
         rows = connection.execute(select(pages).where(pages.c.id.in_(ids), pages.c.segment == segment)).all()
         contexts = link_contexts(connection, [row.id for row in rows])
-    # By address and time, which stay true if the segment is rewritten without some page.
-    wanted = {(row.url, row.fetched_at): (row, context) for row, context in zip(rows, contexts, strict=True)}
+    wanted = {(row.position, row.url): (row, context) for row, context in zip(rows, contexts, strict=True)}
     with suppress(FileNotFoundError, DamagedArchive):
-        for held in read_segment(corpus.archive.get(segment)):
-            if isinstance(held, Captured | Encoded) and (key := (held.visit.url, held.visit.time)) in wanted:
-                # A stored page has been decoded in the pool before. Its neighbours may be what crashed it.
-                (row, context), entry = wanted[key], decode(held)
-                if isinstance(entry, Captured) and entry.document.content_hash == row.content_hash:
-                    del wanted[key]
-                    page = InContext(entry.visit, entry.document, entry.digest, context)
-                    yield Archived(page, segment, row.position, row.site, row.reliability, row.verdict, row.type)
+        for position, held in enumerate(read_segment(corpus.archive.get(segment))):
+            if isinstance(held, Captured | Encoded) and (position, held.visit.url) in wanted:
+                row, context = wanted.pop((position, held.visit.url))
+                page = Stored(held.visit, held, row.content_hash, context)
+                yield Archived(page, segment, position, row.site, row.reliability, row.verdict, row.type)
     if wanted:
         warn(f"segment {segment} is missing or damaged, so {len(wanted)} of its pages were left out")
 

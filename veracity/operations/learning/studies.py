@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from veracity.corpus.archive.entries import Dropped
+from veracity.corpus.archive.segment_reader import decode
 from veracity.corpus.errors import Unreadable, VeracityError
 from veracity.corpus.home import Corpus
 from veracity.corpus.pages.labels import Label, labels_by_page
@@ -51,7 +53,9 @@ def gather(
             url = page.entry.visit.url
             verdict, kind = agreed_verdict(x.verdict for x in labels[url]), agreed_type(x.type for x in labels[url])
             try:
-                found[url] = LabelledPage(parse(page.entry.document), page.site, verdict, kind), page.entry.context
+                if isinstance(entry := decode(page.entry), Dropped):
+                    raise Unreadable(entry.detail)
+                found[url] = LabelledPage(parse(entry.document), page.site, verdict, kind), page.entry.context
             except Unreadable as error:
                 reporter.warn(f"{url} is left out: {error}")
     if not found:
