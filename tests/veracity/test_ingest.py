@@ -1,3 +1,4 @@
+import gzip
 import json
 import subprocess
 from datetime import UTC, datetime, timedelta
@@ -74,7 +75,7 @@ def test_the_latest_capture_is_current_and_a_future_one_blocks_nothing(command, 
     def ingest(*captures):
         records = (record(0, date, body=f"<p>{text}".encode()) for text, date in captures)
         (tmp_path / "crawl.warc").write_bytes(b"".join(records) + b"a stray line\n")
-        done = command("ingest", tmp_path / "crawl.warc", "--format", "jsonl")
+        done = command("ingest", tmp_path / "crawl.warc", "--format", "jsonl", status=1)
         assert "13 bytes belong to no WARC record" in done.stderr
         found = outcomes(map(json.loads, done.stdout.splitlines()))
         return {name: count for name, count in found.items() if count and name != "unreadable"}, *texts(
@@ -85,6 +86,22 @@ def test_the_latest_capture_is_current_and_a_future_one_blocks_nothing(command, 
     assert ingest(("Old", "2010-01-01")) == ({"earlier_version": 1}, "Real")
     yesterday = datetime.now(UTC) - timedelta(1)
     assert ingest(("New", yesterday.isoformat())) == ({"replaced": 1}, "New")
+
+
+def test_parts_that_a_later_ingest_lacks_are_kept_and_warned_of(command):
+    doc, other = "http://a.example/doc", "http://a.example/other"
+    rows = [(doc, "One"), (doc, "Two"), (doc, "Three"), (other, "Four"), (other, "Five")]
+    assert "earlier ingest" not in command("ingest", "-", stdin=lines(*rows)).stderr
+    warnings = command("ingest", "-", stdin=lines(*rows[:2])).stderr
+    assert f"1 more parts of these addresses stay from an earlier ingest: {doc}#part-3" in warnings
+    assert len(texts(command)) == 5
+
+
+def test_a_file_that_is_cut_short_fails_the_command_and_its_whole_rows_are_stored(command, tmp_path):
+    whole, cut = (gzip.compress(lines((f"http://a.example/{name}", name)).encode()) for name in ("whole", "cut"))
+    (tmp_path / "rows.jsonl.gz").write_bytes(whole + cut[:20])
+    assert "could not be read in 1 places" in command.error("ingest", tmp_path / "rows.jsonl.gz")
+    assert texts(command) == {"http://a.example/whole": "whole"}
 
 
 def test_two_pipes_at_once_are_two_jobs(command):

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from veracity.commands.common import FormatOption, current_settings
+from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format
 
 
@@ -21,5 +22,7 @@ def ingest(
 
     settings = current_settings()
     with progress_bar() as reporter:
-        outcomes = ingest(settings, paths, reporter)
-    show_outcomes(outcomes, form)
+        done = ingest(settings, paths, reporter)
+    show_outcomes(done.outcomes, form)
+    if done.unread:
+        raise VeracityError(f"the input could not be read in {done.unread:,} places; the rest of it is stored")

@@ -1,5 +1,6 @@
 """URLs, hosts and sites."""
 
+import re
 from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import TYPE_CHECKING
@@ -46,6 +47,16 @@ def with_fragment_of(written: str, url: str) -> str:
     """`url` with the fragment that it had as `written`. That tells apart the views of an app, or a page's sections."""
     fragment = written.strip().partition("#")[2]
     return ada_url.normalize_url(f"{url}#{fragment}") if fragment and url.startswith(WEB_SCHEMES) else url
+
+
+def part_url(url: str, number: int) -> str:
+    """The address of one of several documents that were given at `url`."""
+    return f"{url}{'&' if '#' in url else '#'}part-{number}"
+
+
+def whole_url(url: str) -> str:
+    """The reverse of `part_url`. Any other address is its own whole."""
+    return re.sub(r"[#&]part-\d+$", "", url) if "#" in url else url
 
 
 def stored_url(text: str) -> str:

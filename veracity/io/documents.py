@@ -21,7 +21,7 @@ from veracity.io.rows.formats import SUFFIXES
 from veracity.io.rows.records import fold
 from veracity.io.rows.streaming import rows_of
 from veracity.io.streams import STANDARD_INPUT, WARC_SUFFIXES, name_of, open_input, start_of, suffix_of
-from veracity.io.warc import read_warc
+from veracity.io.warc import read_warc, unread
 
 CONTENT_COLUMNS = ("html", "text")
 
@@ -78,9 +78,9 @@ def read_file(path: Path, warn: Callable[[str], None] = lambda _: None) -> Itera
                     place = f"{name}, {unit} {number}", f"{address}#{unit}-{number}"
                     yield _bad_row(cells, *place, problem) if problem else read_row(cells, *place, source)
     except (OSError, Unreadable) as error:
-        yield Input(Dropped(_visit(address), Drop.UNREADABLE, f"{name}: {describe(error)}"))
+        yield Input(unread(address, f"{name}: {describe(error)}"))
     except VeracityError as error:  # it names the file
-        yield Input(Dropped(_visit(address), Drop.UNREADABLE, str(error)))
+        yield Input(unread(address, str(error)))
 
 
 def from_row(row: Mapping[str, Any], source: str | None = None) -> Input:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from itertools import chain
 from typing import BinaryIO
 
-from veracity.corpus.archive.entries import Captured, Drop, Dropped, Response, Visit
+from veracity.corpus.archive.entries import Captured, Drop, Dropped, Response, Unread, Visit
 from veracity.corpus.archive.segment_reader import DamagedArchive, parse_http
 from veracity.corpus.archive.segment_writer import payload_digest
 from veracity.corpus.errors import describe
@@ -37,7 +37,7 @@ def read_warc(
     for part, (record, date) in enumerate(_dated(warc_records(stream)), 1):
         if isinstance(record, str):
             place = f"after record {number}" if number else "at its start"
-            yield None, _unread(f"{address}#gap-{part}", f"{name}, {place}: {record}")
+            yield None, unread(f"{address}#gap-{part}", f"{name}, {place}: {record}")
             continue
         number += 1
         record_id, target = record.headers.get("warc-record-id"), record.headers.get("warc-target-uri", "").strip("<>")
@@ -48,7 +48,7 @@ def read_warc(
         if not url or record.problem or _type_of(record) not in _DOCUMENTS:
             problem = record.problem or f"it has no valid {'WARC-Type' if url else 'WARC-Target-URI'}"
             place = f"record {number} ({target[:300]})" if target else f"record {number}"
-            yield record_id, _unread(f"{address}#record-{number}", f"{name}, {place}: {problem}")
+            yield record_id, unread(f"{address}#record-{number}", f"{name}, {place}: {problem}")
             continue
         if date != _date_of(record):
             misdated.append(number)
@@ -58,6 +58,10 @@ def read_warc(
     if misdated:
         more = f" and {len(misdated) - 1:,} more" if misdated[1:] else ""
         warn(f"{name}, record {misdated[0]}{more}: read, but the WARC-Date is invalid or in the future")
+
+
+def unread(address: str, detail: str) -> Unread:
+    return Unread(Visit(address, address, 0, time.time()), Drop.UNREADABLE, detail)
 
 
 def _dated(records: Iterator[WarcRecord | str]) -> Iterator[tuple[WarcRecord | str, float]]:
@@ -72,10 +76,6 @@ def _dated(records: Iterator[WarcRecord | str]) -> Iterator[tuple[WarcRecord | s
         date = _date_of(record)
         neighbour = neighbour if date is None else date
         yield record, neighbour - (date is None)
-
-
-def _unread(address: str, detail: str) -> Dropped:
-    return Dropped(Visit(address, address, 0, time.time()), Drop.UNREADABLE, detail)
 
 
 def _type_of(record: WarcRecord) -> str:

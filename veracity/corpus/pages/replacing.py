@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select
 
+from veracity.corpus.database import batches
 from veracity.corpus.schema.crawls import segments, visits
 from veracity.corpus.schema.pages import history, pages
+from veracity.corpus.urls import url_id, whole_url
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,3 +42,16 @@ def replacements(connection: Connection, crawl_id: str) -> Replacements:
         Count(*connection.execute(earlier).one()),
         connection.scalar(only_earlier) or 0,
     )
+
+
+def parts_left(connection: Connection, crawl_id: str) -> Count:
+    """Stored parts that the crawl did not bring, of addresses that it did."""
+    brought = select(visits.c.page_id).where(visits.c.crawl_id == crawl_id, visits.c.page_id.is_not(None))
+    sites = select(pages.c.site).where(pages.c.id.in_(brought)).correlate(None)
+    parts = select(pages.c.url).where(pages.c.site.in_(sites), pages.c.url.like("%#%part-%"))
+    left = []
+    for urls in batches(connection.scalars(parts.where(pages.c.id.not_in(brought))).all()):
+        wholes = [url_id(whole_url(url)) for url in urls]
+        given = set(connection.scalars(brought.where(visits.c.url_id.in_(wholes))))
+        left += [url for url, whole in zip(urls, wholes, strict=True) if whole in given]
+    return Count(len(left), min(left, default=None))

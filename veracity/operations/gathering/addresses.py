@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from veracity.corpus.archive.entries import Captured, Dropped, Given
-from veracity.corpus.urls import with_fragment_of
+from veracity.corpus.urls import part_url, with_fragment_of
 from veracity.io.documents import Input
 
 
@@ -39,7 +39,7 @@ class Addresses:
         self._uses[place] = number = self._uses.get(place, 0) + 1
         if number == 1:
             return url
-        part = f"{url}{'&' if '#' in url else '#'}part-{number}"
+        part = part_url(url, number)
         self.parts, self.first_part = self.parts + 1, self.first_part or part
         return self._free(part, date)
 

@@ -3,14 +3,14 @@
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from veracity.corpus.archive.entries import Captured, Drop, Dropped, Given, Response, Unchanged, size_of
+from veracity.corpus.archive.entries import Captured, Drop, Dropped, Given, Response, Unchanged, Unread, size_of
 from veracity.corpus.database import Database
 from veracity.corpus.ledgers import crawls
 from veracity.corpus.media import MAX_DOCUMENT_BYTES
-from veracity.corpus.pages.replacing import replacements
+from veracity.corpus.pages.replacing import parts_left, replacements
 from veracity.corpus.pages.versions import Version, versions_of
 from veracity.corpus.upkeep.retention import renew
 from veracity.corpus.urls import url_id
@@ -30,11 +30,18 @@ _LOOK_IN_SECONDS = 0.2
 _FAULTS_TOLD = 20
 
 
-def ingest(settings: Settings, paths: Sequence[Path], reporter: Reporter) -> list[Outcome]:
+@dataclass(slots=True)
+class Ingested:
+    outcomes: Sequence[Outcome] = ()
+    unread: int = 0
+    """How many files, or stretches of them, could not be read."""
+
+
+def ingest(settings: Settings, paths: Sequence[Path], reporter: Reporter) -> Ingested:
     """Returns once the pages are scored and reconciled."""
     files = list_files(paths, reporter.warn)
     with open_session(settings, reporter, fetching=False) as session:
-        database, addresses = session.runtime.corpus.database, Addresses()
+        database, addresses, done = session.runtime.corpus.database, Addresses(), Ingested()
         is_piped = any(path == STANDARD_INPUT or not (path.is_file() or path.is_dir()) for path in paths)
         crawl_id, resumed = _accept(database, paths, is_piped)
         reporter.stage("Resuming" if resumed else "Ingesting")
@@ -42,13 +49,16 @@ def ingest(settings: Settings, paths: Sequence[Path], reporter: Reporter) -> lis
             # What was archived before the interruption is stored first, and so is not archived again.
             while resumed and session.look_in(crawl_id).waiting:
                 time.sleep(_LOOK_IN_SECONDS)
-            given = addresses.distinct(_watched(session, crawl_id, _read(files, reporter.warn)))
+            given = addresses.distinct(_watched(session, crawl_id, _read(files, reporter.warn, done)))
             intake.add_entries(session.runtime, crawl_id, _news(database, given), urgent=False)
             session.see_through(crawl_id)
         session.wait_for_facts()
         if addresses.parts:
             reporter.warn(f"{addresses.parts:,} documents share an address, so it was numbered: {addresses.first_part}")
-        return _outcomes(session, crawl_id, addresses)
+        if (left := database.ask(parts_left, crawl_id)).pages:
+            reporter.warn(f"{left.pages:,} more parts of these addresses stay from an earlier ingest: {left.example}")
+        done.outcomes = _outcomes(session, crawl_id, addresses)
+        return done
 
 
 def _accept(database: Database, paths: Sequence[Path], is_piped: bool) -> tuple[str, bool]:
@@ -58,11 +68,12 @@ def _accept(database: Database, paths: Sequence[Path], is_piped: bool) -> tuple[
     return database.apply(crawls.accept, INGEST, intake.label_of(names), INGEST_RULES.model_dump(mode="json"), key=key)
 
 
-def _read(files: Sequence[Path], warn: Callable[[str], None]) -> Iterator[Input]:
+def _read(files: Sequence[Path], warn: Callable[[str], None], done: Ingested) -> Iterator[Input]:
     faults = 0
     for item in (item for file in files for item in read_file(file, warn)):
         if isinstance(item.entry, Dropped) and item.entry.reason is Drop.UNREADABLE:
             faults += 1
+            done.unread += isinstance(item.entry, Unread)
             warn(item.entry.detail if faults <= _FAULTS_TOLD else "more was not read; `veracity export urls` lists it")
         yield item
 
