@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from veracity.scoring.parsing.page import ParsedPage
+from veracity.scoring.text.sentences import sentence_bounds
 from veracity.scoring.text.tokens import fold
 
 Terms = Sequence[set[bytes]]
@@ -22,9 +23,9 @@ PAGE_PARTS = ("heading", "opening", "text", "length")
 LINE_PARTS = ("line", "line_length")
 STEM = 5
 """Letters, so that "verify" and "verification" are one term."""
-_LONGEST_HEADING = 100
+_LONGEST_HEADING, _LONGEST_LEAD = 100, 400
 """Characters."""
-_OPENING, _READ = 25, 100
+_LEAD, _OPENING, _READ = 12, 25, 100
 """Words."""
 _TITLE_PARTS = re.compile(r" [-–—·»›] |\|")
 
@@ -33,6 +34,14 @@ def headings_of(page: ParsedPage) -> list[str]:
     first_line = page.headline or page.text[: _LONGEST_HEADING + 1].partition("\n")[0]
     lines = dict.fromkeys(map(str.strip, [first_line, *_TITLE_PARTS.split(page.title)[:3]]))
     return [line for line in lines if 0 < len(line) <= _LONGEST_HEADING]
+
+
+def lead_of(page: ParsedPage) -> ParsedPage:
+    """The heading and the first sentence or two, as a page of their own."""
+    text = page.text[:_LONGEST_LEAD]
+    leads = (text[:end] for end in sentence_bounds(text))
+    lead = next((lead for lead in leads if len(lead.split()) >= _LEAD), text)
+    return ParsedPage(None, page.title, lead, headline=page.headline)
 
 
 def line_terms(line: str) -> Terms:

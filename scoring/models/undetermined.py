@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from veracity.scoring.models.notices import headings_of, line_terms, load_notices, page_terms
+from veracity.scoring.models.notices import headings_of, lead_of, line_terms, load_notices, page_terms
 from veracity.scoring.parsing.page import ParsedPage
 
 FEWEST_WORDS = 30
@@ -13,6 +13,7 @@ LONGEST_BARE_NOTICE = 130
 NOTICE_FROM = 0.2
 """The probability from which a short page is taken for a notice. It is low, as notices in new words score low."""
 LIKELY_HEADING, SURE_HEADING = 0.7, 0.98
+SURE_LEAD = 0.9
 
 
 class Cause(Enum):
@@ -51,10 +52,28 @@ def cause_of(page: ParsedPage, on_subject: bool, familiar: bool = True) -> Cause
 
 
 def notice_of(page: ParsedPage) -> Cause | None:
+    model = load_notices()
+    heading = max((model.line.probability(line_terms(line)) for line in headings_of(page)), default=0)
+    return _by_whole(page, heading) or _by_lead(page, heading)
+
+
+def _by_lead(page: ParsedPage, heading: float) -> Cause | None:
+    """An error page may go on with any number of suggested articles, and a bot check with long explanations."""
+    if heading < LIKELY_HEADING and len(page.tokens) > LONGEST_NOTICE:
+        return None
+    model, terms = load_notices(), page_terms(lead_of(page))
+    if model.page.probability(terms) < SURE_LEAD:
+        return None
+    cause = Cause[model.kind(terms).upper()]
+    # Real content may follow the error of a video player, or a banner that asks for a login or for consent.
+    is_whole_page = heading >= LIKELY_HEADING or len(page.tokens) <= LONGEST_BARE_NOTICE
+    return cause if cause is Cause.BOT_CHECK or (cause is Cause.ERROR and is_whole_page) else None
+
+
+def _by_whole(page: ParsedPage, heading: float) -> Cause | None:
     if len(page.tokens) > LONGEST_NOTICE:
         return None
     model = load_notices()
-    heading = max((model.line.probability(line_terms(line)) for line in headings_of(page)), default=0)
     if heading < LIKELY_HEADING and not 0 < len(page.tokens) <= LONGEST_BARE_NOTICE:
         return None
     terms = page_terms(page)

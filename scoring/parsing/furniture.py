@@ -31,7 +31,10 @@ HINTS = {
 }
 """What tags and names suggest without settling it."""
 
-_ASIDES = "disqus dialog cookie cookiebot cookies consent gdpr onetrust modal popup footer"
+_ASIDES = (
+    "disqus dialog cookie cookiebot cookies cookiebanner cookiebar cookieconsent cookienotice consent gdpr onetrust "
+    "modal popup footer"
+)
 _WORDS = {
     FURNITURE: "nav navbar navigation menu submenu megamenu breadcrumb breadcrumbs masthead sidebar toolbar pagination "
     "pager share sharing sharedaddy social related relatedposts recommended trending popular ad ads advert "

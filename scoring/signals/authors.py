@@ -72,12 +72,13 @@ def _authors(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
     credited = [
         (key, name) for key, name in tags if key not in _TEMPLATE_META or (is_article and _is_shown(cues, name))
     ]
-    for key, name in stated + credited:
-        is_login = " " not in name and not name.istitle() and not _is_shown(cues, name)
-        if not is_login and not is_site_name(page, name):
-            yield Finding(name, f"{key}: {name}")
+    # Metadata may name the account that uploaded the page, so a name that no reader sees yields to the byline.
+    named = [Finding(name, f"{key}: {name}") for key, name in stated + credited if not is_site_name(page, name)]
+    yield from (finding for finding in named if _is_shown(cues, finding.value))
     if not cues.sells:
         yield from _by_headline(cues)
+    yield from (finding for finding in named if " " in finding.value)
+    if not cues.sells:
         yield from _bylines(page, cues)
     labelled = list(islice(_labelled(cues, "written_by"), MOST_TRIES // 2))
     if len({finding.value for finding in labelled}) <= _MOST_VOICES:
@@ -90,7 +91,7 @@ def _authors(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
 
 
 def _is_shown(cues: Cues, name: str) -> bool:
-    first = name.partition(",")[0]
+    first = re.split("[,;]", name)[0]
     return first in cues.text or first.upper() in cues.text or first.title() in cues.text
 
 
@@ -125,7 +126,7 @@ def _bylines(page: ParsedPage, cues: Cues) -> Iterator[Finding]:
         topics = {" ".join(link.text().split()) for link in node.css(_TOPICS)[:MOST_TRIES]} if len(pieces) > 1 else ()
         name = _name_among([piece for piece in pieces[:4] if piece not in topics], page)
         if name and not cues.layout.holds_opening(text.replace(PIECE_BREAK, " ")) and cues.layout.is_own(node):
-            yield Finding(name, " ".join(pieces)[: 2 * LONGEST_NAME])
+            yield Finding(name, next((piece for piece in pieces if name in piece), name)[: 2 * LONGEST_NAME])
 
 
 def _name_among(pieces: list[str], page: ParsedPage) -> str | None:
@@ -178,5 +179,5 @@ def _labelled(cues: Cues, kind: str) -> Iterator[Finding]:
             continue
         if label.lower() == "about the author" and (cues.sells or not _BIOGRAPHY.search(after[: len(names) + 40])):
             continue
-        if layout.is_own_at(start):
+        if layout.is_own_at(start) and not (kind == "written_by" and layout.continues_sentence(start)):
             yield Finding(names, f"{label} {names}")

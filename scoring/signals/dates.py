@@ -53,9 +53,12 @@ _OPENS_LABEL = re.compile(
 _OF_SOMETHING_ELSE = re.compile(
     r"\b(?:next|study|trial|report|paper|guidelines?|book|policy|terms|agreement|statement|notice|prices?|event|start|end|due|birth"
     r"|join|expir\w+|today['’]?s?|current|since|until|before|after|from|ends|joined|registered|accessed|retrieved|of|in"
-    r"|to|through|by|deadline)(?: (?:was|were|is|first|last|on))*[\s:,]*$",
+    r"|to|through|by|deadline|born|birthdate|birthday|died|founded|established|opens|closes|held|webinar|conference"
+    r"|release(?= date))(?: (?:was|were|is|first|last|on|date))*[\s:,]*$",
     re.IGNORECASE,
 )
+_OF_AN_EVENT = re.compile(r"\b[a-z]+ (?![a-z]+ed |written |by )[a-z]+ on (?:[A-Z][a-z]+day,? )?$")
+"""A sentence, such as "The clinic reopens on", where a dateline has "posted on" or a name."""
 _LONGEST_DATELINE = 70
 """Characters beside the date. In a longer piece, the date must come first, as in an agency's report."""
 _AGENCY_OPENING = 30
@@ -172,7 +175,7 @@ def _labelled(cues: Cues, *kinds: str) -> Iterator[Finding]:
             before, day = layout.before(start), _iso(match)
             # A label in brackets is about the words before them, even if those are a link.
             subject = before[:-1] if before.endswith("(") else before.rpartition(PIECE_BREAK)[2]
-            if _OF_SOMETHING_ELSE.search(subject):
+            if _OF_SOMETHING_ELSE.search(subject) or (kind == "published" and layout.continues_sentence(start)):
                 continue
             if (label.islower() or label.lower() == "date") and not _OPENS_LABEL.search(before):
                 continue
@@ -180,7 +183,7 @@ def _labelled(cues: Cues, *kinds: str) -> Iterator[Finding]:
             is_of_a_work = "by" in between or (label.islower() and not before.endswith(("Originally ", "First ")))
             if kind == "published" and day and len(day) == len("YYYY-MM") and is_of_a_work:
                 continue
-            if label.lower() == "date" and not any(first <= start < last for first, last in layout.byline_spans):
+            if label.lower() == "date" and not layout.is_by_headline(start):
                 continue
             if (day or "/" in match[0] or "-" in match[0]) and layout.is_own_at(start):
                 yield Finding(day or "", " ".join(f"{label} {after[: match.end()]}".split()).replace(" :", ":"))
@@ -225,7 +228,8 @@ def _is_dateline(cues: Cues, start: int, length: int) -> bool:
     # Before the headline, a date that stands apart from it is the site's clock.
     if layout.text.count(PIECE_BREAK, start, layout.opening) > _NEXT_TO and not _TIME.match(cues.text, start + length):
         return False
-    return not _OF_SOMETHING_ELSE.search(layout.before(start)) and layout.is_own_at(start)
+    before = layout.before(start)
+    return not _OF_SOMETHING_ELSE.search(before) and not _OF_AN_EVENT.search(before) and layout.is_own_at(start)
 
 
 def _shown(text: str) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from veracity.scoring.signals.markup import is_site_name
 
 _FLAGS = re.IGNORECASE
 _THROUGH = (" by", " through")
+_PAYMENTS = ("educational", "unrestricted", "paid")
 _OURS = (
     r"(?:(?:this|our) (?:[\w-]+ )?(?:web ?site|site|blog|page|post|article|content|guide|leaflet|fact ?sheet|resource"
     r"|publication|activity|program(?:me)?|project|work|service|journalism|reporting|newsletter|charity|organi[sz]ation)"
@@ -38,6 +39,7 @@ _DECLARES = re.compile(
     r"|declares?(?: an?| the following))\s(?:\w+\s){0,4}$",
     _FLAGS,
 )
+_NEWS_OF_AUTHORS = re.compile(r"\b(?:authors (?:declared|reported|disclosed)|study(?:['’]s)? authors?)\b", _FLAGS)
 _OPENS_HEADING = re.compile(r"(?:\v|[.)] )[*(]?((?:full|financial|authors?|faculty|sources? of) )?$", _FLAGS)
 _ENDS_HEADING = re.compile(
     r"(?: statements?| disclosures?| sources?| information| (?:and|&) \w+|/\w+)?\s?[:.\v]", _FLAGS
@@ -91,12 +93,17 @@ def _is_notice(cues: Cues, start: int, end: int) -> object:
 def _is_statement(cues: Cues, start: int, end: int) -> object:
     phrase = " ".join(cues.text[start:end].lower().split())
     before = cues.layout.before(start)
-    if phrase.endswith(_THROUGH) or phrase.startswith(("fund", "financed", "accept", "host", "educational", "paid")):
+    if phrase.endswith(_THROUGH) or phrase.startswith(("fund", "financed", "accept", "host", *_PAYMENTS)):
         if _names_backer(cues, phrase, before, end):
             return True
-    elif _DECLARES.search(before):
+    elif _DECLARES.search(before) and (_is_paper(cues) or not _NEWS_OF_AUTHORS.search(before)):
         return True
     return not phrase.endswith(_THROUGH) and _heads_statement(cues, start, end)
+
+
+def _is_paper(cues: Cues) -> bool:
+    """A paper speaks of "this study" and "the authors", but so does the news of one."""
+    return len(cues.places["citation"]) > 2
 
 
 def _heads_statement(cues: Cues, start: int, end: int) -> object:
@@ -114,12 +121,11 @@ def _heads_statement(cues: Cues, start: int, end: int) -> object:
 def _names_backer(cues: Cues, phrase: str, before: str, end: int) -> object:
     after = cues.layout.text[end : end + 60]
     stands_alone = before.endswith((PIECE_BREAK, ". "))
-    if phrase.startswith(("educational", "paid")):
-        return re.search(r"(?:supported|made possible|funded|this \w+ is)\b[^.]{0,40}$", before, _FLAGS)
+    if phrase.startswith(_PAYMENTS):
+        return re.search(r"(?:supported|made possible|funded|this \w+ (?:is|was))\b[^.]{0,40}$", before, _FLAGS)
     if phrase == "funding" and stands_alone:
         return _FOR_US.match(after)
-    # A paper speaks of "this study", but so does the news of one.
-    is_ours: object = _WE_ARE.search(before) or (len(cues.places["citation"]) > 2 and _PAPER_IS.search(before))
+    is_ours: object = _WE_ARE.search(before) or (_is_paper(cues) and _PAPER_IS.search(before))
     if not is_ours and (name := _NAME_IS.search(before)):
         is_ours = is_site_name(cues.layout.page, name[1])
     if phrase.startswith("owned") and phrase != "owned by":

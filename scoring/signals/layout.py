@@ -34,6 +34,7 @@ _BY_READERS = (
 _READERS_PART = re.compile(_BY_READERS)
 _OTHERS_PART = re.compile(rf"{_BY_READERS}|quot|related|trending|popular|recommend|teaser|most.?(?:read|viewed)|promo")
 _NOT_A_STORY = re.compile(r"author|profile|user|member|people|staff|categor|/tags?/|topic|^#|mailto:", re.IGNORECASE)
+_CLAUSE = re.compile(r"(?:[^\W\d]+[:,]? ){3}[^\W\d]+, $")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -153,6 +154,14 @@ class Layout:
 
     def follows_headline(self, offset: int) -> bool:
         return self.headline is not None and 0 <= self.piece(offset)[0] - self.headline[1] <= _NEXT_PIECE
+
+    def continues_sentence(self, offset: int) -> bool:
+        """As "written by" and "published" do after the title of a book. By the headline, that is a byline's style."""
+        is_clause = self.text[offset].islower() and _CLAUSE.search(self.before(offset)) is not None
+        return is_clause and not self.is_by_headline(offset)
+
+    def is_by_headline(self, offset: int) -> bool:
+        return any(first <= offset < last for first, last in self.byline_spans)
 
     def is_own_at(self, offset: int) -> bool:
         return self.follows_headline(offset) or self.is_own(self.node_at(offset))

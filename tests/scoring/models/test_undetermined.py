@@ -14,6 +14,7 @@ NO_VERDICT = {
         "404 Not Found\nnginx",
         f"Page not found | Health Library\n{MENU}",
         f"Oops! Error 404\n{MENU}",
+        f"That page can't be found\nNothing was found at this address. Try a search, or the links below.\n{MENU * 8}",
         "503 Service Temporarily Unavailable\nPlease try again later.",
         "Sorry\nThe page that you are looking for doesn't exist, or has been moved. Try the search box.",
         "We couldn’t find that page. It may have been removed from our diabetes library.",
@@ -21,6 +22,7 @@ NO_VERDICT = {
         f"Back by noon\nWe are carrying out maintenance on the website, and are sorry for the trouble. {ADVICE}",
     ],
     Cause.BOT_CHECK: [
+        f"Whoa there\nYour request has been blocked by our firewall because of unusual traffic.\n{MENU * 2}",
         "Just a moment...\nChecking your browser before you go on to the site.",
         f"Nearly there\nWe saw odd traffic from your address. Tick the box so we know you are no robot. {ADVICE}",
     ],
@@ -76,6 +78,7 @@ def test_a_login_box_beside_content_is_not():
         "Medication error: what to do",
         "A warning sign in children",
         "Cause not found in 404 patients",
+        "Shingles\nSorry, this video could not be found. Please try again later.",
         "Shingles\nSign in to your account to save this page.",
     ],
 )

@@ -47,6 +47,7 @@ def test_a_panel_that_a_reader_can_open_is_kept(panel):
         '<div role="dialog" aria-modal="true">{}</div>',
         '<div role="alertdialog"><h1>Your privacy</h1>{}</div>',
         '<div id="CookiebotDialog">{}</div>',
+        '<div class="site-cookiebanner">{}</div>',
         '<div role="region" aria-label="Cookie consent">{}</div>',
         '<div style="position: fixed; inset: 0">{}</div>',
         "<dialog open>{}</dialog>",

@@ -67,6 +67,13 @@ def test_a_byline_at_the_foot_is_not_lost_to_them(other):
         ("<p>Copyright 2001 by the Elm Trust</p>", None),
         (ARTICLE * 2 + "".join(f"<p>Written by {name}</p><p>Thanks!</p>" for name in ("Gary", "Tina", "Omar")), None),
         ("".join(f"<p>News from the wards, by {name}</p>" for name in ("Ann Lee", "Bo Hart", "Cy Dunn")), None),
+        ("<p>By Elm Clinic medical staff</p>", "Elm Clinic medical staff"),
+        ("<p>By Elm Study Group</p>", "Elm Study Group"),
+        ("<h2>By Age Group</h2>", None),
+        ("<p>By Staff Writer</p>", None),
+        ('<p class="byline">by <a rel="author">elmadmin</a></p>', None),
+        ("<p>By Ravi Padmin</p>", "Ravi Padmin"),
+        (f"{ARTICLE * 2}<p>Further reading: The Asthma Cure, written by Ann Lee.</p>", None),
         ("<p>Photo by Ann Lee</p>", None),
         ("<p>Sort by: Best Match</p>", None),
         ("<h2>By Taking Vitamin D</h2>", None),
@@ -144,6 +151,9 @@ def test_attribution(markup, found):
         ("<h3>Conflicts of interest</h3>Drug makers pay the doctors who write the rules.", False),
         ("<h3>Conflicts of interest</h3>The panel was funded by drug makers.", False),
         ("The study was funded by the Elm Trust.", False),
+        ("The study took a year. The authors declared no conflicts of interest.", False),
+        ("The authors declared no conflicts of interest. Lee et al. 2019; Hart et al. 2020; Dunn et al. 2021", True),
+        ("This leaflet was produced with an unrestricted grant from Acme.", True),
         ("This site is not affiliated with or sponsored by Acme.", False),
         ("Our site is supported by most browsers.", False),
         ('<a href="/v">Vulnerability Disclosure Policy</a>', False),
@@ -167,6 +177,12 @@ def test_disclosure(markup, found):
         ("bottom", "<a href='/p'>Privacy policy</a> (Updated July 8, 2010)", None),
         ("bottom", "<p>The guideline was revised on 6 May 2021.</p>", None),
         ("bottom", "<p>A study published on 6 May 2021 agrees.</p>", None),
+        ("top", "<p>Original Date of Publication: 10 Jun 1998</p>", ("1998-06-10", None)),
+        ("top", "<p>Ann Lee posted on 6 May 2021</p>", ("2021-05-06", None)),
+        ("top", "<p>Join our open evening on June 5, 2024</p>", None),
+        ("top", "<p><b>Born:</b> 7/20/1975</p>", None),
+        ("top", "<table><tr><th>Release date</th><td>15 June 2005</td></tr></table>", None),
+        ("bottom", f"{ARTICLE}<p>Read The Asthma Cure by Ann Lee, published March 3, 1999.</p>", None),
         ("top", "<p>Offer ends 31 July 2021</p>", None),
         ("top", "<p>Member since: August 12, 2008</p>", None),
         ("before", "<p>Thursday, July 15, 2010</p><a>Home</a><a>News</a><a>Help</a><a>Shop</a>", None),
@@ -191,6 +207,20 @@ def test_a_hidden_date_counts_only_on_an_article():
     for denial in (plain_page, website):
         assert signals_of(head=stamp + denial).published is None
         assert signals_of("<p>4 March 2020</p>", head=stamp + denial).published == "2020-03-04"
+
+
+def test_metadata_that_no_reader_sees_yields_to_the_byline():
+    data = '<script type="application/ld+json">{"@type": "Article", "author": "Bo Hart"}</script>'
+    assert signals_of("<p>By Ann Lee</p>", head=data).author == "Ann Lee"
+    assert signals_of("<p>Bo Hart</p><p>By Ann Lee</p>", head=data).author == "Bo Hart"
+    assert ticks(signals_of(head=data)) == {"authorship"}
+    assert ticks(signals_of(head=data.replace("Bo Hart", "Bo"))) == set()
+
+
+def test_the_evidence_for_a_byline_shows_the_name():
+    summary = "Cold air narrows the airways, so keep an inhaler at hand. " * 4
+    signals = signals_of(f'<div class="byline"><p>{summary}</p><a>Ann Lee</a></div>')
+    assert signals.checklist[0].evidence == "Ann Lee"
 
 
 def test_a_login_name_that_no_reader_sees_earns_no_tick():
