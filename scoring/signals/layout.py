@@ -156,9 +156,9 @@ class Layout:
         return self.headline is not None and 0 <= self.piece(offset)[0] - self.headline[1] <= _NEXT_PIECE
 
     def continues_sentence(self, offset: int) -> bool:
-        """As "written by" and "published" do after the title of a book. By the headline, that is a byline's style."""
+        """As "written by" and "published" do after the title of a book. Above the prose, that is a byline's style."""
         is_clause = self.text[offset].islower() and _CLAUSE.search(self.before(offset)) is not None
-        return is_clause and not self.is_by_headline(offset)
+        return is_clause and self.prose_start is not None and offset > self.prose_start
 
     def is_by_headline(self, offset: int) -> bool:
         return any(first <= offset < last for first, last in self.byline_spans)

@@ -73,7 +73,7 @@ def test_a_byline_at_the_foot_is_not_lost_to_them(other):
         ("<p>By Staff Writer</p>", None),
         ('<p class="byline">by <a rel="author">elmadmin</a></p>', None),
         ("<p>By Ravi Padmin</p>", "Ravi Padmin"),
-        (f"{ARTICLE * 2}<p>Further reading: The Asthma Cure, written by Ann Lee.</p>", None),
+        (f"{ARTICLE}<p>Further reading: The Asthma Cure, written by Ann Lee.</p>", None),
         ("<p>Photo by Ann Lee</p>", None),
         ("<p>Sort by: Best Match</p>", None),
         ("<h2>By Taking Vitamin D</h2>", None),
