@@ -13,7 +13,10 @@ from veracity.corpus.errors import Unreadable
 _MOST_CODINGS = 3
 _GZIP, _ZLIB, _RAW_DEFLATE = 31, 15, -15
 _TRAILER_BYTES = 8
-_ALREADY_PLAIN = re.compile(rb"%PDF-|[^\x00-\x08\x0e-\x1a\xfe\xff]{0,512}+(?:(?<=.{512})|\Z)", re.DOTALL)
+_ALREADY_PLAIN = re.compile(
+    rb"%PDF-|\xff\xfe|\xfe\xff|\s*<[!?a-zA-Z]{2}|[^\x00-\x08\x0e-\x1a]{0,512}+(?:(?<=.{512})|\Z)", re.DOTALL
+)
+"""A PDF, UTF-16, markup, or text that starts without control characters."""
 
 
 def decoded(body: bytes, declared: Iterable[str], limit: int) -> bytes:

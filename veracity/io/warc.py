@@ -117,6 +117,4 @@ def _response(block: bytes, visit: Visit) -> Response | Dropped:
     # Some archives, Common Crawl's older ones among them, hold the decoded body under the original headers.
     if _CHUNK_SIZE.match(body):
         body = parse_http(block, "transfer").reader.read()
-    stale = headers.get("Content-Encoding") == "gzip" and not body.startswith(b"\x1f\x8b")
-    kept = [(name, value) for name, value in headers.items_bytes() if not stale or name.lower() != b"content-encoding"]
-    return Response(visit, 200, kept, body, payload_digest(body))
+    return Response(visit, 200, list(headers.items_bytes()), body, payload_digest(body))

@@ -335,7 +335,7 @@ class TestBodies:
     @pytest.mark.parametrize(
         ("reply", "reason"),
         [
-            (Reply(b"\xff\xfe not deflate", headers={"Content-Encoding": "deflate"}), Drop.UNREADABLE),
+            (Reply(b"\xff\x01 not deflate", headers={"Content-Encoding": "deflate"}), Drop.UNREADABLE),
             (Reply(gzip.compress(bytes(5_000_000)), headers={"Content-Encoding": "gzip"}), Drop.TOO_LARGE),
             (raw(HEAD + b"\r\n", *[b"x" * 50_000] * 10_000), Drop.TOO_LARGE),
             (raw(HEAD + b"Content-Length: 999999999\r\n\r\n", pause=2), Drop.TOO_LARGE),

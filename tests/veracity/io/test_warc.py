@@ -1,12 +1,14 @@
 import gzip
 import random
 import time
+import zlib
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from veracity.corpus.archive.entries import Drop, Dropped
+from veracity.corpus.archive.segment_reader import decode
 from veracity.io import warc_records
 from veracity.io.compression import CODECS, zstd
 from veracity.io.documents import read_file
@@ -18,8 +20,8 @@ def body_of(number):
     return f"<p>Page {number}. {random.Random(number).randbytes(150).hex()}".encode()
 
 
-def record(number, date=DATE, url=None, body=None, longer=0):
-    block = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + (body or body_of(number))
+def record(number, date=DATE, url=None, body=None, longer=0, header=b""):
+    block = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n" + header + b"\r\n" + (body or body_of(number))
     head = (
         f"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: {url or f'http://a.example/{number}'}\r\n"
         f"WARC-Date: {date}\r\nContent-Type: application/http\r\nContent-Length: {len(block) + longer}\r\n\r\n"
@@ -116,3 +118,13 @@ def test_a_zstandard_warc_may_start_with_its_dictionary(tmp_path, pack_dictionar
     frames = [zstd.compress(each, zstd_dict=dictionary) for each in records]
     parts = [b"\x5d\x2a\x4d\x18", len(content).to_bytes(4, "little"), content, *frames]
     assert read(tmp_path, parts, ".zst") == (list(range(200)), [])
+
+
+@pytest.mark.parametrize("label", [b"gzip", b"x-gzip"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, zlib.compress])
+@pytest.mark.parametrize("page", ["Моя статья".encode("cp1251"), "<p>Rest".encode("utf-16"), b"<html>\x00Rest"])
+def test_a_body_is_read_by_its_bytes_whatever_its_label(tmp_path, label, pack, page):
+    (path := tmp_path / "crawl.warc").write_bytes(
+        record(0, body=pack(page), header=b"Content-Encoding: %b\r\n" % label)
+    )
+    assert [decode(item.entry).document.body for item in read_file(path)] == [page]
