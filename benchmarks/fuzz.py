@@ -14,7 +14,7 @@ from random import Random
 
 import atheris
 
-with atheris.instrument_imports(include=["scoring", "crawler", "corpus"]):
+with atheris.instrument_imports(include=["veracity"]):
     from benchmarks.fuzz_targets import TARGETS
 
 _SLOW_SECONDS = 1.0
