@@ -55,8 +55,12 @@ class Space:
             raise VeracityError("too little text for a semantic space: no word occurs in two paragraphs")
         matrix, weights = _log_entropy(paragraphs, terms)
         vectors = _left_singular_vectors(matrix, dimensions)
+        return cls.of(terms, vectors, weights)
+
+    @classmethod
+    def of(cls, terms: NDArray[np.uint32], vectors: NDArray[Any], weights: NDArray[Any] | float = 1) -> Self:
         steps = np.maximum(np.abs(vectors).max(axis=1, initial=0), 1e-12) / 127
-        return cls(terms, np.rint(vectors / steps[:, None]).astype(np.int8), (steps * weights).astype(np.float32))
+        return cls(terms, np.rint(vectors / steps[:, None]).astype(np.int8, order="C"), (steps * weights).astype(np.float32))
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -83,6 +87,20 @@ class Space:
         _, terms, counts = _count(self._vocabulary, tokens.hashes, np.zeros(len(tokens), np.intp))
         vector: NDArray[np.float32] = self._weights(terms, counts) @ self.directions[terms].astype(np.float32)
         return vector
+
+    def rows(self, hashes: NDArray[np.uint32]) -> NDArray[np.float32]:
+        """A vector for each known word."""
+        _, terms = self._vocabulary.find(hashes)
+        return self.directions[terms] * self.scales[terms, None]
+
+    def fold_in_parts(self, hashes: NDArray[np.uint32], part_of: NDArray[np.intp], parts: int) -> NDArray[np.float32]:
+        """A vector for each part of a text, given the part that each word is in."""
+        found, terms, counts = _count(self._vocabulary, hashes, part_of)
+        vectors = np.zeros((parts, self.dimensions), np.float32)
+        if len(terms):
+            edges = run_edges(found)
+            vectors[found[edges[:-1]]] = self._sums(edges, terms, self._weights(terms, counts))
+        return vectors
 
     def measure(self, tokens: Tokens) -> Measures:
         """Coherence and vector length, with each line as a paragraph."""

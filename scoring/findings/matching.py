@@ -1,145 +1,185 @@
-"""The cheap match: which sentences of a text may touch which findings."""
+"""The cheap match: the few passages of a page that may touch a finding."""
 
-import tomllib
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
-from functools import cache, lru_cache
+from itertools import chain, pairwise
+from typing import Self
 
 import numpy as np
-from Stemmer import Stemmer
 
-from veracity.scoring.findings.findings import DATA, MOST_GROUPS, Finding
-from veracity.scoring.text.tokens import Tokens, fold
+from veracity.scoring.findings.findings import Finding
+from veracity.scoring.findings.meaning import Stems, coverage, stem, stems_of, unit, vectors_of
+from veracity.scoring.findings.terms import TermIndex, places
+from veracity.scoring.text.sentences import sentence_bounds
+from veracity.scoring.text.tokens import Tokens
 
-Phrase = tuple[bytes, ...]
+MOST_SENTENCES = 2000
+LONGEST_WINDOW = 3
+"""Sentences."""
+LEAST_FIT = 0.76
+MOST_OF_ONE_FINDING = 3
 
-
-class Reach(IntEnum):
-    """How far one must look from a sentence to meet all of a finding's terms."""
-
-    SENTENCE = 0
-    PREVIOUS = 1
-    TITLE = 2
+_TITLE_SHARE, _CONTEXT_SHARE = 0.3, 0.5
+_LEAST_LIKENESS = 0.55
+_BY_TERMS, _BY_SUBJECT, _IN_ONE_SENTENCE = 0.2, 0.07, 0.1
+_NEARLY_NAMED, _ALL_NAMED = 0.5, 0.85
+"""The coverage that stands in for the terms of a finding that has none."""
+_MOST_WORDS = 120
+_WINDOWS_AT_ONCE = 256
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
-    text: str
-    sentence: int
-    """-1 for the title."""
-    start: int
-    groups: int
-    """A bit for each group of each finding that the phrase belongs to."""
+class Sentences:
+    whole: str
+    bounds: list[int]
+    stems: list[Stems]
+
+    @classmethod
+    def of(cls, tokens: Tokens) -> Self:
+        bounds = sentence_bounds(tokens)[: MOST_SENTENCES + 1]
+        firsts = tokens.starts.searchsorted(bounds).tolist()
+        stems = tuple(map(stem, tokens.words[: firsts[-1]]))
+        return cls(tokens.text, bounds, [stems[a:b] for a, b in pairwise(firsts)])
+
+    def text(self, first: int, end: int) -> str:
+        start, stop = (self.bounds[min(max(number, 0), len(self.stems))] for number in (first, end))
+        return self.whole[start:stop].strip()
+
+    def stems_in(self, first: int, end: int) -> Stems:
+        return sum(self.stems[max(first, 0) : max(end, 0)], ())
 
 
 @dataclass(frozen=True, slots=True)
 class Touch:
     finding: Finding
-    sentence: int
-    reach: Reach
-    mentions: tuple[Mention, ...]
-    """One for each of the finding's groups of terms."""
+    """With its belief filled in, if it is a general one."""
+    first: int
+    end: int
+    likeness: float
+    has_terms: bool
+    has_subject: bool
+    needs_title: bool
+    """Only the title names the subject."""
 
-
-@lru_cache(maxsize=200_000)
-def stem(word: bytes) -> bytes:
-    # A stemmer may not be shared between threads, and a new one costs a microsecond.
-    return str(Stemmer("english", 0).stemWord(word.decode("latin-1"))).encode("latin-1")
-
-
-@cache
-def shared_terms() -> dict[str, list[str]]:
-    lists = tomllib.loads((DATA / "terms.toml").read_text(encoding="utf-8"))
-    return {f"@{name}": words.split(",") for name, words in lists.items()}
+    @property
+    def fit(self) -> float:
+        return self.likeness + _BY_TERMS * self.has_terms + _BY_SUBJECT * self.has_subject
 
 
 class Matcher:
-    """Sets of findings are the bits of a number, so a sentence meets the whole list in a few operations."""
+    """A passage fits a finding by its terms, or by meaning."""
 
     def __init__(self, findings: Sequence[Finding]) -> None:
         self._findings = findings
-        self._lacking = 0
-        """The groups that findings with fewer than the most do not have, and so always meet."""
-        by_name: dict[str, int] = defaultdict(int)
-        for number, finding in enumerate(findings):
-            groups = finding.terms.split(";")
-            for place in range(MOST_GROUPS):
-                bit = 1 << place * len(findings) + number
-                if place >= len(groups):
-                    self._lacking |= bit
-                    continue
-                for name in groups[place].split("|"):
-                    by_name[name.strip()] |= bit
-        self._groups: dict[Phrase, int] = defaultdict(int)
-        self._lengths: dict[bytes, set[int]] = {}
-        for name, bits in by_name.items():
-            for text in shared_terms().get(name, [name]):
-                if phrase := tuple(map(stem, fold(text).split())):
-                    self._groups[phrase] |= bits
-                    self._lengths.setdefault(phrase[0], set()).add(len(phrase))
+        self._terms = TermIndex(findings)
+        beliefs, corrections, terms = (
+            unit(vectors_of([stems_of(getattr(finding, part)) for finding in findings]))
+            for part in ("belief", "correction", "terms")
+        )
+        self._vectors = unit(beliefs + _CONTEXT_SHARE * (corrections + terms))
+        self._vectors[[finding.is_general for finding in findings]] = 0
 
-    def touches(self, title: str, tokens: Tokens, bounds: Sequence[int]) -> list[Touch]:
-        """`bounds` are those of the text's sentences."""
-        in_title = list(self._mentions(Tokens(title), [-1] * len(title)))
-        sentences: dict[int, list[Mention]] = defaultdict(list)
-        for mention in self._mentions(tokens, (np.searchsorted(bounds, tokens.starts, "right") - 1).tolist()):
-            sentences[mention.sentence].append(mention)
-        met = {number: _union(mentions) for number, mentions in sentences.items()}
-        subjects = _union(in_title) & (1 << len(self._findings)) - 1
+    def touches(self, title: str, sentences: Sentences, most: int) -> list[Touch]:
+        """The best first. Those of one finding do not overlap."""
+        if not self._findings or not sentences.stems:
+            return []
+        heading = stems_of(title)[:_MOST_WORDS]
+        in_title, met = self._terms.groups_in(heading), list(map(self._terms.groups_in, sentences.stems))
+        windows = _windows(sentences)
+        sums = np.cumsum(vectors_of([(), *sentences.stems]), axis=0)
+        firsts, ends = np.array(list(windows), np.intp).reshape(-1, 2).T
+        vectors = unit(unit(sums[ends] - sums[firsts]) + _TITLE_SHARE * unit(vectors_of([heading])))
         touches = []
-        for number, own in met.items():
-            previous = met.get(number - 1, 0)
-            taken = 0
-            for reach, around, nearby in (
-                (Reach.SENTENCE, 0, []),
-                (Reach.PREVIOUS, previous, sentences.get(number - 1, [])),
-                (Reach.TITLE, subjects, in_title),
-            ):
-                found = self._complete(own | around) & ~self._complete(around) & ~taken
-                taken |= found
-                for place in _places(found):
-                    if mentions := self._one_each(place, [*sentences[number], *nearby]):
-                        touches.append(Touch(self._findings[place], number, reach, mentions))
-        return touches
+        for number, row in sorted({*self._by_meaning(vectors, most), *self._by_terms(windows, met, in_title)}):
+            first, end = int(firsts[row]), int(ends[row])
+            finding, vector = self._findings[number], self._vectors[number]
+            if finding.is_general:
+                finding = finding.filled_in(self._words_of(number, f"{title} {sentences.text(first, end)}"))
+                vector = unit(vectors_of([stems_of(finding.belief)]))[0]
+            own, subject = _union(met[first:end]), self._terms.bit(number, 0)
+            if finding.terms:
+                has_subject = bool((own | in_title) & subject)
+                has_terms = bool(self._terms.complete(own | in_title) & subject)
+            else:
+                covered, least = coverage(stems_of(finding.belief), heading + sentences.stems_in(first, end))
+                has_subject, has_terms = least >= _NEARLY_NAMED, covered >= _ALL_NAMED
+            likeness = float(vectors[row] @ vector)
+            touches.append(Touch(finding, first, end, likeness, has_terms, has_subject, bool(in_title & ~own & subject)))
+        # In one sentence, terms seldom meet by chance.
+        touches = [one for one in touches if one.fit >= LEAST_FIT - _IN_ONE_SENTENCE * (one.has_terms and one.end - one.first == 1)]
+        return _apart(sorted(touches, key=lambda touch: -touch.fit), most)
 
-    def _mentions(self, tokens: Tokens, sentence_of: Sequence[int]) -> Iterator[Mention]:
-        stems, starts = tuple(map(stem, tokens.words)), tokens.starts.tolist()
-        for at, lengths in enumerate(map(self._lengths.get, stems)):
-            for length in lengths or ():
-                last = at + length - 1
-                if last < len(stems) and (groups := self._groups.get(stems[at : last + 1])):
-                    # What is "aspirin-free" is not aspirin.
-                    if sentence_of[at] == sentence_of[last] and stems[last + 1 : last + 2] != (b"free",):
-                        text = tokens.text[starts[at] : starts[last] + len(tokens.words[last])]
-                        yield Mention(text, sentence_of[at], starts[at], groups)
+    def share(self, title: str, sentences: Sentences, finding: Finding) -> float:
+        """How like the belief the page is as a whole, or its title."""
+        belief, *parts = unit(vectors_of([stems_of(finding.belief), stems_of(title), tuple(chain(*sentences.stems))]))
+        return max(0.0, *(float(belief @ part) for part in parts))
 
-    def _complete(self, groups: int) -> int:
-        """The findings of which every group is met."""
-        groups |= self._lacking
-        count = len(self._findings)
-        return groups & groups >> count & groups >> 2 * count
+    def _by_meaning(self, vectors: np.ndarray, most: int) -> list[tuple[int, int]]:
+        """Findings, each with the window that is most like it."""
+        best: list[tuple[float, int, int]] = []
+        for start in range(0, len(vectors), _WINDOWS_AT_ONCE):
+            likeness = vectors[start : start + _WINDOWS_AT_ONCE] @ self._vectors.T
+            highest = likeness.max(0)
+            numbers = np.flatnonzero(highest >= _LEAST_LIKENESS)
+            rows = likeness[:, numbers].argmax(0) + start
+            best += zip(highest[numbers].tolist(), numbers.tolist(), rows.tolist(), strict=True)
+        return [(number, row) for _, number, row in sorted(best, reverse=True)[: 2 * most]]
 
-    def _one_each(self, number: int, mentions: Sequence[Mention]) -> tuple[Mention, ...]:
-        """The longest mention of each group in the nearest sentence. Nothing, if one word is all that meets them."""
-        chosen: list[Mention] = []
-        for place in range(MOST_GROUPS):
-            bit = 1 << place * len(self._findings) + number
-            if fitting := [mention for mention in mentions if mention.groups & bit]:
-                chosen.append(max(fitting, key=lambda one: (one not in chosen, one.sentence, len(one.text))))
-        return tuple(chosen) if len(chosen) == 1 or len({(one.sentence, one.start) for one in chosen}) > 1 else ()
+    def _by_terms(self, windows: dict[tuple[int, int], int], met: list[int], in_title: int) -> Iterator[tuple[int, int]]:
+        """Findings, each with the shortest windows that have all its terms. The title may name the subject."""
+        complete, subjects = self._terms.complete, self._terms.subjects(in_title)
+        for (first, end), row in windows.items():
+            if found := complete(_union(met[first:end]) | subjects):
+                shorter = complete(_union(met[first + 1 : end]) | subjects)
+                shorter |= complete(_union(met[first : end - 1]) | subjects)
+                # A general finding has so many terms that they meet by chance in any longer window.
+                yield from (
+                    (number, row)
+                    for number in places(found & ~shorter)
+                    if end - first == 1 or not self._findings[number].is_general
+                )
+
+    def _words_of(self, number: int, text: str) -> list[str]:
+        """The last and longest mention of each of the first two groups."""
+        tokens = Tokens(text)
+        mentions = list(self._terms.mentions(tuple(map(stem, tokens.words))))
+        words = []
+        for group in range(2):
+            fitting = (mention for mention in mentions if mention.groups & self._terms.bit(number, group))
+            first, end, _ = max(fitting, key=lambda mention: (mention.end, -mention.first), default=(0, 1, 0))
+            words.append(text[tokens.starts[first] : tokens.starts[end - 1] + len(tokens.words[end - 1])])
+        return words
 
 
-def _union(mentions: Sequence[Mention]) -> int:
-    groups = 0
-    for mention in mentions:
-        groups |= mention.groups
-    return groups
+def _windows(sentences: Sentences) -> dict[tuple[int, int], int]:
+    """Each run of sentences that the reader can take in, and its number."""
+    sizes = list(map(len, sentences.stems))
+    runs = (
+        (first, end)
+        for first in range(len(sizes))
+        for end in range(first + 1, min(first + LONGEST_WINDOW, len(sizes)) + 1)
+        if sizes[first] and sizes[end - 1] and sum(sizes[first:end]) <= _MOST_WORDS
+    )
+    return {run: row for row, run in enumerate(runs)}
 
 
-def _places(bits: int) -> Iterator[int]:
-    while bits:
-        lowest = bits & -bits
-        yield lowest.bit_length() - 1
-        bits ^= lowest
+def _union(groups: list[int]) -> int:
+    union = 0
+    for some in groups:
+        union |= some
+    return union
+
+
+def _apart(touches: list[Touch], most: int) -> list[Touch]:
+    kept: list[Touch] = []
+    counts: Counter[str] = Counter()
+    for touch in touches:
+        name = touch.finding.id
+        overlaps = any(one.finding.id == name and one.first < touch.end and touch.first < one.end for one in kept)
+        if counts[name] < MOST_OF_ONE_FINDING and not overlaps:
+            kept.append(touch)
+            counts[name] += 1
+        if len(kept) == most:
+            break
+    return kept

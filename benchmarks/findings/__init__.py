@@ -1,0 +1,1 @@
+"""Builds and measures the checking of pages against findings."""

@@ -1,0 +1,104 @@
+"""What a page says of the findings, in its own voice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache, cached_property
+
+import numpy as np
+import orjson
+
+from veracity.scoring.findings.clues import Lead, leads
+from veracity.scoring.findings.findings import DATA, Finding
+from veracity.scoring.findings.matching import Matcher, Sentences, Touch
+from veracity.scoring.models.wording.quotes import quote_of
+from veracity.scoring.reader import SURE_ALONE, Read, read
+from veracity.scoring.text.tokens import Tokens
+
+WEIGHTS = DATA / "weights.json"
+FEWEST_READ, WORDS_A_READING, MOST_READ = 4, 300, 16
+"""How many passages of a page may be read."""
+
+
+class Position(StrEnum):
+    ASSERTS = "asserts"
+    REFUTES = "refutes"
+    REPORTS = "reports"
+    NONE = "none"
+
+
+SURE = {Position.ASSERTS: 0.6, Position.REFUTES: 0.8, Position.REPORTS: 0.6}
+"""The chance from which a page is said to take a position."""
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    finding: Finding
+    position: Position
+    chance: float
+    quote: str
+    share: float
+    """How much of the page is given to the belief, from 0 to 1."""
+
+
+class BeliefChecker:
+    def __init__(self, findings: Sequence[Finding], reader: Read = read) -> None:
+        self._findings, self._read = findings, reader
+
+    def check(self, title: str, tokens: Tokens) -> list[Checked]:
+        """The surest first, and one for each finding and passage."""
+        sentences = Sentences.of(tokens)
+        sure = [
+            (chance, position, lead.touch)
+            for lead in self.leads(title, sentences)
+            for position, chance in chances_of(lead).items()
+            if chance >= SURE.get(position, 1)
+        ]
+        checked: dict[tuple[str, Position], Checked] = {}
+        for chance, position, touch in sorted(sure, key=lambda one: -one[0]):
+            if (touch.finding.id, position) not in checked:
+                quote = self._quote(sentences, touch, position)
+                if all(quote != other.quote for other in checked.values()):
+                    share = self._matcher.share(title, sentences, touch.finding)
+                    checked[touch.finding.id, position] = Checked(touch.finding, position, chance, quote, share)
+        return list(checked.values())
+
+    def leads(self, title: str, sentences: Sentences) -> list[Lead]:
+        most = min(MOST_READ, FEWEST_READ + sum(map(len, sentences.stems)) // WORDS_A_READING)
+        return list(leads(title, sentences, self._matcher.touches(title, sentences, most), self._read))
+
+    def finding_on(self, statement: str) -> tuple[Finding, bool] | None:
+        """The finding that a statement is on, and whether the statement holds the false belief."""
+        for touch in self._matcher.touches("", Sentences.of(Tokens(statement)), FEWEST_READ):
+            (reading,) = self._read([(touch.finding.belief, statement)])
+            if touch.has_subject and max(reading.supports, reading.refutes) >= SURE_ALONE:
+                return touch.finding, reading.supports > reading.refutes
+        return None
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self._findings)
+
+    def _quote(self, sentences: Sentences, touch: Touch, position: Position) -> str:
+        """The one sentence that shows the position, or else all the passage's statements."""
+        quotes = {n: quote for n in range(touch.first, touch.end) if (quote := quote_of(sentences.text(n, n + 1)))}
+        if len(quotes) > 1 and position is not Position.REPORTS:
+            readings = self._read([(touch.finding.belief, quote) for quote in quotes.values()])
+            chances = [one.supports if position is Position.ASSERTS else one.refutes for one in readings]
+            if max(chances) > 0.5:
+                return list(quotes.values())[chances.index(max(chances))]
+        return " ".join(quotes.values())
+
+
+def chances_of(lead: Lead) -> dict[Position, float]:
+    weights = _weights()
+    odds = np.array(weights["offset"]) + sum(np.multiply(weights[name], value) for name, value in lead.clues.items())
+    chances = np.exp(odds - odds.max())
+    return dict(zip(Position, (chances / chances.sum()).tolist(), strict=True))
+
+
+@cache
+def _weights() -> dict[str, list[float]]:
+    """For each clue, its weight for each position."""
+    weights: dict[str, list[float]] = orjson.loads(WEIGHTS.read_bytes())
+    return weights
