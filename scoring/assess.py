@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import orjson
@@ -12,7 +13,9 @@ from veracity.corpus.records import Assessment, Document, LinkContext
 from veracity.scoring.claims import Subjects, extract_claims, load_subjects
 from veracity.scoring.duplicates import fingerprint
 from veracity.scoring.features import FeatureExtractor, join_context
+from veracity.scoring.findings.checking import BeliefChecker
 from veracity.scoring.findings.own import FindingList
+from veracity.scoring.findings.verdict import with_claims
 from veracity.scoring.models.judging import Model
 from veracity.scoring.models.signal_reasons import with_signals
 from veracity.scoring.options import ScoringOptions
@@ -41,7 +44,7 @@ class Assessor:
         """One result for each document. A document that cannot be read, for whatever cause, fails alone.
 
         With `contexts`, the model is shown each one's inlinks and search rank too. Treatment claims are left
-        unread, since one reading costs more than all the rest of a page.
+        unread, since the verdict does not need them and one reading costs more than parsing a page.
         """
         try:
             return list(self._assess(documents, contexts))
@@ -54,12 +57,17 @@ class Assessor:
                 return [Unreadable(describe(error))]
             return [self.assess([document], contexts[n : n + 1])[0] for n, document in enumerate(documents)]
 
+    @cached_property
+    def _checker(self) -> BeliefChecker:
+        return BeliefChecker(self.findings.findings)
+
     def _assess(self, documents: Sequence[Document], contexts: Sequence[LinkContext]) -> list[Assessment]:
         pages = [parse(document) for document in documents]
         signals = [read_signals(page) for page in pages]
         features = self.extractor.extract(pages, signals)
         shown = join_context(features, [page.url for page in pages], contexts) if contexts else features
         judgements = self.model.judge(pages, shown)
+        judgements = [with_claims(*pair, self._checker) for pair in zip(pages, judgements, strict=True)]
         claims = [extract_claims(page, self.subjects, treatments=self.finds_treatments) for page in pages]
         return [
             Assessment(

@@ -4,6 +4,7 @@ import argparse
 import csv
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +16,16 @@ from veracity.scoring.findings.checking import WEIGHTS, BeliefChecker, Position
 from veracity.scoring.findings.clues import Lead
 from veracity.scoring.findings.findings import shipped_findings
 from veracity.scoring.findings.matching import Sentences
+from veracity.scoring.models.wording.training import shipped_learner
+from veracity.scoring.parsing import ParsedPage
 from veracity.scoring.text.tokens import Tokens
 
 STRENGTH = 0.3
+_shipped_learner = cache(shipped_learner)
+
+
+def wording_of(page: Page) -> float:
+    return _shipped_learner().estimate([ParsedPage(None, page.title, page.text)])[0].reliability
 
 
 def labelled_leads(checker: BeliefChecker, pages: Iterable[Page]) -> list[tuple[Page, Lead, Position]]:
@@ -30,7 +38,7 @@ def labelled_leads(checker: BeliefChecker, pages: Iterable[Page]) -> list[tuple[
         (page, lead, position)
         for page in pages
         if not page.held_out and (known := labels.pop(page.digest, None))
-        for lead in checker.leads(page.title, Sentences.of(Tokens(page.text)))
+        for lead in checker.leads(page.title, Sentences.of(Tokens(page.text)), wording_of(page))
         if (position := known.get((lead.touch.finding.id, lead.touch.first, lead.touch.end)))
     ]
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from benchmarks.reference import read_jsonl
 from veracity.corpus.errors import Unreadable
@@ -21,6 +22,14 @@ Record = dict[str, Any]
 LABELS = Path(__file__).with_name("labels.csv")
 """Further model labels, by a digest of the page's content. A page of html/ that is not listed is not about health."""
 INVENTED = Path(__file__).with_name("invented.toml")
+WRITTEN = Path(__file__).with_name("written.csv")
+"""Model-written pages. Those of the kinds `false` and `pitch` make false claims, on purpose."""
+_VOICES = {
+    "debunk": (Verdict.PROBABLY_RELIABLE, PageType.ARTICLE),
+    "story": (Verdict.POSSIBLY_RELIABLE, PageType.TESTIMONIAL),
+    "pitch": (Verdict.PROBABLY_UNRELIABLE, PageType.TESTIMONIAL),
+}
+"""The other kinds teach only the subject: a false page in sober words would teach that sober words are false."""
 MARTINS_SCALE = dict(zip(("PrR", "PoR", "N", "PoU", "PrU"), Verdict, strict=True))
 _GENRE_TYPES = {
     "article": PageType.ARTICLE,
@@ -75,6 +84,7 @@ def read_samples(data: Path) -> list[Sample]:
         *_health_text(data, labels, {record.get("url") for record in rated}),
         *_other_subjects(data, labels),
         *_invented(),
+        *_written(),
     ]
     wholes = (sample.example for sample in samples if sample.example.verdict or sample.example.off_subject)
     return samples + [excerpt for example in wholes for excerpt in _excerpts(example)]
@@ -118,6 +128,22 @@ def _invented() -> Iterator[Sample]:
         verdict = None if label == "off_subject" else Verdict(label)
         for text in texts:
             yield Sample("invented", LabelledPage(ParsedPage(None, "", text), "", verdict, off_subject=verdict is None))
+
+
+def is_held_out(group: str) -> bool:
+    return crc32(group.lower().encode()) % 3 == 0
+
+
+def written_records() -> Iterator[Record]:
+    with WRITTEN.open(encoding="utf-8", newline="") as file:
+        yield from csv.DictReader(file)
+
+
+def _written() -> Iterator[Sample]:
+    for record in written_records():
+        if not is_held_out(record["subject"]):
+            page = ParsedPage(None, record["title"], record["text"])
+            yield Sample("invented", LabelledPage(page, record["subject"], *_VOICES.get(record["kind"], (None, None))))
 
 
 def _other_subjects(data: Path, labels: dict[str, Record]) -> Iterator[Sample]:

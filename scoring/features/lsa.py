@@ -60,7 +60,9 @@ class Space:
     @classmethod
     def of(cls, terms: NDArray[np.uint32], vectors: NDArray[Any], weights: NDArray[Any] | float = 1) -> Self:
         steps = np.maximum(np.abs(vectors).max(axis=1, initial=0), 1e-12) / 127
-        return cls(terms, np.rint(vectors / steps[:, None]).astype(np.int8, order="C"), (steps * weights).astype(np.float32))
+        return cls(
+            terms, np.rint(vectors / steps[:, None]).astype(np.int8, order="C"), (steps * weights).astype(np.float32)
+        )
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -8,10 +8,9 @@ from functools import cache, cached_property
 import numpy as np
 import orjson
 
-from veracity.scoring.findings.clues import Lead, leads
+from veracity.scoring.findings.clues import Lead, leads, quotes_in
 from veracity.scoring.findings.findings import DATA, Finding
 from veracity.scoring.findings.matching import Matcher, Sentences, Touch
-from veracity.scoring.models.wording.quotes import quote_of
 from veracity.scoring.reader import SURE_ALONE, Read, read
 from veracity.scoring.text.tokens import Tokens
 
@@ -27,7 +26,7 @@ class Position(StrEnum):
     NONE = "none"
 
 
-SURE = {Position.ASSERTS: 0.6, Position.REFUTES: 0.8, Position.REPORTS: 0.6}
+SURE = {Position.ASSERTS: 0.5, Position.REFUTES: 0.6, Position.REPORTS: 0.6}
 """The chance from which a page is said to take a position."""
 
 
@@ -37,35 +36,36 @@ class Checked:
     position: Position
     chance: float
     quote: str
-    share: float
-    """How much of the page is given to the belief, from 0 to 1."""
+    likeness: float
+    """How like the belief the title is, or the whole page."""
 
 
 class BeliefChecker:
     def __init__(self, findings: Sequence[Finding], reader: Read = read) -> None:
         self._findings, self._read = findings, reader
 
-    def check(self, title: str, tokens: Tokens) -> list[Checked]:
-        """The surest first, and one for each finding and passage."""
+    def check(self, title: str, tokens: Tokens, wording: float) -> list[Checked]:
+        """Assertions and the surest first, and one for each finding and passage. `wording` is the page's reliability by that alone."""
         sentences = Sentences.of(tokens)
         sure = [
-            (chance, position, lead.touch)
-            for lead in self.leads(title, sentences)
+            (chance, position, lead)
+            for lead in self.leads(title, sentences, wording)
             for position, chance in chances_of(lead).items()
             if chance >= SURE.get(position, 1)
         ]
-        checked: dict[tuple[str, Position], Checked] = {}
-        for chance, position, touch in sorted(sure, key=lambda one: -one[0]):
-            if (touch.finding.id, position) not in checked:
+        checked: list[Checked] = []
+        taken: list[Touch] = []
+        for chance, position, lead in sorted(sure, key=lambda one: (one[1] is not Position.ASSERTS, -one[0])):
+            touch = lead.touch
+            if not any(other.finding.id == touch.finding.id or other.overlaps(touch) for other in taken):
+                taken.append(touch)
                 quote = self._quote(sentences, touch, position)
-                if all(quote != other.quote for other in checked.values()):
-                    share = self._matcher.share(title, sentences, touch.finding)
-                    checked[touch.finding.id, position] = Checked(touch.finding, position, chance, quote, share)
-        return list(checked.values())
+                checked.append(Checked(touch.finding, position, chance, quote, lead.likeness))
+        return checked
 
-    def leads(self, title: str, sentences: Sentences) -> list[Lead]:
+    def leads(self, title: str, sentences: Sentences, wording: float) -> list[Lead]:
         most = min(MOST_READ, FEWEST_READ + sum(map(len, sentences.stems)) // WORDS_A_READING)
-        return list(leads(title, sentences, self._matcher.touches(title, sentences, most), self._read))
+        return list(leads(title, sentences, self._matcher.touches(title, sentences, most), wording, self._read))
 
     def finding_on(self, statement: str) -> tuple[Finding, bool] | None:
         """The finding that a statement is on, and whether the statement holds the false belief."""
@@ -81,13 +81,13 @@ class BeliefChecker:
 
     def _quote(self, sentences: Sentences, touch: Touch, position: Position) -> str:
         """The one sentence that shows the position, or else all the passage's statements."""
-        quotes = {n: quote for n in range(touch.first, touch.end) if (quote := quote_of(sentences.text(n, n + 1)))}
+        quotes = quotes_in(sentences, touch)
         if len(quotes) > 1 and position is not Position.REPORTS:
-            readings = self._read([(touch.finding.belief, quote) for quote in quotes.values()])
+            readings = self._read([(touch.finding.belief, quote) for quote in quotes])
             chances = [one.supports if position is Position.ASSERTS else one.refutes for one in readings]
             if max(chances) > 0.5:
-                return list(quotes.values())[chances.index(max(chances))]
-        return " ".join(quotes.values())
+                return quotes[chances.index(max(chances))]
+        return " ".join(quotes)
 
 
 def chances_of(lead: Lead) -> dict[Position, float]:

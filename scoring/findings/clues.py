@@ -16,53 +16,59 @@ from veracity.scoring.reader import Read, Reading
 MAY_SUPPORT, MAY_DISOWN = 0.1, 0.5
 """A passage is read again only from these chances up."""
 MOST_DISOWNING = 2
-SUBJECT_CLUES = ("title likeness", "page likeness")
 
 _LONGEST_WITH_PREVIOUS = 350
 _LONGEST_TITLE = 150
+_WORDING = (0.05, 0.7)
+"""Loose words make a false claim likelier. Past this range sober ones make it no less likely, or they would hide it."""
 _REPORTING, _REJECTING = 0, 1
 
 
 @dataclass(frozen=True, slots=True)
 class Lead:
     touch: Touch
-    quote: str
-    """The sentence that shows most clearly what the passage says, or else all its statements."""
+    likeness: float
+    """How like the belief the title is, or the whole page."""
     clues: dict[str, float]
 
 
-def leads(title: str, sentences: Sentences, touches: Sequence[Touch], read: Read) -> Iterator[Lead]:
+def leads(title: str, sentences: Sentences, touches: Sequence[Touch], wording: float, read: Read) -> Iterator[Lead]:
     """The touches on which the page may take a side. One that has no statement to quote is only a witness."""
+    if not touches:
+        return
     passages = [_passage(title, sentences, touch) for touch in touches]
     readings = read([(touch.finding.belief, passage) for touch, passage in zip(touches, passages, strict=True)])
     disowning = 0
+    wording = min(max(wording, _WORDING[0]), _WORDING[1])
     whole = unit(vectors_of([stems_of(title[:_LONGEST_TITLE]), tuple(chain(*sentences.stems))]))
     for touch, passage, reading in zip(touches, passages, readings, strict=True):
-        quotes = [quote for n in range(touch.first, touch.end) if (quote := quote_of(sentences.text(n, n + 1)))]
         may_assert = reading.supports >= MAY_SUPPORT
         may_disown = reading.refutes + reading.open >= MAY_DISOWN and disowning < MOST_DISOWNING
-        if not quotes or not (may_assert or may_disown):
+        if not (may_assert or may_disown) or not quotes_in(sentences, touch):
             continue
         disowning += not may_assert
-        belief, vector = touch.finding.belief, unit(vectors_of([stems_of(touch.finding.belief)]))[0]
-        nearest = quotes[int((unit(vectors_of(list(map(stems_of, quotes)))) @ vector).argmax())]
+        belief = touch.finding.belief
+        of_title, of_page = (whole @ unit(vectors_of([stems_of(belief)]))[0]).tolist()
         later = sentences.text(touch.end - 1, touch.end + 2)
         (correction,) = read([(_gist(touch.finding), passage)])
-        alone = reading if nearest == passage else read([(belief, nearest)])[0]
         onwards = read([(belief, later)])[0] if may_assert and later not in passage else reading
         others = [(other, one) for other, one in zip(touches, readings, strict=True) if other is not touch]
         clues = {
             **_odds("belief", reading),
             **_odds("correction", correction),
-            **_odds("alone", alone),
             **_odds("onwards", onwards),
             **_elsewhere(touch, others),
             **_fit(title, sentences, touch),
             **_voice(title, sentences, touch),
-            **dict(zip(SUBJECT_CLUES, (4 * whole @ vector).tolist(), strict=True)),
+            "wording": log(wording / (1 - wording)),
+            "title likeness": 4 * of_title,
+            "page likeness": 4 * of_page,
         }
-        shows_it = alone.supports > 0.5 if may_assert else alone.refutes + alone.open > 0.5
-        yield Lead(touch, nearest if shows_it else " ".join(quotes), clues)
+        yield Lead(touch, max(of_title, of_page), clues)
+
+
+def quotes_in(sentences: Sentences, touch: Touch) -> list[str]:
+    return [quote for n in range(touch.first, touch.end) if (quote := quote_of(sentences.text(n, n + 1)))]
 
 
 def _passage(title: str, sentences: Sentences, touch: Touch) -> str:
@@ -82,7 +88,7 @@ def _odds(name: str, reading: Reading) -> dict[str, float]:
 
 
 def _elsewhere(touch: Touch, others: Sequence[tuple[Touch, Reading]]) -> dict[str, float]:
-    apart = [one for other, one in others if other.end <= touch.first or touch.end <= other.first]
+    apart = [one for other, one in others if not other.overlaps(touch)]
     same = [one for other, one in others if other.finding.id == touch.finding.id]
     return {
         f"{place} {stance}": max((getattr(reading, stance) for reading in readings), default=0)
@@ -100,7 +106,6 @@ def _fit(title: str, sentences: Sentences, touch: Touch) -> dict[str, float]:
         "least coverage": 2 * least,
         "terms": touch.has_terms,
         "subject": touch.has_subject,
-        "words": log(1 + sum(map(len, sentences.stems))) / 2,
         "sentences": touch.end - touch.first,
         "correction coverage": 2 * coverage(stems_of(_gist(touch.finding)), belief)[0],
     }

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
 from veracity.scoring.findings.findings import Finding
-from veracity.scoring.findings.meaning import Stems, coverage, stem, stems_of, unit, vectors_of
+from veracity.scoring.findings.meaning import Stems, Vectors, coverage, stem, stems_of, unit, vectors_of
 from veracity.scoring.findings.terms import TermIndex, places
 from veracity.scoring.text.sentences import sentence_bounds
 from veracity.scoring.text.tokens import Tokens
@@ -66,6 +66,9 @@ class Touch:
     def fit(self) -> float:
         return self.likeness + _BY_TERMS * self.has_terms + _BY_SUBJECT * self.has_subject
 
+    def overlaps(self, other: Self) -> bool:
+        return self.first < other.end and other.first < self.end
+
 
 class Matcher:
     """A passage fits a finding by its terms, or by meaning."""
@@ -105,17 +108,18 @@ class Matcher:
                 covered, least = coverage(stems_of(finding.belief), heading + sentences.stems_in(first, end))
                 has_subject, has_terms = least >= _NEARLY_NAMED, covered >= _ALL_NAMED
             likeness = float(vectors[row] @ vector)
-            touches.append(Touch(finding, first, end, likeness, has_terms, has_subject, bool(in_title & ~own & subject)))
+            touches.append(
+                Touch(finding, first, end, likeness, has_terms, has_subject, bool(in_title & ~own & subject))
+            )
         # In one sentence, terms seldom meet by chance.
-        touches = [one for one in touches if one.fit >= LEAST_FIT - _IN_ONE_SENTENCE * (one.has_terms and one.end - one.first == 1)]
+        touches = [
+            one
+            for one in touches
+            if one.fit >= LEAST_FIT - _IN_ONE_SENTENCE * (one.has_terms and one.end - one.first == 1)
+        ]
         return _apart(sorted(touches, key=lambda touch: -touch.fit), most)
 
-    def share(self, title: str, sentences: Sentences, finding: Finding) -> float:
-        """How like the belief the page is as a whole, or its title."""
-        belief, *parts = unit(vectors_of([stems_of(finding.belief), stems_of(title), tuple(chain(*sentences.stems))]))
-        return max(0.0, *(float(belief @ part) for part in parts))
-
-    def _by_meaning(self, vectors: np.ndarray, most: int) -> list[tuple[int, int]]:
+    def _by_meaning(self, vectors: Vectors, most: int) -> list[tuple[int, int]]:
         """Findings, each with the window that is most like it."""
         best: list[tuple[float, int, int]] = []
         for start in range(0, len(vectors), _WINDOWS_AT_ONCE):
@@ -126,7 +130,9 @@ class Matcher:
             best += zip(highest[numbers].tolist(), numbers.tolist(), rows.tolist(), strict=True)
         return [(number, row) for _, number, row in sorted(best, reverse=True)[: 2 * most]]
 
-    def _by_terms(self, windows: dict[tuple[int, int], int], met: list[int], in_title: int) -> Iterator[tuple[int, int]]:
+    def _by_terms(
+        self, windows: dict[tuple[int, int], int], met: list[int], in_title: int
+    ) -> Iterator[tuple[int, int]]:
         """Findings, each with the shortest windows that have all its terms. The title may name the subject."""
         complete, subjects = self._terms.complete, self._terms.subjects(in_title)
         for (first, end), row in windows.items():
@@ -176,7 +182,7 @@ def _apart(touches: list[Touch], most: int) -> list[Touch]:
     counts: Counter[str] = Counter()
     for touch in touches:
         name = touch.finding.id
-        overlaps = any(one.finding.id == name and one.first < touch.end and touch.first < one.end for one in kept)
+        overlaps = any(one.finding.id == name and one.overlaps(touch) for one in kept)
         if counts[name] < MOST_OF_ONE_FINDING and not overlaps:
             kept.append(touch)
             counts[name] += 1
