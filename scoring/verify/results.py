@@ -37,6 +37,21 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
+class ListedFinding:
+    """From the list of findings, and not from the corpus."""
+
+    belief: str
+    """A false one."""
+    correction: str
+    source: str
+    asserted: bool
+    """Whether the statement asserts the belief, or else denies it."""
+    id: str
+    version: str
+    """Of the list."""
+
+
+@dataclass(frozen=True, slots=True)
 class Verification:
     statement: str
     answer: Answer
@@ -54,3 +69,5 @@ class Verification:
     """The answer in a few words. It tells apart the ways of being `unclear`."""
     did_you_mean: str | None = None
     """The statement with its spelling mended, if no page has one of its words."""
+    finding: ListedFinding | None = None
+    """Shown beside the answer, in which it has no part."""

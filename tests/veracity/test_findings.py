@@ -80,3 +80,19 @@ def test_firmly_refuted_treatments_become_findings(command, tmp_path):
     assert tuple(shipped) == shipped_findings()
     assert new.belief == "Moon water helps with gout"
     assert new.correction == "This was refuted by 8 of the 8 independent sites that spoke of it."
+
+
+def test_verify_shows_a_finding_beside_an_answer_that_it_does_not_change(tmp_path, web, table):
+    command, statement = command_for(tmp_path / "home", web, SCORING_FINDINGS=str(table)), "Does moon water cure gout?"
+    with Daemon(command, "web") as daemon:
+        answer = daemon.http.post("/verify", json={"statement": statement}).json()
+        shown = daemon.http.get(f"{daemon.address}/verify", params={"q": statement}).text
+    assert [answer] == command.rows("verify", statement)
+    assert (answer["answer"], answer["probability"], answer["evidence"]) == ("unclear", None, [])
+    assert (answer["finding"]["asserted"], answer["finding"]["version"]) == (True, version_with(table))
+    for text in (shown, command("verify", statement).stdout):
+        assert "From the list of findings" in text
+        assert "It is only water. (Source: Us)" in text
+    with veracity.open_corpus(command.home, scoring={"findings": table}) as corpus:
+        assert corpus.verify("Moon water does not cure gout").finding.asserted is False
+        assert corpus.verify("Jane Austen wrote Emma").finding is None

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from veracity.commands.common import AllowPrivateOption, DelayOption, FormatOption, current_settings
+from veracity.commands.common import AllowPrivateOption, DelayOption, FindingsOption, FormatOption, current_settings
 from veracity.corpus.errors import VeracityError
 from veracity.io.output import Format, printable, write_rows
 from veracity.terminal.messages import tell
@@ -25,6 +25,7 @@ def verify(
         typer.Option("--from", metavar="FILE", help="One a line, or a table's `statement` column."),
     ] = None,
     search: Annotated[bool, typer.Option("--search", help="Search the web for pages on each statement first.")] = False,
+    findings: FindingsOption = None,
     delay: DelayOption = None,
     allow_private: AllowPrivateOption = None,
     form: FormatOption = Format.TABLE,
@@ -36,7 +37,8 @@ def verify(
     if bool(words) == bool(source):
         raise VeracityError("give either a statement or --from FILE")
     statements = operation.read_statements(source) if source else [" ".join(words or ())]
-    settings = current_settings(crawl={"delay": delay, "allow_private": allow_private})
+    settings = current_settings(crawl={"delay": delay, "allow_private": allow_private}, scoring={"findings": findings})
+    in_force = settings.findings()
     if search:
         from veracity.operations.gathering.search import search as gather
         from veracity.terminal.progress import progress_bar
@@ -45,20 +47,28 @@ def verify(
         with progress_bar() as reporter:
             gather(settings, queries, reporter, inlinks=False)
     with Corpus.open(settings) as corpus:
-        results = (operation.verify(corpus, statement) for statement in statements)
+        results = (operation.with_finding(operation.verify(corpus, statement), in_force) for statement in statements)
         if form is not Format.TABLE:
             write_rows(map(asdict, results), form)
         elif source:
-            write_rows(map(asdict, results), form, _SUMMARY)
+            write_rows(map(_summary, results), form, (*_SUMMARY, "listed_false_belief"))
         else:
             _explain(next(results))
     tell(operation.NOTICE)
+
+
+def _summary(result: "Verification") -> dict[str, object]:
+    return asdict(result) | {"listed_false_belief": result.finding and result.finding.belief}
 
 
 def _explain(result: "Verification") -> None:
     chance = "" if result.probability is None else f" (probability that it is true: {result.probability:.2f})"
     why = f": {result.headline.lower()}" if result.answer == "unclear" else ""
     print(f"{result.answer}{why}{chance}\n{printable(result.reason)}")
+    if finding := result.finding:
+        source = f" (Source: {finding.source})" if finding.source else ""
+        print(f"\nFrom the list of findings, not from the corpus:\n  False: {finding.belief}")
+        print(f"  {finding.correction}{source}")
     counts = {"supports": result.supporting, "refutes": result.refuting, "neither": result.undecided}
     for side, heading in (("supports", "For"), ("refutes", "Against"), ("neither", "Neither way")):
         quotes = [one for one in result.evidence if one.side == side]

@@ -14,8 +14,7 @@ from veracity.corpus.pages import exporting
 from veracity.corpus.pages.sites import Site, stream_sites
 from veracity.io.filters import Several, page_filter, values_of
 from veracity.operations.export import select_pages, with_treatments
-from veracity.scoring.options import ScoringOptions
-from veracity.settings import load_settings
+from veracity.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from veracity.operations.verify import Verification
@@ -39,8 +38,8 @@ class Filters(TypedDict, total=False):
 class CorpusReader(AbstractContextManager["CorpusReader"]):
     """Streams a corpus as the rows of `veracity export`. A daemon may be writing to it meanwhile."""
 
-    def __init__(self, corpus: Corpus, options: ScoringOptions) -> None:
-        self._corpus, self._options = corpus, options
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+        self._corpus, self._settings = corpus, settings
 
     def pages(
         self, *, text: bool = True, distinct: bool = False, include_opted_out: bool = False, **filters: Unpack[Filters]
@@ -49,7 +48,7 @@ class CorpusReader(AbstractContextManager["CorpusReader"]):
         chosen = select_pages(self._corpus, page_filter(**filters), distinct=distinct, opted_out_text=include_opted_out)
 
         def stream() -> Iterator[Page]:
-            with with_treatments(self._corpus, chosen, self._options) as reading:
+            with with_treatments(self._corpus, chosen, self._settings.scoring) as reading:
                 yield from exporting.stream_pages(self._corpus.database, reading, text=text)
 
         return stream()
@@ -64,10 +63,10 @@ class CorpusReader(AbstractContextManager["CorpusReader"]):
         return stream_sites(self._corpus.database, page_filter(**filters))
 
     def verify(self, statement: str) -> "Verification":
-        """What the corpus says of a statement or question, with evidence."""
-        from veracity.operations.verify import verify
+        """What the corpus says of a statement or question, with evidence, and beside it any listed finding."""
+        from veracity.operations.verify import verify, with_finding
 
-        return verify(self._corpus, statement)
+        return with_finding(verify(self._corpus, statement), self._settings.findings())
 
     def close(self) -> None:
         self._corpus.database.close()
@@ -81,4 +80,4 @@ def open_corpus(home: Path | str | None = None, **settings: Any) -> CorpusReader
     loaded = load_settings(home, **settings)
     if not loaded.database.url and not any(loaded.home.glob("*.sqlite")):
         raise VeracityError(f"there is no corpus in {loaded.home}")
-    return CorpusReader(Corpus.open(loaded), loaded.scoring)
+    return CorpusReader(Corpus.open(loaded), loaded)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -16,19 +16,31 @@ from veracity.corpus.records import TREATMENT
 from veracity.io.lists import read_list
 from veracity.operations.facts import fact_keys
 from veracity.scoring.claims.prose.sentences import read_sentence
+from veracity.scoring.findings.checking import BeliefChecker
+from veracity.scoring.findings.own import FindingList
 from veracity.scoring.reader import Kind, Read
 from veracity.scoring.truth.facts.matching import key_of
 from veracity.scoring.verify.assertions import check_assertion
 from veracity.scoring.verify.conclusion import QUOTES_PER_SIDE, conclude, related
 from veracity.scoring.verify.quantities import quantity_witnesses
-from veracity.scoring.verify.results import Answer, Evidence, Headline, Side, Verification
+from veracity.scoring.verify.results import Answer, Evidence, Headline, ListedFinding, Side, Verification
 from veracity.scoring.verify.spelling import meant_words
 from veracity.scoring.verify.statements import Statement, tidied, understand
 from veracity.scoring.verify.terms import Term, term_of, terms_without_corpus
 from veracity.workers.evidence.inquiry import Inquiry, pages_naming
 from veracity.workers.evidence.kept_reader import kept_reader
 
-__all__ = ["NOTICE", "Answer", "Evidence", "Side", "Verification", "read_statements", "search_query", "verify"]
+__all__ = [
+    "NOTICE",
+    "Answer",
+    "Evidence",
+    "Side",
+    "Verification",
+    "read_statements",
+    "search_query",
+    "verify",
+    "with_finding",
+]
 
 NOTICE = "This is what the pages in the corpus say. It is not medical advice."
 _NAMESAKES = 10
@@ -40,6 +52,22 @@ def verify(corpus: Corpus, statement: str) -> Verification:
     understood = understand(statement)
     with kept_reader(corpus.database) as read, corpus.database.read() as connection:
         return _compared(connection, statement, understood) or _read(connection, statement, understood, read)
+
+
+def with_finding(result: Verification, findings: FindingList) -> Verification:
+    """The same answer, beside any finding whose belief the statement asserts or denies."""
+    understood = understand(result.statement)
+    if not understood.is_yes_or_no or (found := _checker(findings).finding_on(understood.core)) is None:
+        return result
+    one, asserted = found[0], found[1] != understood.negated
+    return replace(
+        result, finding=ListedFinding(one.belief, one.correction, one.source, asserted, one.id, findings.version)
+    )
+
+
+@lru_cache(maxsize=1)
+def _checker(findings: FindingList) -> BeliefChecker:
+    return BeliefChecker(findings.findings)
 
 
 def search_query(statement: str) -> str:

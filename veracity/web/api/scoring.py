@@ -32,7 +32,7 @@ async def score(body: PageBody, request: Request) -> Json:
 @router.post("/verify", response_model=verifying.Verification)
 def verify(body: StatementBody, runtime: CurrentRuntime) -> Json:
     """What the corpus says of a statement or question, with the evidence. It is not medical advice."""
-    return Json(verifying.verify(runtime.corpus, body.statement))
+    return Json(verifying.with_finding(verifying.verify(runtime.corpus, body.statement), runtime.settings.findings()))
 
 
 @router.post("/stance", response_model=Stance)

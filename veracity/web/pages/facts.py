@@ -4,7 +4,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from veracity.corpus.errors import VeracityError, describe
 from veracity.corpus.facts.listing import FactFilter, cursor_of, get_fact, list_facts
-from veracity.operations.verify import search_query, verify
+from veracity.operations.verify import search_query, verify, with_finding
 from veracity.scoring.claims.treatment import Treatment
 from veracity.web.dependencies import CurrentRuntime
 from veracity.web.pages.forms import Text
@@ -44,7 +44,8 @@ def verify_page(request: Request, runtime: CurrentRuntime, q: Text = "") -> Resp
         examples = [Treatment.of(fact["object"], fact["attribute"]).statement for fact in treatments]
         return render(request, "verify.html", q=q, examples=examples)
     try:
-        return render(request, "verify.html", q=q, result=verify(runtime.corpus, q), search_words=search_query(q))
+        result = with_finding(verify(runtime.corpus, q), runtime.settings.findings())
+        return render(request, "verify.html", q=q, result=result, search_words=search_query(q))
     except UNAVAILABLE:
         raise
     except VeracityError as error:
