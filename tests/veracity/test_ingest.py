@@ -86,6 +86,20 @@ def test_the_latest_capture_is_current_and_a_future_one_blocks_nothing(command, 
     assert ingest(("Old", "2010-01-01")) == ({"earlier_version": 1}, "Real")
     yesterday = datetime.now(UTC) - timedelta(1)
     assert ingest(("New", yesterday.isoformat())) == ({"replaced": 1}, "New")
+    for date in ("2099-01-01", ""):
+        assert ingest(("Undated", date)) == ({"earlier_version": 1}, "New")
+    both = [("Old", "2010-01-01"), ("New", yesterday.isoformat())]
+    for captures in (both, both[::-1]):
+        assert ingest(*captures) == ({"stored": 1, "earlier_version": 1}, "New")
+
+
+def test_a_capture_without_a_date_is_stored_and_gives_way_to_any_with_one(command, tmp_path):
+    path = tmp_path / "crawl.warc"
+    path.write_bytes(record(0, "", body=b"<p>Undated") + record(1))
+    command("ingest", path)
+    assert command.rows("export", "pages", "--until", "1970")[0]["fetched_at"].startswith("1970-01-01")
+    path.write_bytes(record(0, "1999-01-01", body=b"<p>Real"))
+    assert outcomes(command.rows("ingest", path)) == {"stored": 0, "replaced": 1}
 
 
 def test_parts_that_a_later_ingest_lacks_are_kept_and_warned_of(command):

@@ -1,7 +1,9 @@
 import gzip
+import hashlib
 import random
 import time
 import zlib
+from base64 import b32encode, b64encode
 
 import pytest
 from hypothesis import given
@@ -97,9 +99,9 @@ def test_a_file_that_lacks_its_last_bytes_gives_every_record_but_the_last(tmp_pa
 def test_a_record_without_a_sound_date_is_read_and_outranks_no_other(tmp_path, date, place):
     warnings, parts = [], [record(number, date if number == place else DATE) for number in range(3)]
     assert read(tmp_path, parts, warn=warnings.append) == ([0, 1, 2], [])
-    assert f"record {place + 1}: read, but the WARC-Date" in warnings[0]
+    assert f"record {place + 1} (http://a.example/{place}): read, but the WARC-Date" in warnings[0]
     times = [item.entry.visit.time for item in read_file(tmp_path / "crawl.warc")]
-    assert times[place] < times[2] < time.time()
+    assert 0 == times[place] < times[2] < time.time()
 
 
 def test_a_record_within_a_page_is_no_record_even_if_the_page_is_too_large(tmp_path, monkeypatch):
@@ -128,3 +130,39 @@ def test_a_body_is_read_by_its_bytes_whatever_its_label(tmp_path, label, pack, p
         record(0, body=pack(page), header=b"Content-Encoding: %b\r\n" % label)
     )
     assert [decode(item.entry).document.body for item in read_file(path)] == [page]
+
+
+def with_field(data, field):
+    return data.replace(b"WARC-Date", field + b"\r\nWARC-Date", 1)
+
+
+@pytest.mark.parametrize("field", ["WARC-Payload-Digest", "WARC-Block-Digest", "WARC-Truncated"])
+def test_a_record_that_may_not_be_what_was_sent_is_read_and_named(tmp_path, field):
+    warnings, doubtful = [], [with_field(record(n), f"{field}: sha1:{'A' * 32}".encode()) for n in range(1, 13)]
+    assert read(tmp_path, [record(0), *doubtful], warn=warnings.append) == (list(range(13)), [])
+    assert "record 2 (http://a.example/1): read, but" in warnings[0]
+    assert "12 records in all" in warnings[10]
+    assert [field in warning for warning in warnings] == [True] * 11
+
+
+@pytest.mark.parametrize("spell", [b32encode, b64encode, lambda digest: digest.hex().encode()])
+@pytest.mark.parametrize("label", ["sha1", "SHA-256"])
+def test_a_digest_may_cover_the_body_at_any_stage(tmp_path, spell, label):
+    def field(name, data):
+        digest = hashlib.new(label.lower().replace("-", ""), data).digest()
+        return f"WARC-{name}-Digest: {label}:".encode() + spell(digest)
+
+    packed = gzip.compress(body_of(0))
+    sent = b"%x\r\n%b\r\n0\r\n\r\n" % (len(packed), packed)
+    data = record(0, body=sent, header=b"Transfer-Encoding: chunked\r\nContent-Encoding: gzip\r\n")
+    data = with_field(data, field("Block", data.partition(b"\r\n\r\n")[2][:-4]))
+    path = tmp_path / "crawl.warc"
+    path.write_bytes(b"".join(with_field(data, field("Payload", body)) for body in (sent, packed, body_of(0))))
+    assert [decode(item.entry).document.body for item in read_file(path, pytest.fail)] == [body_of(0)] * 3
+
+
+def test_numbers_after_damage_say_that_they_leave_out_what_was_lost(tmp_path):
+    warnings, parts = [], [gzip.compress(record(number, "" if number == 3 else DATE)) for number in range(4)]
+    parts[1] = parts[1][:10] + bytes(50)
+    assert read(tmp_path, parts, ".gz", warnings.append)[0] == [0, 2, 3]
+    assert "record 3 of those found (http://a.example/3)" in warnings[0]

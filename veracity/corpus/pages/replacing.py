@@ -1,5 +1,6 @@
 """What a crawl's pages did to those that were stored before."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select
@@ -26,21 +27,23 @@ class Replacements:
     """Pages of which the crawl brought nothing else."""
 
 
-def replacements(connection: Connection, crawl_id: str) -> Replacements:
+def replacements(connection: Connection, crawl_id: str, was_given: Callable[[str, float], bool]) -> Replacements:
+    """The history notes only the first ingest of a version, so `was_given` tells whether this one had it."""
     own = select(segments.c.name).where(segments.c.crawl_id == crawl_id)
     visited = pages.c.id.in_(select(visits.c.page_id).where(visits.c.crawl_id == crawl_id))
     of_page = history.c.page_id == pages.c.id
     before = select(history.c.content_hash).where(of_page, history.c.segment.not_in(own))
     last_before = before.order_by(history.c.fetched_at.desc()).limit(1).scalar_subquery()
     counted = select(func.count(), func.min(pages.c.url)).where(visited)
-    earlier = counted.join_from(pages, history, of_page)
-    earlier = earlier.where(history.c.segment.in_(own), history.c.fetched_at < pages.c.fetched_at)
-    only_earlier = earlier.with_only_columns(func.count(pages.c.id.distinct())).where(pages.c.segment.not_in(own))
-    replaced = counted.where(pages.c.segment.in_(own), last_before != pages.c.content_hash)
+    is_own = pages.c.segment.in_(own)
+    older = select(pages.c.url, history.c.fetched_at, pages.c.fetched_at, is_own).join_from(pages, history, of_page)
+    rows = connection.execute(older.where(visited, history.c.fetched_at < pages.c.fetched_at).distinct())
+    earlier = [(url, is_new or was_given(url, current)) for url, at, current, is_new in rows if was_given(url, at)]
+    replaced = counted.where(is_own, last_before != pages.c.content_hash)
     return Replacements(
         Count(*connection.execute(replaced).one()),
-        Count(*connection.execute(earlier).one()),
-        connection.scalar(only_earlier) or 0,
+        Count(len(earlier), min((url for url, _ in earlier), default=None)),
+        len({url for url, with_current in earlier if not with_current}),
     )
 
 

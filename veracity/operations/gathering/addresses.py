@@ -34,6 +34,9 @@ class Addresses:
                 self._documents.add(document)
                 yield _at(entry, self._free(url, date))
 
+    def has_capture(self, url: str, date: float) -> bool:
+        return hash((url, date)) in self._uses
+
     def _free(self, url: str, date: float | None) -> str:
         place = hash((url, date))
         self._uses[place] = number = self._uses.get(place, 0) + 1

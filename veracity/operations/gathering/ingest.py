@@ -115,7 +115,7 @@ def _is_stored(entry: Captured | Response, version: Version) -> bool:
 
 def _outcomes(session: Session, crawl_id: str, addresses: Addresses) -> list[Outcome]:
     stored, *dropped = session.outcomes(crawl_id)
-    found = session.runtime.corpus.database.ask(replacements, crawl_id)
+    found = session.runtime.corpus.database.ask(replacements, crawl_id, addresses.has_capture)
     others = [
         Outcome(REPLACED, found.replaced.pages, found.replaced.example, "the address had other content before"),
         Outcome(EARLIER_VERSION, found.earlier.pages, found.earlier.example, "a later version is the current one"),
