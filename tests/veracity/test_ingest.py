@@ -107,14 +107,14 @@ def test_parts_that_a_later_ingest_lacks_are_kept_and_warned_of(command):
     rows = [(doc, "One"), (doc, "Two"), (doc, "Three"), (other, "Four"), (other, "Five")]
     assert "earlier ingest" not in command("ingest", "-", stdin=lines(*rows)).stderr
     warnings = command("ingest", "-", stdin=lines(*rows[:2])).stderr
-    assert f"1 more parts of these addresses stay from an earlier ingest: {doc}#part-3" in warnings
+    assert f"keep 1 more part from an earlier ingest: {doc}#part-3" in warnings
     assert len(texts(command)) == 5
 
 
 def test_a_file_that_is_cut_short_fails_the_command_and_its_whole_rows_are_stored(command, tmp_path):
     whole, cut = (gzip.compress(lines((f"http://a.example/{name}", name)).encode()) for name in ("whole", "cut"))
     (tmp_path / "rows.jsonl.gz").write_bytes(whole + cut[:20])
-    assert "could not be read in 1 places" in command.error("ingest", tmp_path / "rows.jsonl.gz")
+    assert "could not be read in 1 place;" in command.error("ingest", tmp_path / "rows.jsonl.gz")
     assert texts(command) == {"http://a.example/whole": "whole"}
 
 

@@ -42,3 +42,10 @@ def current_corpus(settings: "Settings | None" = None) -> "Corpus":
     from veracity.corpus.home import Corpus
 
     return Corpus.open(settings or current_settings())
+
+
+def existing_corpus() -> "Corpus":
+    from veracity.corpus.home import require_corpus
+
+    require_corpus(settings := current_settings())
+    return current_corpus(settings)

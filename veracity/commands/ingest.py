@@ -5,6 +5,7 @@ import typer
 
 from veracity.commands.common import FormatOption, current_settings
 from veracity.corpus.errors import VeracityError
+from veracity.corpus.plurals import counted
 from veracity.io.output import Format
 
 
@@ -25,4 +26,4 @@ def ingest(
         done = ingest(settings, paths, reporter)
     show_outcomes(done.outcomes, form)
     if done.unread:
-        raise VeracityError(f"the input could not be read in {done.unread:,} places; the rest of it is stored")
+        raise VeracityError(f"the input could not be read in {counted(done.unread, 'place')}; the rest of it is stored")

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from veracity.commands.common import FormatOption, current_corpus, current_settings
+from veracity.corpus.plurals import counted
 from veracity.io.output import Format, write_rows
 from veracity.terminal.messages import tell
 
@@ -27,7 +28,7 @@ def _show(form: Format, change: Callable[["Corpus"], None] | None = None) -> Non
     if settings.scoring.model:
         tell("warning: the setting scoring.model overrides the active model")
     elif others := sum(row["pages"] for row in rows if not row["state"]):
-        tell(f"{others:,} pages keep another model's verdict until `veracity rescore`.")
+        tell(f"{counted(others, 'page keeps', 'pages keep')} another model's verdict until `veracity rescore`.")
 
 
 @app.command("list")

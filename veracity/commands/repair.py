@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from veracity.commands.common import FormatOption, current_corpus, current_settings
+from veracity.commands.common import FormatOption, current_corpus, current_settings, existing_corpus
 from veracity.corpus.errors import VeracityError
+from veracity.corpus.plurals import counted
 from veracity.io.output import Format, write_rows
 from veracity.terminal.messages import tell
 
@@ -30,7 +31,7 @@ def retry(form: FormatOption = Format.TABLE) -> None:
     settings = current_settings()
     with progress_bar() as reporter:
         segments, outcomes = retry(settings, reporter)
-    tell(f"Tried {segments:,} segments and {sum(outcome.urls for outcome in outcomes):,} URLs.")
+    tell(f"Tried {counted(segments, 'segment')} and {counted(sum(outcome.urls for outcome in outcomes), 'URL')}.")
     write_rows(map(asdict, outcomes), form)
 
 
@@ -40,12 +41,12 @@ def check(form: FormatOption = Format.TABLE) -> None:
     from veracity.corpus.upkeep.audit import check
     from veracity.terminal.progress import progress_bar
 
-    with current_corpus() as corpus, progress_bar(resumes=False) as reporter:
+    with existing_corpus() as corpus, progress_bar(resumes=False) as reporter:
         reporter.stage("Checking")
         findings = list(check(corpus, reporter.progress))
     write_rows(map(asdict, findings), form)
     if problems := sum(not finding.harmless for finding in findings):
-        raise VeracityError(f"the archive and the database disagree in {problems:,} places")
+        raise VeracityError(f"the archive and the database disagree in {counted(problems, 'place')}")
     tell("The archive and the database agree.")
 
 
@@ -62,7 +63,7 @@ def rebuild() -> None:
     with progress_bar() as reporter:
         failures = rebuild(settings, reporter)
     if failures:
-        raise VeracityError(f"{len(failures):,} segments could not be read whole; `veracity failed` lists them")
+        raise VeracityError(f"{counted(len(failures), 'segment')} could not be read whole; see `veracity failed`")
     tell("The pages and facts are rebuilt.")
 
 
@@ -73,10 +74,12 @@ def backup(
     """Copy the corpus, even while it is in use. The copy is a home: restore it by using it."""
     from veracity.corpus.upkeep.backup import back_up
 
-    with current_corpus() as corpus:
+    with existing_corpus() as corpus:
         done = back_up(corpus, folder)
     for finding in done.findings:
         tell(f"warning: {finding.problem} {finding.where}: {finding.detail}".removesuffix(": "))
-    tell(f"Copied the database and {done.segments:,} new segments to {folder}.")
+    tell(f"Copied the database and {counted(done.segments, 'new segment')} to {folder}.")
     if problems := sum(not finding.harmless for finding in done.findings):
-        raise VeracityError(f"the home is damaged in {problems:,} places; no sound copy in the backup was replaced")
+        raise VeracityError(
+            f"the home is damaged in {counted(problems, 'place')}; the backup keeps its sound copies"
+        )

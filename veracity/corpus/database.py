@@ -73,7 +73,7 @@ class Database:
     def copy_to(self, path: Path) -> None:
         """Write a snapshot of a SQLite database to a new file."""
         with self._connect() as connection:
-            connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
+            connection.exec_driver_sql("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(path),))
 
     def close(self) -> None:
         self.engine.dispose()
@@ -125,10 +125,10 @@ def counter(connection: Connection, name: str) -> int:
     return connection.scalar(select(counters.c.value).where(counters.c.name == name)) or 0
 
 
-def advance(connection: Connection, name: str) -> int:
-    """Add one to a counter and return it. Its row stays locked until the transaction ends."""
-    statement = insert(connection, counters).values(name=name, value=1)
-    statement = statement.on_conflict_do_update(index_elements=["name"], set_={"value": counters.c.value + 1})
+def advance(connection: Connection, name: str, by: int = 1) -> int:
+    """Add to a counter and return it. Its row stays locked until the transaction ends."""
+    statement = insert(connection, counters).values(name=name, value=by)
+    statement = statement.on_conflict_do_update(index_elements=["name"], set_={"value": counters.c.value + by})
     return int(connection.execute(statement.returning(counters.c.value)).scalar_one())
 
 

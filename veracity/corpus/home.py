@@ -46,10 +46,24 @@ class Corpus(AbstractContextManager["Corpus"]):
                 fcntl.flock(lock, fcntl.LOCK_EX)
                 upgrade(database)
         number = database.ask(counter, "corpus")
-        return cls(home, database, open_storage(settings.archive.url or str(home / ARCHIVE_FOLDER)), f"{number:x}")
+        return cls(home, database, _archive_of(settings), f"{number:x}")
 
     def __exit__(self, *_: object) -> None:
         self.database.close()
+
+
+def require_corpus(settings: CorpusSettings, *, archive_will_do: bool = False) -> None:
+    """For work that makes no sense on a new corpus, where opening a mistyped home would make one."""
+    if settings.database.url or (settings.home / DATABASE_FILE).exists():
+        return
+    if not any(_archive_of(settings).names()):
+        raise VeracityError(f"there is no corpus in {settings.home}")
+    if not archive_will_do:
+        raise VeracityError(f"there is no corpus in {settings.home}, only an archive; `veracity rebuild` restores it")
+
+
+def _archive_of(settings: CorpusSettings) -> Storage:
+    return open_storage(settings.archive.url or str(settings.home / ARCHIVE_FOLDER))
 
 
 def _readable(database: Database, file: Path) -> Database:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, func, select
 
 from veracity.corpus.database import add_rows, advance
 from veracity.corpus.errors import VeracityError
+from veracity.corpus.ledgers.removals import remove_rows
 from veracity.corpus.page_fields import moment
 from veracity.corpus.schema.models import model_choices, models
 from veracity.corpus.schema.pages import pages
@@ -59,4 +60,4 @@ def choose(connection: Connection, model_id: str | None, *, pinned: bool) -> Non
 def roll_back(connection: Connection) -> None:
     if not (step := lock_choice(connection).step):
         raise VeracityError("the shipped model is active, and there is no earlier one")
-    connection.execute(delete(model_choices).where(model_choices.c.step == step))
+    remove_rows(connection, model_choices, model_choices.c.step == step)

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from redis import RedisError
 
+from veracity.corpus.archive.copies import ANOTHER_SEGMENT, LOST, is_another
 from veracity.corpus.archive.entries import Dropped, Unchanged
 from veracity.corpus.archive.segment_reader import NewerArchive
 from veracity.corpus.errors import describe
@@ -74,6 +75,9 @@ def _store(job: JobContext, segment: Segment) -> None:
         data = without_deleted(job.runtime.corpus, segment.name, segment.crawl_id)
     except FileNotFoundError:
         data = b""
+    if is_another(data, segment):
+        _fail(job.runtime, segment, f"its {LOST}: {ANOTHER_SEGMENT}")
+        return
     try:
         work = work_through(job, segment.name, data, job.policies.of(segment.crawl_id))
     except NewerArchive as error:
@@ -94,7 +98,7 @@ def _commit(runtime: Runtime, segment: Segment, work: SegmentWork, deleted: int)
         work.links.add(visit, *links_of.get(url_id(visit.url), ([], frozenset())), visit.sitemaps)
     offers, passed_over = work.links.finish() if crawl and crawl.state in crawls.UNFINISHED else ([], Counter())
     lost = segment.entries - work.entries
-    error = f"{lost} of its {segment.entries} entries are lost: {work.damage or 'it is cut short'}" if lost else None
+    error = f"{lost} of its {segment.entries} {LOST}: {work.damage or 'it is cut short'}" if lost else None
     state = SegmentState.FAILED if lost else SegmentState.LINKING if offers else SegmentState.DONE
     stored = {"links": pack(offers) or None, "stored_at": time.time(), "error": error}
 

@@ -13,6 +13,7 @@ import orjson
 from isal import isal_zlib
 
 from veracity.corpus.archive.entries import Captured, Dropped, Entry, LookedUp, Response, Searched, Unchanged, Visit
+from veracity.corpus.archive.storage import SUFFIX
 
 FORMAT = 1
 SEGMENT_ENTRIES = 100
@@ -57,6 +58,7 @@ class SegmentWriter:
         self._members: list[bytes] = []
         about = f"software: veracity\r\nformat: WARC File Format 1.1\r\nisPartOf: {crawl}\r\n"
         headers: Headers = {"Content-Type": "application/warc-fields", "Veracity-Format": FORMAT}
+        headers["WARC-Filename"] = self.name + SUFFIX
         self._record("warcinfo", time.time(), headers, about.encode())
 
     @property

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, select
 
 from veracity.corpus.database import add_rows
+from veracity.corpus.ledgers.removals import remove_rows
 from veracity.corpus.page_fields import moment
 from veracity.corpus.schema.pages import blocks
 from veracity.corpus.urls import site_of
@@ -31,7 +32,7 @@ def add_blocks(connection: Connection, targets: Iterable[str]) -> None:
 
 
 def remove_blocks(connection: Connection, targets: Iterable[str]) -> int:
-    return connection.execute(delete(blocks).where(blocks.c.target.in_(list(targets)))).rowcount
+    return remove_rows(connection, blocks, blocks.c.target.in_(list(targets)))
 
 
 def list_blocks(connection: Connection) -> list[dict[str, Any]]:

@@ -7,12 +7,13 @@ from hashlib import sha256
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, select, update
 
 from veracity.corpus.database import put_rows
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.ledgers import crawls
 from veracity.corpus.ledgers.crawls import CrawlState
+from veracity.corpus.ledgers.removals import remove_rows
 from veracity.corpus.schema import crawls as crawl_tables
 from veracity.corpus.schema.submissions import watches
 
@@ -70,7 +71,7 @@ def set_paused(connection: Connection, watch_id: str, paused: bool) -> None:
 def remove(connection: Connection, watch_id: str) -> None:
     if crawl_id := get(connection, watch_id).crawl_id:
         crawls.finish(connection, crawl_id, CrawlState.CANCELLED)
-    connection.execute(delete(watches).where(watches.c.id == watch_id))
+    remove_rows(connection, watches, watches.c.id == watch_id)
 
 
 def due(connection: Connection, limit: int) -> list[Watch]:

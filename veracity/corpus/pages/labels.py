@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, func, select
 
 from veracity.corpus.database import batches, insert
+from veracity.corpus.ledgers.removals import remove_rows
 from veracity.corpus.records import PageType, Verdict
 from veracity.corpus.schema.crawls import VISIT_OF_HIT, hits, visits
 from veracity.corpus.schema.labels import labels
@@ -48,11 +49,7 @@ def put_labels(connection: Connection, given: Sequence[Label]) -> None:
 
 def remove_label(connection: Connection, url: str, rater: str) -> bool:
     """Returns whether there was one."""
-    return bool(
-        connection.execute(
-            delete(labels).where(labels.c.url_id.in_(_names(connection, url)), labels.c.rater == rater)
-        ).rowcount
-    )
+    return bool(remove_rows(connection, labels, labels.c.url_id.in_(_names(connection, url)), labels.c.rater == rater))
 
 
 def labels_of(connection: Connection, url: str) -> list[Label]:

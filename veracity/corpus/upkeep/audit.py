@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, exists, select
 
+from veracity.corpus.archive.copies import ANOTHER_SEGMENT, Listed, is_another
 from veracity.corpus.archive.entries import Captured, Encoded, Visit
 from veracity.corpus.archive.members import members
 from veracity.corpus.archive.segment_reader import DamagedArchive, decode, read_segment
@@ -16,6 +17,8 @@ from veracity.corpus.pages.versions import versions_of
 from veracity.corpus.schema.crawls import segments, visits
 from veracity.corpus.schema.pages import contents, pages
 from veracity.corpus.urls import url_id
+
+LISTED = select(segments.c.name, segments.c.crawl_id, segments.c.entries, segments.c.state)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +34,11 @@ def check(corpus: Corpus, progress: Callable[[int, int], None] = lambda *_: None
     sealed = list(corpus.archive.names())
     with corpus.database.read() as connection:
         yield from check_database(connection)
-        ledger = {
-            row.name: row for row in connection.execute(select(segments.c.name, segments.c.entries, segments.c.state))
-        }
+        ledger = {row.name: row for row in connection.execute(LISTED)}
     kept = sorted(name for name, row in ledger.items() if row.state != SegmentState.EXPIRED)
     for done, name in enumerate(kept):
         progress(done, len(kept))
-        yield from _check_segment(corpus, name, ledger[name].entries, ledger[name].state == SegmentState.DONE)
+        yield from _check_segment(corpus, ledger[name], ledger[name].state == SegmentState.DONE)
     for name in sealed:
         if name not in ledger:
             yield from _check_unlisted(corpus, name)
@@ -55,13 +56,16 @@ def check_database(connection: Connection) -> Iterator[Finding]:
         yield from (Finding(problem, url, "") for url in connection.scalars(select(pages.c.url).where(lacking)))
 
 
-def _check_segment(corpus: Corpus, name: str, entries: int, is_stored: bool) -> Iterator[Finding]:
+def _check_segment(corpus: Corpus, listed: Listed, is_stored: bool) -> Iterator[Finding]:
+    name, entries = listed.name, listed.entries
     with corpus.database.read() as connection:
         held = select(pages.c.position, pages.c.url, pages.c.content_hash).where(pages.c.segment == name)
         unmatched = {position: (url, content_hash) for position, url, content_hash in connection.execute(held)}
     read, others = 0, []
     try:
-        for position, given in enumerate(read_segment(corpus.archive.get(name))):
+        if is_another(data := corpus.archive.get(name), listed):
+            raise DamagedArchive(ANOTHER_SEGMENT)
+        for position, given in enumerate(read_segment(data)):
             read += 1
             entry = decode(given) if isinstance(given, Encoded) and position in unmatched else given
             if isinstance(entry, Captured) and unmatched.get(position) == (

@@ -2,33 +2,44 @@
 
 import shutil
 import sqlite3
-import zlib
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
-from typing import Self
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Table, select
 
+from veracity.corpus.archive.copies import Copy
 from veracity.corpus.archive.entries import Visit
-from veracity.corpus.archive.members import members
 from veracity.corpus.archive.scrubbing import scrub
-from veracity.corpus.archive.segment_reader import DamagedArchive
 from veracity.corpus.archive.storage import Folder
 from veracity.corpus.database import Database, batches
 from veracity.corpus.errors import VeracityError
 from veracity.corpus.home import ARCHIVE_FOLDER, DATABASE_FILE, Corpus
 from veracity.corpus.ledgers import deletions
 from veracity.corpus.ledgers.blocks import Blocklist
+from veracity.corpus.ledgers.removals import rows_removed
 from veracity.corpus.ledgers.segments import SegmentState
+from veracity.corpus.plurals import counted
 from veracity.corpus.schema.crawls import segments
-from veracity.corpus.schema.pages import pages
-from veracity.corpus.upkeep.audit import Finding, check_database, unknown
+from veracity.corpus.schema.graph import domain_ranks
+from veracity.corpus.schema.labels import labels
+from veracity.corpus.schema.models import model_choices, models
+from veracity.corpus.schema.pages import blocks, pages
+from veracity.corpus.schema.submissions import watches
+from veracity.corpus.upkeep.audit import LISTED, Finding, check_database, unknown
 
 _MARK = "backup-of"
+_NOT_ARCHIVED = {
+    "label": labels,
+    "model": models,
+    "model choice": model_choices,
+    "watch": watches,
+    "block": blocks,
+    "domain rank": domain_ranks,
+}
 _LEFT_OUT = shutil.ignore_patterns(f"{DATABASE_FILE}*", ARCHIVE_FOLDER, "run", "logs", ".*", "*.toml", _MARK)
 
 
@@ -39,32 +50,6 @@ class BackedUp:
     findings: list[Finding] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True)
-class _Copy:
-    """One copy of a segment."""
-
-    data: bytes
-    headers: list[dict[str, str]]
-    """Of the records before any damage."""
-    is_whole: bool
-
-    @classmethod
-    def of(cls, data: bytes, entries: int | None) -> Self:
-        headers = []
-        with suppress(DamagedArchive, zlib.error):
-            for member in members(data):
-                zlib.decompress(member.data, wbits=31)  # for its checksum
-                headers.append(member.headers)
-            return cls(data, headers, entries in (None, len(headers) - 1))
-        return cls(data, headers, False)
-
-    def is_as_good_as(self, other: Self) -> bool:
-        """A deletion changes neither the first record of a segment nor the number of its records."""
-        if self.is_whole and other.is_whole:
-            return self.headers[0] == other.headers[0] and len(self.headers) >= len(other.headers)
-        return (self.is_whole, len(self.headers)) > (other.is_whole, len(other.headers))
-
-
 def back_up(corpus: Corpus, target: Path) -> BackedUp:
     """Make `target` a home of its own, or bring an earlier backup there up to date.
 
@@ -72,8 +57,8 @@ def back_up(corpus: Corpus, target: Path) -> BackedUp:
     """
     if not corpus.database.is_sqlite or not isinstance(corpus.archive, Folder):
         raise VeracityError("this corpus is in shared stores; back them up with pg_dump and an S3 tool")
-    _claim(target, corpus)
     sealed = set(corpus.archive.names())
+    _claim(target, corpus, sealed)
     snapshot = target / f".{DATABASE_FILE}.partial"
     snapshot.unlink(missing_ok=True)
     try:
@@ -88,21 +73,27 @@ def back_up(corpus: Corpus, target: Path) -> BackedUp:
         for log in target.glob(f"{DATABASE_FILE}-*"):
             log.unlink()
         snapshot.replace(target / DATABASE_FILE)
+        (target / _MARK).write_text(corpus.id)
     finally:
         snapshot.unlink(missing_ok=True)
     return done
 
 
-def _claim(target: Path, corpus: Corpus) -> None:
+def _claim(target: Path, corpus: Corpus, sealed: set[str]) -> None:
     if target.resolve().is_relative_to(corpus.home.resolve()):
         raise VeracityError("the backup must be outside the home")
     mark = target / _MARK
-    if target.exists() and any(target.iterdir()) and not (mark.exists() and mark.read_text() == corpus.id):
-        raise VeracityError(f"{target} is neither empty nor a backup of this corpus")
+    if not mark.exists():
+        if target.exists() and any(target.iterdir()):
+            raise VeracityError(f"{target} is neither empty nor a backup; give a new folder")
+    # A database that was rebuilt from nothing has a new id, but the same segments.
+    elif mark.read_text() != corpus.id and sealed.isdisjoint(Folder(target / ARCHIVE_FOLDER).names()):
+        raise VeracityError(f"{target} is a backup that has nothing in common with this corpus; give a new folder")
     if (target / "run").exists():
         raise VeracityError(f"{target} has been used as a home, and may hold work of its own")
     target.mkdir(parents=True, exist_ok=True)
-    mark.write_text(corpus.id)
+    if not mark.exists():
+        mark.write_text(corpus.id)
 
 
 def _refuse_if_worse(snapshot: Connection, faults: list[Finding], earlier: Path) -> None:
@@ -111,26 +102,39 @@ def _refuse_if_worse(snapshot: Connection, faults: list[Finding], earlier: Path)
     lost: Counter[str] = Counter()
     with suppress(VeracityError), closing(Database(earlier)) as database, database.read() as connection:
         # A segment's row is never removed, and a page's only with a visit to show for it.
-        listed = set(connection.scalars(select(segments.c.name)))
-        lost["segments"] = len(listed.difference(snapshot.scalars(select(segments.c.name))))
+        lost["segment"] = _lost_rows(connection, snapshot, segments)
         for held in batches(connection.execute(select(pages.c.url, pages.c.requested_url))):
-            lost["pages"] += len(unknown(snapshot, [Visit(*page, 0, 0) for page in held]))
+            lost["page"] += len(unknown(snapshot, [Visit(*page, 0, 0) for page in held]))
+        for noun, table in _NOT_ARCHIVED.items():
+            lost[noun] = _lost_rows(connection, snapshot, table)
     if lost.total():
-        cause = f"has lost {lost['pages']:,} pages and {lost['segments']:,} segments that the backup's has"
-    elif faults:
-        cause = f"has {len(faults):,} faults, which `veracity check` lists"
-    else:
-        return
-    raise VeracityError(f"the home's database {cause}, so the backup is left as it was")
+        losses = ", ".join(counted(n, noun, "watches" if noun == "watch" else None) for noun, n in (+lost).items())
+        raise VeracityError(
+            f"the backup is left as it was, since it has what the home's database has lost: {losses}. To get that back,"
+            f" put {earlier} in place of the home's {DATABASE_FILE}* and run `veracity rebuild`;"
+            " to do without, back up into a new folder"
+        )
+    if faults:
+        cause = f"the home's database has {counted(len(faults), 'fault')}, which `veracity check` lists"
+        raise VeracityError(f"{cause}, so the backup is left as it was")
+
+
+def _lost_rows(backup: Connection, snapshot: Connection, table: Table) -> int:
+    """How many more of the backup's rows are gone than have been removed on purpose since it was made."""
+    key, gone = list(table.primary_key), 0
+    for held in batches(backup.execute(select(*key))):
+        gone += len(set(held).difference(snapshot.execute(select(*key).where(key[0].in_([row[0] for row in held])))))
+    removed = max(rows_removed(snapshot, table) - rows_removed(backup, table), 0)
+    return max(gone - removed, 0)
 
 
 def _copy_archive(snapshot: Connection, home: Folder, sealed: set[str], backup: Folder, done: BackedUp) -> None:
     """A segment that was sealed after the snapshot waits for the next backup."""
-    ledger = {row.name: row for row in snapshot.execute(select(segments.c.name, segments.c.entries, segments.c.state))}
+    ledger = {row.name: row for row in snapshot.execute(LISTED)}
     deleted = cache(partial(deletions.since_start_of, snapshot))
     for name in sorted(sealed.union(ledger, backup.names())):
         row, ours, theirs = ledger.get(name), _content(home, name), _content(backup, name)
-        read = partial(_Copy.of, entries=row.entries if row else None)
+        read = partial(Copy.of, listed=row)
         new = None if ours is None else read(ours)
         old = new if theirs == ours else None if theirs is None else read(theirs)
         best = new if new and (old is None or new.is_as_good_as(old)) else old
@@ -157,7 +161,7 @@ def _content(archive: Folder, name: str) -> bytes | None:
         return b""
 
 
-def _without_deleted(copy: _Copy, deleted: Callable[[str], Blocklist]) -> bytes:
+def _without_deleted(copy: Copy, deleted: Callable[[str], Blocklist]) -> bytes:
     targets = deleted(copy.headers[0].get("Veracity-Crawl", "") if copy.headers else "")
     return scrub(copy.data, targets.covers).data if targets.targets else copy.data
 

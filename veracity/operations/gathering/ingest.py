@@ -12,6 +12,7 @@ from veracity.corpus.ledgers import crawls
 from veracity.corpus.media import MAX_DOCUMENT_BYTES
 from veracity.corpus.pages.replacing import parts_left, replacements
 from veracity.corpus.pages.versions import Version, versions_of
+from veracity.corpus.plurals import counted
 from veracity.corpus.upkeep.retention import renew
 from veracity.corpus.urls import url_id
 from veracity.crawler.options import CrawlRules
@@ -54,9 +55,11 @@ def ingest(settings: Settings, paths: Sequence[Path], reporter: Reporter) -> Ing
             session.see_through(crawl_id)
         session.wait_for_facts()
         if addresses.parts:
-            reporter.warn(f"{addresses.parts:,} documents share an address, so it was numbered: {addresses.first_part}")
+            parts = counted(addresses.parts, "document")
+            reporter.warn(f"an address was taken, so it was numbered for {parts}: {addresses.first_part}")
         if (left := database.ask(parts_left, crawl_id)).pages:
-            reporter.warn(f"{left.pages:,} more parts of these addresses stay from an earlier ingest: {left.example}")
+            parts = counted(left.pages, "more part")
+            reporter.warn(f"these addresses keep {parts} from an earlier ingest: {left.example}")
         done.outcomes = _outcomes(session, crawl_id, addresses)
         return done
 

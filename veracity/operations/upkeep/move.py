@@ -8,7 +8,7 @@ from pydantic import SecretStr
 from sqlalchemy import make_url
 
 from veracity.corpus.errors import VeracityError
-from veracity.corpus.home import DATABASE_FILE, Corpus
+from veracity.corpus.home import Corpus, require_corpus
 from veracity.corpus.options import ArchiveOptions, CorpusSettings, DatabaseOptions
 from veracity.corpus.upkeep import moving
 from veracity.corpus.upkeep.moving import Moved
@@ -21,8 +21,7 @@ def move(settings: CorpusSettings, database: str, archive: str, reporter: Report
     """The source is only read. Returns None if it has been moved there already."""
     if not database.startswith(("postgresql:", "postgres:", "postgresql+psycopg:")):
         raise VeracityError("--database takes a postgresql:// URL")
-    if settings.database.url is None and not (settings.home / DATABASE_FILE).exists():
-        raise VeracityError(f"there is no corpus at {settings.home}")
+    require_corpus(settings)
     shared = CorpusSettings(
         home=settings.home, database=DatabaseOptions(url=SecretStr(database)), archive=ArchiveOptions(url=archive)
     )

@@ -6,9 +6,11 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from veracity.corpus.archive.copies import LOST, Copy
 from veracity.corpus.archive.members import members
 from veracity.corpus.archive.segment_reader import DamagedArchive, check_format
-from veracity.corpus.home import Corpus
+from veracity.corpus.archive.storage import StorageUnavailable
+from veracity.corpus.home import Corpus, require_corpus
 from veracity.corpus.ledgers import crawls, segments, visits
 from veracity.corpus.ledgers.crawls import CrawlState
 from veracity.corpus.ledgers.segments import SegmentState
@@ -25,9 +27,17 @@ def failed_work(corpus: Corpus) -> Iterator[dict[str, Any]]:
     """The segments that were set aside, and the URLs whose last try failed for a reason that may pass."""
     with corpus.database.read() as connection:
         for name, error in segments.failures(connection).items():
-            yield {"what": f"segment {name}", "reason": "set_aside", "detail": error, "time": None}
+            is_mended = LOST in error and _is_whole(corpus, name)
+            detail = "it is whole again, and `retry` stores it" if is_mended else error
+            yield {"what": f"segment {name}", "reason": "set_aside", "detail": detail, "time": None}
         for visit in visits.failed(connection):
             yield {"what": visit.url, "reason": visit.reason, "detail": visit.detail, "time": moment(visit.visited_at)}
+
+
+def _is_whole(corpus: Corpus, name: str) -> bool:
+    with suppress(OSError, StorageUnavailable):
+        return Copy.of(corpus.archive.get(name), corpus.database.ask(segments.find, name)).is_whole
+    return False
 
 
 def retry(settings: Settings, reporter: Reporter) -> tuple[int, list[Outcome]]:
@@ -83,6 +93,7 @@ def _fetches_to_repeat(corpus: Corpus) -> dict[CrawlRules, list[str]]:
 
 def rebuild(settings: Settings, reporter: Reporter) -> dict[str, str]:
     """Store every segment again, with the current model. Nothing is removed. Returns the segments that failed."""
+    require_corpus(settings, archive_will_do=True)
     with open_session(settings, reporter, fetching=False) as session:
         corpus = session.runtime.corpus
         reporter.stage("Rebuilding")

@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from veracity.corpus.page_fields import moment
+from veracity.corpus.plurals import counted
 from veracity.corpus.urls import normalise, url_id
 from veracity.io import wording
 from veracity.io.output import printable
@@ -49,10 +50,6 @@ def percent(share: float) -> str:
     """An estimate is never rounded to a certainty."""
     whole = round(100 * share)
     return {0: "<1%", 100: ">99%"}.get(whole, f"{whole}%")
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def day(when: date | str) -> str:

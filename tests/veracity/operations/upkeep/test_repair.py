@@ -1,13 +1,24 @@
 import gzip
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from tests.command import Command
 from tests.veracity.corpus.test_upgrade import sql
 from tests.web import LEAFLET, Reply, Web, page
+from veracity.corpus import model_store
+from veracity.corpus.archive.copies import is_another
+from veracity.corpus.archive.entries import Searched
 from veracity.corpus.archive.members import members
+from veracity.corpus.archive.segment_writer import SegmentWriter
+from veracity.corpus.errors import VeracityError
+from veracity.corpus.home import Corpus
+from veracity.corpus.ledgers import blocks, watches
+from veracity.corpus.pages.labels import Label, put_labels, remove_label
+from veracity.corpus.upkeep.backup import back_up
+from veracity.settings import load_settings
 
 A = "http://a.example/"
 
@@ -128,3 +139,105 @@ def test_a_database_that_lost_its_pages_fails_the_check_and_replaces_no_backup(c
     if tables == "pages":
         copy("rebuild")
         assert copy.rows("check") == []
+
+
+@pytest.mark.parametrize("name", ["check", "rebuild", "backup"])
+def test_a_mistyped_home_is_not_made(tmp_path, name):
+    assert "there is no corpus" in Command(tmp_path / "hmoe").error(name, *[tmp_path / "backup"] * (name == "backup"))
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.fixture
+def curated(tmp_path):
+    """A corpus with what no archive holds, and a backup of it."""
+    with Corpus.open(load_settings(tmp_path / "home")) as corpus:
+        with corpus.database.write() as connection:
+            put_labels(connection, [Label(A, rater) for rater in ("ann", "bo", "cy")])
+            blocks.add_blocks(connection, ["b.example"])
+            watches.put(connection, "crawl", [A], 0, {}, 60)
+            model_store.add_model(connection, "own", b"", {})
+            model_store.choose(connection, "own", pinned=False)
+        sql(corpus.home, "INSERT INTO domain_ranks VALUES ('a.example', 1, 1)")
+        back_up(corpus, tmp_path / "backup")
+        yield corpus, tmp_path / "backup"
+
+
+@pytest.mark.parametrize("table", ["labels", "models", "model_choices", "watches", "blocks", "domain_ranks"])
+def test_what_the_archive_cannot_restore_is_not_lost_from_a_backup(curated, table):
+    corpus, backup = curated
+    held = sql(backup, f"SELECT * FROM {table}")
+    corpus.database.apply(remove_label, A, "ann")
+    sql(corpus.home, f"DELETE FROM {table}")
+    with pytest.raises(VeracityError, match=f"has lost: [12] {table[:5]}"):
+        back_up(corpus, backup)
+    assert sql(backup, f"SELECT * FROM {table}") == held != []
+
+
+def test_what_is_removed_on_purpose_leaves_the_backup(curated):
+    corpus, backup = curated
+    with corpus.database.write() as connection:
+        remove_label(connection, A, "ann")
+        blocks.remove_blocks(connection, ["b.example"])
+        watches.remove(connection, watches.list_all(connection)[0].id)
+        model_store.roll_back(connection)
+    back_up(corpus, backup)
+    left = [len(sql(backup, f"SELECT * FROM {table}")) for table in ("labels", "blocks", "watches", "model_choices")]
+    assert left == [2, 0, 0, 0]
+
+
+def test_a_backups_name_need_not_be_utf8_and_another_corpus_cannot_take_it(curated, tmp_path):
+    back_up(curated[0], backup := tmp_path / os.fsdecode(b"caf\xe9"))
+    back_up(curated[0], backup)
+    assert (backup / "corpus.sqlite").stat().st_size
+    with Corpus.open(load_settings(tmp_path / "other")) as other, pytest.raises(VeracityError, match="in common"):
+        back_up(other, backup)
+
+
+@pytest.mark.parametrize("blocked", [False, True])
+def test_a_rebuilt_home_goes_on_with_its_backup(copy, tmp_path, blocked):
+    def lose_database():
+        for path in copy.home.glob("corpus.sqlite*"):
+            path.unlink()
+
+    if blocked:
+        sql(copy.home, "INSERT INTO blocks VALUES ('b.example', 0)")
+    copy("backup", backup := tmp_path / "backup")
+    lose_database()
+    assert "only an archive" in copy.error("backup", backup)
+    copy("rebuild")
+    if blocked:
+        assert "has lost: 1 block. To get that back" in copy.error("backup", backup)
+        lose_database()
+        shutil.copy(backup / "corpus.sqlite", copy.home)
+        copy("rebuild")
+    copy("backup", backup)
+    assert len(sql(backup, "SELECT * FROM blocks")) == blocked
+
+
+def test_a_segment_that_holds_anothers_bytes_spoils_nothing_and_can_be_put_back(copy, tmp_path):
+    copy("backup", backup := tmp_path / "backup")
+    first, *_, last = sorted(copy.home.glob("archive/*/*.gz"))
+    sound = last.read_bytes()
+    shutil.copy(first, last)
+    assert "holds another segment" in copy.rows("check", status=1)[0]["detail"]
+    assert "1 segment could" in copy.error("rebuild")
+    assert [row["detail"] for row in copy.rows("failed")] == ["its entries are lost: its file holds another segment"]
+    copy("backup", backup, status=1)
+    assert Command(backup).rows("check") == []
+    last.write_bytes(sound)
+    assert "whole again" in copy.rows("failed")[0]["detail"]
+    copy("retry")
+    assert copy.rows("failed") == []
+
+
+def test_a_segment_is_told_from_another_of_its_job_and_an_old_one_by_its_length():
+    writer = SegmentWriter("job")
+    writer.add(Searched([], 0))
+    heading, *rest = (member.data for member in members(writer.finish()))
+    old = b"".join([gzip.compress(gzip.decompress(heading).replace(b"WARC-Filename", b"Other")), *rest])
+
+    def differs(data, name=writer.name, crawl_id="job", entries=1):
+        return is_another(data, SimpleNamespace(name=name, crawl_id=crawl_id, entries=entries))
+
+    assert [differs(writer.finish()), differs(old)] == [False, False]
+    assert [differs(writer.finish(), name="x"), differs(old, crawl_id="x"), differs(old, entries=0)] == [True] * 3
