@@ -1,7 +1,9 @@
 """Sitemaps and their indexes, as XML, an RSS or Atom feed, or a list of addresses, gzipped or not."""
 
+import codecs
 import re
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
@@ -16,6 +18,12 @@ OPENING_BYTES = 8 * 2**10
 
 _MAX_NESTING = 20
 _ROOTS = ("urlset", "sitemapindex", "rss", "RDF", "feed")
+_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,99}?encoding\s*=\s*["']([\w-]{1,40})""")
+_CHARACTER_SETS = ("big5", "cp", "euc", "gb", "iso", "koi8", "mac", "shift", "tis")
+"""How their names begin. Python has codecs for other things too."""
+_SLIP = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)", re.DOTALL)
+_CONTROLS = dict.fromkeys(set(range(32)) - set(b"\t\n\r"))
+_MOST_SLIPS = 20 * MAX_SITEMAP_URLS
 _FIRST_TAG = re.compile(rb"(?:\xef\xbb\xbf|\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<(?:\w+:)?(\w+)[\s>]", re.DOTALL)
 
 
@@ -40,7 +48,7 @@ def opens_as_listing(content: bytes) -> bool:
 
 
 def parse_sitemap(body: bytes, url: str) -> Sitemap:
-    """The first 50,000 addresses. Broken XML gives those that came before the fault."""
+    """The first 50,000 addresses. XML that is broken past mending gives those that came before the fault."""
     if body.startswith(b"\x1f\x8b"):
         try:
             body = zlib.decompressobj(31).decompress(body, MAX_SITEMAP_BYTES + 1)
@@ -116,6 +124,28 @@ def _refuse_entities(*_: object) -> None:
 
 
 def _parse_xml(body: bytes, url: str) -> Sitemap:
+    found, fault = _read(body, url)
+    if fault:
+        mended, fault = _read(_mended(body), url)
+        found = max(found, mended, key=lambda sitemap: len(sitemap.pages) + len(sitemap.sitemaps))
+    if fault and not found.pages and not found.sitemaps:
+        raise Unreadable(f"the sitemap is not valid XML ({fault})")
+    return found
+
+
+def _mended(body: bytes) -> str:
+    """Without the common slips: a bare `&`, control characters, and bytes that expat cannot decode."""
+    encoding = "utf-8"
+    if declared := _DECLARED_ENCODING.match(body):
+        with suppress(LookupError):
+            name = codecs.lookup(declared[1].decode()).name
+            encoding = name if name.startswith(_CHARACTER_SETS) else encoding
+    text = body.decode(encoding, errors="replace").translate(_CONTROLS)
+    return _SLIP.sub(lambda found: found[1] or "&amp;", text, count=_MOST_SLIPS)
+
+
+def _read(body: bytes | str, url: str) -> tuple[Sitemap, str | None]:
+    """The addresses, and the fault that ended the reading."""
     reader, parser = _Reader(url), expat.ParserCreate()
     parser.buffer_text = True
     # Feeds use HTML's entities without declaring them. This has them skipped, and loads nothing.
@@ -127,6 +157,5 @@ def _parse_xml(body: bytes, url: str) -> Sitemap:
     except _EnoughRead:
         pass
     except (expat.ExpatError, ValueError, LookupError) as error:
-        if not reader.found.pages and not reader.found.sitemaps:
-            raise Unreadable(f"the sitemap is not valid XML ({error})") from None
-    return reader.found
+        return reader.found, str(error)
+    return reader.found, None

@@ -88,3 +88,14 @@ def test_limits():
 def test_junk_gives_web_addresses_or_a_clear_error(junk):
     with suppress(Unreadable):
         assert all(url.startswith("http") for url in parse_sitemap(b"<urlset><url><loc>" + junk + b"</loc>", URL).pages)
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "Shift_JIS", "EUC-JP", "GB2312", "Big5"])
+@pytest.mark.parametrize("title", ["日本", "Q&nbsp;A", "Q & A", "Q&A", "a\x0bb"])
+@pytest.mark.parametrize("standalone", ["yes", "no"])
+def test_a_feeds_slips_and_encoding_cost_no_address(encoding, title, standalone):
+    links = ["/日本", "/?a=1&copy=2", "/?a=1&amp;b=2", "<![CDATA[/?a=1&c=2]]>"]
+    items = "".join(f"<item><title>{title}</title><link>{link}</link></item>" for link in links)
+    feed = f'<?xml version="1.0" encoding="{encoding}" standalone="{standalone}"?><rss><channel>{items}</channel></rss>'
+    paths = ["%E6%97%A5%E6%9C%AC", "?a=1&copy=2", "?a=1&b=2", "?a=1&c=2"]
+    assert parse_sitemap(feed.encode(encoding), URL).pages == [f"http://a.example/{path}" for path in paths]

@@ -80,6 +80,4 @@ def backup(
         tell(f"warning: {finding.problem} {finding.where}: {finding.detail}".removesuffix(": "))
     tell(f"Copied the database and {counted(done.segments, 'new segment')} to {folder}.")
     if problems := sum(not finding.harmless for finding in done.findings):
-        raise VeracityError(
-            f"the home is damaged in {counted(problems, 'place')}; the backup keeps its sound copies"
-        )
+        raise VeracityError(f"the home is damaged in {counted(problems, 'place')}; the backup keeps its sound copies")

@@ -22,9 +22,13 @@ _ALREADY_PLAIN = re.compile(
 def decoded(body: bytes, declared: Iterable[str], limit: int) -> bytes:
     """Longer than `limit` if the content is, but then not all of it. `declared` has the header's values.
 
-    A label that names no compression, such as `none` or `UTF-8`, is passed over. Raises `Unreadable`.
+    A label that names no compression, such as `none` or `UTF-8`, is passed over, unless the body is gzip.
+    Raises `Unreadable`.
     """
-    codings = [name for name in re.findall(r"[\w-]+", ",".join(declared).lower()) if name in _DECODERS]
+    labels = re.findall(r"[\w-]+", ",".join(declared).lower())
+    codings = [name for name in labels if name in _DECODERS]
+    if labels and not codings and body.startswith(b"\x1f\x8b\x08"):
+        codings = ["gzip"]
     for coding in reversed(codings[-_MOST_CODINGS:]):
         try:
             body = _DECODERS[coding](body, limit + 1)

@@ -15,7 +15,7 @@ _DAYS_AGO = {"today": 0, "yesterday": 1}
 _COMPACT = re.compile(r"^(\d{4})(\d\d)(\d\d)(?!\d)")
 _YEAR_FIRST = re.compile(rf"\d{{4}}([-/ ](?:\d\d?|{MONTH}))?", re.ASCII)
 _FILLER = re.compile(r"(?:[\s,;.]|\b(?:at|on|mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b)*")
-_LONGEST, _LAST_YEAR = 60, 9000
+_LONGEST = 60
 
 
 def typed_period(given: str | date, now: datetime | None = None) -> tuple[datetime, datetime]:
@@ -32,7 +32,10 @@ def typed_period(given: str | date, now: datetime | None = None) -> tuple[dateti
             text = (now - timedelta(_DAYS_AGO[text.lower()])).date().isoformat()
         start, finest = _calendar_date(text)
         step = {f"{finest}s": 1}
-    return start, start + relativedelta(**step)
+    try:
+        return start, start + relativedelta(**step)
+    except (OverflowError, ValueError):  # there is no year after 9999
+        return start, datetime.max.replace(tzinfo=start.tzinfo)
 
 
 def _calendar_date(text: str) -> tuple[datetime, str]:
@@ -44,7 +47,7 @@ def _calendar_date(text: str) -> tuple[datetime, str]:
     if not moment or len(text) > _LONGEST or not _FILLER.fullmatch(rest):
         raise VeracityError(f"{text[:_LONGEST]!r} is not a date; write one as 2026-03-01, March 2026 or 7 days ago")
     year, month, day, seconds, offset, swappable = moment
-    if not year or year > _LAST_YEAR or f"{year:04}" not in text or (clock and not day):
+    if not year or f"{year:04}" not in text or (clock and not day):
         raise VeracityError(f"{text!r} is not a whole date; write it with its year in full, as in 2026-03-01")
     if swappable:
         either = " or ".join(f"{year}-{one:02}-{other:02}" for one, other in ((day, month), (month, day)))

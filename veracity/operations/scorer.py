@@ -9,6 +9,7 @@ from contextlib import AbstractAsyncContextManager, contextmanager
 from operator import attrgetter
 
 from veracity.corpus.archive.entries import Dropped, Response
+from veracity.corpus.ledgers import pauses
 from veracity.corpus.ledgers.blocks import Blocklist
 from veracity.corpus.model_store import last_choice
 from veracity.corpus.page_fields import Page
@@ -89,5 +90,8 @@ class Scorer(AbstractAsyncContextManager["Scorer"]):
         blocklist = await asyncio.to_thread(self._runtime.corpus.database.ask, Blocklist.load)
         if self._fetcher is None or self._fetcher[0] != blocklist:
             policy = LinkPolicy(self._rules, blocklist=blocklist)
-            self._fetcher = blocklist, LoneFetcher(self._client, self._settings.fetch, policy)
+            self._fetcher = blocklist, LoneFetcher(self._client, self._settings.fetch, policy, self._paused_until)
         return await self._fetcher[1].fetch(url)
+
+    def _paused_until(self, host: str) -> float | None:
+        return self._runtime.corpus.database.ask(pauses.of_hosts, [host]).get(host)

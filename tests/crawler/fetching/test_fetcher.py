@@ -30,7 +30,7 @@ def rules(**changes):
 
 async def fetch_all(urls, options, crawl_rules):
     async with Client(options) as client:
-        fetched = await asyncio.gather(*map(LoneFetcher(client, options, LinkPolicy(crawl_rules)).fetch, urls))
+        fetched = await asyncio.gather(*map(LoneFetcher(client, options, LinkPolicy(crawl_rules), {}.get).fetch, urls))
         return list(map(decode, fetched))
 
 

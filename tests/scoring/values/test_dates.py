@@ -61,3 +61,10 @@ def test_any_text_is_read_or_refused(text):
     except VeracityError:
         return
     assert start < end
+
+
+@pytest.mark.parametrize("text", ["9999", "9999-12", "9999-12-31", "9999-12-31T23:59:59-05:00"])
+def test_the_last_period_ends_with_the_calendar(text):
+    start, end = typed_period(text)
+    assert start.timestamp() < end.timestamp()
+    assert (end.year, end.month, end.day, end.hour) == (9999, 12, 31, 23)

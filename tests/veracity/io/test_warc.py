@@ -166,3 +166,10 @@ def test_numbers_after_damage_say_that_they_leave_out_what_was_lost(tmp_path):
     parts[1] = parts[1][:10] + bytes(50)
     assert read(tmp_path, parts, ".gz", warnings.append)[0] == [0, 2, 3]
     assert "record 3 of those found (http://a.example/3)" in warnings[0]
+
+
+@pytest.mark.parametrize("label", [b"none", b"identity", b"UTF-8"])
+def test_gzip_is_undone_under_a_label_that_denies_it(tmp_path, label):
+    data = record(0, body=gzip.compress(body_of(0)), header=b"Content-Encoding: %b\r\n" % label)
+    (path := tmp_path / "crawl.warc").write_bytes(data)
+    assert [decode(item.entry).document.body for item in read_file(path)] == [body_of(0)]

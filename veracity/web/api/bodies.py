@@ -48,7 +48,7 @@ class WebhookBody(Body):
     url: Url
     """Gets a signed POST when the job has ended."""
     secret: str = Field(min_length=16, max_length=200)
-    """The signing key: `whsec_` and base64, or any text."""
+    """The signing key: `whsec_` and base64, or any text. For text, give a library `whsec_` and the text's base64."""
 
 
 class JobBody(Body):

@@ -152,6 +152,7 @@ def test_a_hosts_retry_after_outlasts_the_command_that_was_given_it(command, web
     command.error("crawl", A)
     before = web.fetched(robots=True)
     assert outcomes(command.rows("crawl", A + "x", B)) == {"stored": 1, "rate_limited": 1}
+    assert "Retry-After" in command.error("score", A + "x")
     assert web.fetched(robots=True) == [*before, B + "robots.txt", B]
 
 

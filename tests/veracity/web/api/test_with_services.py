@@ -20,6 +20,7 @@ from tests.command import eventually
 from tests.daemon import Daemon, Engine, command_for
 from tests.web import LEAFLET, SECOND_OPINION, Reply, Web, in_turn, page, redirect
 from veracity.corpus.home import Corpus
+from veracity.corpus.ledgers import pauses
 from veracity.corpus.pages.versions import FIRST_INTERVAL, versions_of
 from veracity.corpus.schema.pages import pages
 from veracity.corpus.urls import url_id
@@ -92,6 +93,12 @@ def test_score_fetches_a_bare_url_and_names_the_cause_of_a_failure(daemon, web):
     missing = daemon.http.post("/score", json={"url": "http://lone.example/missing"})
     assert (missing.status_code, missing.json()["code"], missing.json()["error"]) == (422, "not_found", "HTTP 404")
     assert daemon.get("/pages", site="lone.example")["items"] == []
+
+
+def test_score_keeps_a_pause_that_a_crawl_was_asked_for(daemon, web, corpus):
+    corpus.database.apply(pauses.record, {"resting.example": time.time() + 600})
+    assert daemon.http.post("/score", json={"url": "http://resting.example/"}).json()["code"] == "rate_limited"
+    assert not [url for url in web.fetched(robots=True) if "resting" in url]
 
 
 def test_each_item_ends_in_one_result_under_its_own_id(daemon, web):
@@ -211,6 +218,17 @@ def test_the_library_and_the_documented_check_both_accept_a_webhook(daemon, web,
     exec(code, documented)
     assert documented["is_genuine"](headers, body, key or secret.encode())
     assert not documented["is_genuine"](headers, body + b" ", key or secret.encode())
+
+
+@pytest.mark.parametrize("secret", ["correcthorsebatterystaple", "пароль-пароль-пароль"])
+def test_the_library_takes_a_secret_that_is_not_base64_as_documented(daemon, web, secret):
+    received, url = [], f"http://hooks.example/text-{len(secret)}"
+    web.pages[url] = lambda request: received.append((request.body, dict(request.headers))) or Reply()
+    daemon.submit("/items", items=[{"id": secret, "text": LEAFLET}], webhook={"url": url, "secret": secret})
+    ((body, headers),) = eventually(lambda: received)
+    recipes = re.findall(r"`(Webhook\(.*?\))`", DOCS.read_text())
+    verifiers = [eval(recipe, {"Webhook": Webhook, "b64encode": b64encode, "secret": secret}) for recipe in recipes]
+    assert [verifier.verify(body, headers)["type"] for verifier in verifiers] == ["job.done"] * 2
 
 
 def test_a_receiver_that_hangs_holds_up_nothing_and_one_that_fails_is_given_up(daemon, web):
