@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from html import unescape
+from itertools import islice
 from typing import Any
 
 from veracity.scoring.claims.markup.fields import MAX_VALUE, squeeze
@@ -31,15 +32,14 @@ def name_of(item: Any) -> str:
 
 
 def values_at(item: Item, path: str, by_id: Mapping[str, Item]) -> Iterator[tuple[Any, Item]]:
-    """Each value at a dotted path, with the item that holds it."""
-    key, _, rest = path.partition(".")
-    for value in listed(item.get(key))[:MAX_ITEMS]:
+    """The first values at a dotted path, with the items that hold them. References would multiply at every step."""
+    above, _, key = path.rpartition(".")
+    holders = (value for value, _ in values_at(item, above, by_id) if isinstance(value, dict)) if above else (item,)
+    found = ((value, holder) for holder in holders for value in listed(holder.get(key)))
+    for value, holder in islice(found, MAX_ITEMS):
         if isinstance(value, dict) and isinstance(value.get("@id"), str):
             value = {**by_id.get(value["@id"], {}), **value}
-        if not rest:
-            yield value, item
-        elif isinstance(value, dict):
-            yield from values_at(value, rest, by_id)
+        yield value, holder
 
 
 def plain_text(value: Any) -> str:

@@ -45,7 +45,8 @@ class Chooser:
         own = _marks(address) | set(map(_plain, _path(address)))
         values = set(map(_plain, _parameters(address).values()))
         scores = [(len(own & self._marks_of(option)), len(values & _words_of(option))) for option in options]
-        return [option for option, score in zip(options, scores, strict=True) if score == max(scores)]
+        best = max(scores)
+        return [option for option, score in zip(options, scores, strict=True) if score == best]
 
     def is_for_other_variant(self, item: Item) -> bool:
         """Whether the page's address picks a variant that the item does not name, or its offer's address another."""
@@ -66,7 +67,7 @@ class Chooser:
             item = {**item, **{name: inner[name] for name in (NOTE, NAMED) if name in inner}}
             if len(options) > 1:
                 item = _noted(item, chosen, len(options), why, self.by_id)
-            if key == "offers" and inner.get(NAMED) and "offers" in inner:
+            if key == "offers" and inner.get(NAMED) and isinstance(inner.get("offers"), dict):
                 # The offer that was picked stands in for the span of all.
                 item = {**item, key: {"priceCurrency": inner.get("priceCurrency"), **inner["offers"]}}
             elif key != "offers" and why:

@@ -1,5 +1,7 @@
 """A page shows many prices and names. These are the cases in which another's could pass for its own."""
 
+import time
+
 import pytest
 
 from tests.scoring.claims.test_markup import CART, ISBN, SUBJECTS, ld, page, values
@@ -186,3 +188,19 @@ def test_a_book_is_not_named_after_its_author(title, top, name):
     html = f"<title>{title}</title>{top.format('Adalind Quill')}{details}"
     claims = markup_claims(parse(Document(SHOP, html.encode(), "text/html")), SUBJECTS)
     assert {claim.object for claim in claims} == {name}
+
+
+def test_offers_that_refer_to_themselves_do_not_multiply():
+    many = [{"@id": "offer"}] * 50
+    offer = {"@id": "offer", "offers": many, "priceSpecification": many, "price": ["5.00"] * 50}
+    start = time.process_time()
+    found = values(ld([{"@type": "Product", "name": "Kettle", "offers": many, "hasVariant": many}, offer]))
+    assert found == {"price": "5.00"}
+    assert time.process_time() - start < 5
+
+
+def test_a_chosen_offer_may_list_offers_that_are_no_items():
+    variants = [{"price": "5.00", "sku": "a"}, {"price": "9.00", "sku": "b", "offers": ["sold out"]}]
+    html = ld({"@type": "Product", "name": "Kettle", "offers": {"lowPrice": "5.00", "hasVariant": variants}})
+    claims = markup_claims(parse(Document(f"{SHOP}?variant=b", html.encode(), "text/html")), SUBJECTS)
+    assert [claim.value for claim in claims] == ["9.00"]
