@@ -10,7 +10,7 @@ from veracity.scoring.values.kinds import LONGEST_PARSED, fold
 
 _LEGAL_FORMS = frozenset(
     {"inc", "incorporated", "ltd", "limited", "llc", "llp", "plc", "co", "company", "corp", "corporation", "gmbh"}
-    | {"ag", "kg", "sa", "spa", "srl", "bv", "nv", "pty", "pvt", "and", "son", "sons"}
+    | {"ag", "sa", "spa", "srl", "bv", "nv", "pty", "pvt", "and", "son", "sons"}
 )
 _TRADES = (
     dict.fromkeys(("publishing", "publisher", "publishers", "publication", "publications", "pub", "pubs"), "publishing")
@@ -93,15 +93,17 @@ def _is_within(short: Moment, full: Moment) -> bool:
 
 @lru_cache(maxsize=4096)
 def _firm(text: str) -> _Firm:
-    words = ["and" if word == "&" else word for word in _WORD.findall(re.sub("['’]", "", fold(text)))]
+    # Anywhere but after "Co.", "kg" is a unit: "5 mg/kg" is no fuller form of "5 mg".
+    text = re.sub(r"['’]|(?<=\bco)\.? kg\b", "", fold(text))
+    words = ["and" if word == "&" else word for word in _WORD.findall(text)]
     words = words[1:] if words[:1] == ["the"] else words
     end = len(words)
     while end > 1 and (words[end - 1] in _LEGAL_FORMS or words[end - 1] in _TRADES):
         end -= 1
     name, added = words[:end], words[end:]
     # "W. W. Norton" is Norton, and so is "John Wiley & Sons" Wiley.
-    initials = next((count for count, word in enumerate(name) if len(word) > 1), 0)
+    initials = next((count for count, word in enumerate(name) if len(word) > 1 or word.isdigit()), 0)
     starts = {0, initials, end - 1 if added[:1] == ["and"] and "and" not in name else 0}
     trades = frozenset(_TRADES[word] for word in added if word in _TRADES)
-    is_marked = bool(added) and not name[-1].isdigit()  # "5 kg" is no firm.
+    is_marked = bool(added) and not any(map(str.isdigit, name))  # "5 books" and "1.5 gal US" are no firms.
     return _Firm("".join(name), frozenset("".join(name[start:]) for start in starts), trades, is_marked)

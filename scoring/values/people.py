@@ -24,6 +24,7 @@ _GLUED = re.compile(r"(?<=[A-Za-z][a-z]{2})(?<!Mac|Van|Del|Von)(?<!Fitz)(?=[A-Z]
 _MARKS = "".join(mark for mark in map(chr, range(0x300, 0x3100)) if unicodedata.category(mark).startswith("M"))
 _LETTERS = rf"[^\W\d_]+(?:[{_MARKS}][^\W\d_]*)*"
 _WORD = re.compile(rf"{_LETTERS}(?:['’-]{_LETTERS})*")
+_TITLED = re.compile(r"\b((?:dr|prof)\b\.?) ?([\w'’-]++)|(?<![\w'’-])([\w'’-]++), ?((?:dr|prof)\b\.?)", re.IGNORECASE)
 _MOST_NAMESAKES = 4
 _PARTICLES = frozenset(("van", "von", "de", "der", "den", "del", "della", "di", "da", "du", "la", "le", "el", "ten"))
 
@@ -31,9 +32,12 @@ _PARTICLES = frozenset(("van", "von", "de", "der", "den", "del", "della", "di", 
 class Person(NamedTuple):
     last: str
     given: tuple[str, ...] = ()
+    title: str = ""
+    """Kept only where it stands in for the given names, as in "Dr Seuss". It is never compared."""
 
     def __str__(self) -> str:
-        return " ".join((*(f"{name}." if len(name) == 1 else name for name in self.given), self.last))
+        given = (f"{name}." if len(name) == 1 else name for name in self.given)
+        return " ".join((self.title, self.last) if self.title else (*given, self.last))
 
 
 People = tuple[Person, ...]
@@ -42,9 +46,10 @@ People = tuple[Person, ...]
 def read_people(text: str) -> People:
     """Read "Knuth, Donald E.; Ronald Graham and O. Patashnik", with the names as they were written."""
     text = composed(html.unescape(text))
+    titles = {name or before: title or after for title, name, before, after in _TITLED.findall(text)}
     text = _ROLES.sub(" ", _ASIDES.sub(lambda aside: ";" if len(aside[0]) > 2 else " ", text))
     people = [person for part in _BETWEEN_PEOPLE.split(text) for person in _read_part(part)]
-    return _without_repeats(people)
+    return tuple(p if p.given else p._replace(title=titles.get(p.last, "")) for p in _without_repeats(people))
 
 
 def format_people(people: People) -> str:

@@ -17,6 +17,7 @@ from veracity.scoring.values.fullness import abridges
         ("Wiley", "John Wiley & Sons Publishing"),
         ("Norton", "W. W. Norton & Company"),
         ("Canon", "Canon USA"),
+        ("Thieme", "Thieme Verlag GmbH & Co. KG"),
     ],
 )
 def test_a_vaguer_form_abridges_a_fuller_one(short, full):
@@ -39,6 +40,10 @@ def test_a_vaguer_form_abridges_a_fuller_one(short, full):
         ("Virginia", "West Virginia"),
         ("paracetamol", "paracetamol and codeine"),
         ("5", "5 kg"),
+        ("5 mg", "5 mg/kg"),
+        ("5mg", "5MG/KG"),
+        ("15 gal", "1.5 gal US"),
+        ("Oaks", "3 Oaks Press"),
     ],
 )
 def test_different_things_stay_apart(one, other):

@@ -143,3 +143,15 @@ _PIECES = [*"0129 ,.:;/-()$e%'", "12", "31", "2024", "0000", "feb", "pm", "kg", 
 def test_any_text_is_read_as_any_kind(texts):
     for kind in (*Kind, recognise("x", texts)):
         assert [reading is not None for reading in read_together(texts, kind)] == list(map(is_claim, texts))
+
+
+@pytest.mark.parametrize(
+    ("written", "printed"),
+    [("Dr Seuss", "Dr Seuss"), ("Seuss, Dr.", "Dr. Seuss"), ("Dr. Ann Lee and Prof Moss", "Ann Lee; Prof Moss")],
+)
+def test_a_title_is_kept_beside_a_lone_name(written, printed):
+    assert format_people(read_people(written)) == printed
+
+
+def test_a_title_makes_no_other_person():
+    assert read_value("Dr Seuss", Kind.PEOPLE).key == read_value("Seuss", Kind.PEOPLE).key
