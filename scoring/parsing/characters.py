@@ -16,7 +16,8 @@ _REACH = 12
 
 def without_invisibles(text: str) -> str:
     for character in _INVISIBLE:
-        text = text.replace(character, "")
+        if character in text:  # Several times quicker than a `replace` that finds nothing.
+            text = text.replace(character, "")
     return text
 
 
@@ -38,7 +39,7 @@ def superscript(before: str, raised: str, after: str, is_note: bool = False) -> 
         written = f" {mark}" if follows_digit else mark
     elif len(mark) == 2 and _WHOLE_PRICE.search(before.removesuffix(".")):
         written = mark if before.endswith(".") else f".{mark}"
-    elif _BASE.search(before) or (mark in "23" and _UNIT.search(before)):
+    elif _BASE.search(before) or (mark in ("2", "3") and _UNIT.search(before)):
         written = f"^{mark}"
     else:
         # An isotope's number stands before its letter.

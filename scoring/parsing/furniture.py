@@ -1,12 +1,11 @@
 """What an element's attributes say of it: whether it is content, furniture such as a menu, or out of sight."""
 
 import re
-from collections.abc import Container
-from functools import lru_cache
+from collections.abc import Callable, Container
 
 from selectolax.lexbor import LexborNode
 
-from veracity.scoring.parsing.nodes import short_text
+from veracity.scoring.parsing.nodes import short_text, tag_id
 
 Attributes = dict[str, str | None]
 
@@ -66,7 +65,6 @@ _WORDS = {
     HINTS["promo"]: "promo banner widget alert notice announcement",
 }
 _WORD_FLAGS = {word: flags for flags, words in _WORDS.items() for word in words.split()}
-_TELLING_WORDS = frozenset(_WORD_FLAGS)
 _HIDDEN_NAMES = frozenset("hidden hide d-none sr-only visually-hidden visuallyhidden screen-reader-text".split())
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:md|lg|xl)[:-](?:block|flex|grid|inline|table)")
 _ROLE_FLAGS = {
@@ -78,17 +76,19 @@ _ROLE_FLAGS = {
 } | dict.fromkeys("navigation menu menubar toolbar tooltip complementary contentinfo search".split(), FURNITURE)
 _HIDING_STYLE = re.compile(
     r"display:\s*none|visibility:\s*hidden|(?:left|top|indent):\s*-\d{4}|font-size:\s*0(?:px|pt|em)?\s*(?:;|!|$)",
-    re.I,
 )
 _CONSENT = re.compile(r"cookie (?:banner|consent|notice|settings|preferences)|^cookies$", re.I)
-_FIXED = re.compile(r"position:\s*fixed", re.I)
-_LAYOUT_WORDS = frozenset(
+_FIXED = re.compile(r"position:\s*fixed")
+_LAYOUT_WORDS = frozenset(_WORD_FLAGS) | frozenset(
     "a an and the our this us to of on in for more most main site page post posts article articles story stories news "
     "content links link products section block box area widget wrapper container list form reading".split()
 )
-_CAMEL_HUMP = re.compile(r"[A-Z](?<=[a-z].)")
+_CAMEL_HUMP = re.compile(r"([A-Z](?<=[a-z].)[A-Z]*+[^A-Z]*+)")
+_SPACED = bytes.maketrans(b"-_", b"  ")
 _WORD = re.compile(r"[^\W\d_]+")
-HEADINGS = frozenset(("h2", "h3", "h4", "h5", "h6"))
+HEADINGS = frozenset(map(tag_id, ("h2", "h3", "h4", "h5", "h6")))
+_LABELS = HEADINGS | {tag_id("dt")}
+_NOT_ONE_COMMENT = frozenset(f"{_ASIDES} comments commentlist list section area form".split())
 _TARGETS = frozenset(("aria-controls", "data-target", "data-bs-target", "data-tab", "href", "for"))
 _PANEL_ATTRIBUTES = frozenset(("aria-labelledby", "x-show", "x-collapse", "v-show", "data-state", "data-tab-content"))
 _ACTIONS = frozenset(
@@ -96,6 +96,23 @@ _ACTIONS = frozenset(
     "select choose add search".split()
 )
 _LONGEST_QUESTION = 300
+_LONGEST_NAMES = 2000
+_MOST_REMEMBERED = 4096
+
+
+class _Remembered(dict[str | None, int]):
+    """The flags of attribute values. It is quicker than `lru_cache`, and keeps no long value alive."""
+
+    def __init__(self, read: Callable[[str], int]) -> None:
+        self._read = read
+
+    def __missing__(self, value: str | None) -> int:
+        flags = self._read(value) if value else 0
+        if not value or len(value) <= _LONGEST_NAMES:
+            if len(self) >= _MOST_REMEMBERED:
+                self.clear()
+            self[value] = flags
+        return flags
 
 
 def flags_of(node: LexborNode, attributes: Attributes) -> int:
@@ -114,48 +131,56 @@ def flags_of(node: LexborNode, attributes: Attributes) -> int:
     return flags | DIALOG if "aria-modal" in attributes else flags
 
 
-@lru_cache(maxsize=4096)
-def flags_of_names(names: str | None) -> int:
-    if not names:
-        return 0
-    flags = 0
-    for word in _TELLING_WORDS.intersection(words_of(names)):
-        flags |= _WORD_FLAGS[word]
+def _read_names(names: str) -> int:
+    names, flags = names[:_LONGEST_NAMES], 0
+    for word in words_of(names):
+        if word in _WORD_FLAGS:
+            flags |= _WORD_FLAGS[word]
     if flags & HIDDEN and (_HIDDEN_NAMES.isdisjoint(names.split()) or _SHOWN_WHEN_WIDE.search(names)):
         return flags & ~HIDDEN
     return flags
 
 
 def words_of(names: str) -> list[str]:
-    if (lower := names.lower()) != names:
-        lower = _CAMEL_HUMP.sub(lambda hump: f" {hump[0]}", names).lower()
-    return lower.replace("-", " ").replace("_", " ").split()
+    if names.lower() != names:
+        names = " ".join(_CAMEL_HUMP.split(names)).lower()
+    return names.encode().translate(_SPACED).decode().split()
 
 
-@lru_cache(maxsize=512)
-def _flags_of_style(style: str | None) -> int:
-    if not style:
-        return 0
+def _read_style(style: str) -> int:
+    style = style.lower()
     if _HIDING_STYLE.search(style):
         return HIDDEN
     return FURNITURE | ASIDE if _FIXED.search(style) else RAISED if "super" in style else 0
 
 
+flags_of_names = _Remembered(_read_names).__getitem__
+_flags_of_style = _Remembered(_read_style).__getitem__
+
+
+def is_one_comment(attributes: Attributes) -> bool:
+    """Whether an element is named as a single comment is, and not as the part of a page that holds them all."""
+    words = words_of(f"{attributes.get('class')} {attributes.get('id')}"[:_LONGEST_NAMES])
+    return "comment" in words and _NOT_ONE_COMMENT.isdisjoint(words)
+
+
 def _is_named_after_heading(node: LexborNode, name: str) -> bool:
     """`related-conditions` names a subject, where `related-posts` names furniture."""
-    words = set(_WORD.findall(" ".join(words_of(name))))
-    if node.tag in HEADINGS:
-        return not flags_of_names(name) & ASIDE or len(words) > 2
-    subject = words - _LAYOUT_WORDS - _WORD_FLAGS.keys()
+    if node.tag_id in HEADINGS:
+        return not flags_of_names(name) & ASIDE or len(_plain_words(name)) > 2
     heading: LexborNode | None = node
     for _ in range(3):
         heading = next(heading.iter(), None) if heading else None
-        if heading and heading.tag in HEADINGS:
-            said = set(_WORD.findall(short_text(heading).lower()))
-            if subject:
+        if heading and heading.tag_id in HEADINGS:
+            words, said = _plain_words(name), set(_WORD.findall(short_text(heading).lower()))
+            if subject := words - _LAYOUT_WORDS:
                 return not subject.isdisjoint(said) or (node.tag == "section" and not flags_of_names(name) & ASIDE)
             return node.tag == "section" and words == said and len(words) == 1 and not flags_of_names(name) & ASIDE
-    return node.tag in ("a", "span") and node.parent is not None and node.parent.tag in HEADINGS
+    return node.tag in ("a", "span") and node.parent is not None and node.parent.tag_id in HEADINGS
+
+
+def _plain_words(name: str) -> set[str]:
+    return set(_WORD.findall(" ".join(words_of(name[:_LONGEST_NAMES]))))
 
 
 def targets_of(attributes: Attributes) -> list[str]:
@@ -169,25 +194,28 @@ def targets_of(attributes: Attributes) -> list[str]:
     return [name.lstrip("#") for key in _TARGETS if key in attributes for name in (attributes[key] or "").split()]
 
 
-def can_be_opened(node: LexborNode, attributes: Attributes, flags: int, targets: Container[str]) -> bool:
+def can_be_opened(
+    node: LexborNode, attributes: Attributes, parent: Attributes, flags: int, targets: Container[str]
+) -> bool:
     """Whether a hidden element is a panel that the page offers to show."""
     if flags & PANEL or attributes.get("id") in targets or not _PANEL_ATTRIBUTES.isdisjoint(attributes):
         return True
-    if (parent := node.parent) is not None and flags_of_names(parent.attributes.get("class")) & PANEL:
+    if flags_of_names(parent.get("class")) & PANEL:
         return True
     if (control := _neighbour(node, "prev")) is None:
         return False
-    if control.tag in HEADINGS or control.tag == "dt":
+    if control.tag_id in _LABELS:
         # A heading with nothing to be seen under it.
         following = _neighbour(node, "next")
         if following is None or following.tag == control.tag:
             return True
-        control = next(control.iter(), control)
+        if (inner := next(control.iter(), None)) is not None:
+            control, parent = inner, control.attributes
     marks = control.attributes
     return "aria-haspopup" not in marks and (
         "aria-expanded" in marks
         or bool(flags_of_names(marks.get("class")) & PANEL)
-        or (control.tag == "button" and is_caption(control, marks))
+        or (control.tag == "button" and is_caption(control, marks, parent))
     )
 
 
@@ -198,14 +226,12 @@ def _neighbour(node: LexborNode, side: str) -> LexborNode | None:
     return other
 
 
-def is_caption(control: LexborNode, attributes: Attributes) -> bool:
+def is_caption(control: LexborNode, attributes: Attributes, parent: Attributes) -> bool:
     """Whether a button or a label heads a section, as a question does. Most only say what a click will do."""
     text = short_text(control).strip(" \t\r\n+−-")
     if len(text) > _LONGEST_QUESTION or "aria-haspopup" in attributes:
         return False
-    if (parent := control.parent) is not None and (
-        parent.tag in HEADINGS or parent.tag == "dt" or parent.attributes.get("role") == "heading"
-    ):
+    if parent.get("role") == "heading" or (control.parent is not None and control.parent.tag_id in _LABELS):
         return True
     if text.endswith("?") and control.tag == "button":
         return True

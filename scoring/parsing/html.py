@@ -19,19 +19,17 @@ from veracity.scoring.parsing.plain import tidy_title
 from veracity.scoring.parsing.prose import LEAST_PROSE
 from veracity.scoring.parsing.styling import STYLING_TAGS, read_styling
 
-_READ_TAGS = ("h1", "main", "meta", "script", "style", "title", *LINK_TAGS, *STYLING_TAGS)
+_READ_TAGS = ("h1", "main", "meta", "script", "style", "svg", "title", *LINK_TAGS, *STYLING_TAGS)
 
 
 def parse_html(document: Document, html: bytes) -> ParsedPage:
     check_markup(html)
     # Mutation events make a long <select> quadratic, and change nothing that is read here.
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
-    for node in tree.tags("svg"):
-        node.decompose(recursive=False)
     elements = elements_by_tag(tree, _READ_TAGS)
     scripts = elements["script"]
     data_scripts = [node.text_lexbor() for node in scripts if "ld+json" in (node.attributes.get("type") or "").lower()]
-    for node in scripts + elements["style"]:
+    for node in scripts + elements["style"] + elements["svg"]:
         node.decompose(recursive=False)
 
     meta_tags = _meta_tags(elements)
@@ -71,7 +69,7 @@ def parse_html(document: Document, html: bytes) -> ParsedPage:
 def _text_of(body: LexborNode, elements: Elements, title: str, in_forum: bool) -> str:
     text = main_text(*content_of(body, elements, in_forum))
     if len(text) < LEAST_PROSE:
-        embedded = embedded_text(_states(body, elements["script"]), title)
+        embedded = embedded_text(_states(body, elements["script"]), tidy_title(title))
         if len(embedded) > len(text):
             return embedded
     return text if len(text) >= LEAST_MAIN_TEXT else max(text, uncleaned_text(body), key=len)

@@ -32,7 +32,7 @@ _FOREIGN = frozenset(
         "och att det som på og ikke nie na jest jak ze yang dan untuk ini dengan ve bir bu"
     ).split()
 )
-_LETTER = re.compile(r"[^\W\d_]")
+_ENOUGH_LETTERS = re.compile(rf"(?:[\W\d_]*+[^\W\d_]){{{LEAST_LETTERS}}}")
 _OTHER_SCRIPT = re.compile(r"[\u0370-\u1fff\u3040-\ud7ff]{2}")
 
 
@@ -43,7 +43,7 @@ def language_of(text: str) -> str | None:
     sample = _spread_sample(text, _SAMPLE)
     if _is_plainly_english(sample, _CHARACTERS_PER_ENGLISH_WORD):
         return "en"
-    if len(_LETTER.findall(sample)) < LEAST_LETTERS:
+    if not _ENOUGH_LETTERS.match(sample):
         return None
     ranks: dict[str, int] = dict(detect_fast(sample, cutoff=5000, n_results=_ALL_PROFILES))  # type: ignore[arg-type]
     english_rank = ranks.pop("en")

@@ -93,6 +93,8 @@ class Layout:
     """Where each line begins."""
     passed: list[LexborNode] = field(default_factory=list)
     """The elements that were left out only for their names or tags, which can mislead."""
+    comments: list[LexborNode] = field(default_factory=list)
+    """Those that were left out as readers' comments."""
 
 
 class _Targets:
@@ -114,7 +116,7 @@ def lay_out(  # noqa: C901 - calls would double its cost
 ) -> Layout:
     """Elements with a flag in `passed_over` are left out, unless their `mem_id` is in `holders`."""
     layout = Layout()
-    lines, spans = layout.lines, layout.spans
+    lines, spans, links, places = layout.lines, layout.spans, layout.linked, layout.places
     pieces: list[str] = []
     linked = 0
     place = (0, 0, 0)
@@ -132,12 +134,14 @@ def lay_out(  # noqa: C901 - calls would double its cost
             line = " ".join(line.split())
         if len(line) > _RULE or any(map(str.isalnum, line)):
             lines.append(line)
-            layout.linked.append(linked)
-            layout.places.append(place)
+            links.append(linked)
+            places.append(place)
         pieces.clear()
         linked = 0
 
-    def walk(following: LexborNode | None, around: int, own: int, depth: int, in_link: bool) -> None:  # noqa: C901
+    def walk(  # noqa: C901
+        following: LexborNode | None, parent: Attributes, around: int, own: int, depth: int, in_link: bool
+    ) -> None:
         nonlocal linked, place
         while (node := following) is not None:
             following = node.next
@@ -159,6 +163,8 @@ def lay_out(  # noqa: C901 - calls would double its cost
                 continue
             if not (attributes := node.attributes):
                 flags = 0
+            elif len(attributes) == 1 and "class" in attributes:
+                flags = flags_of_names(attributes["class"])
             elif _TELLING.isdisjoint(attributes):
                 flags = flags_of_names(attributes["class"]) if "class" in attributes else 0
             else:
@@ -182,24 +188,26 @@ def lay_out(  # noqa: C901 - calls would double its cost
                     flags |= FURNITURE
             elif role == _CONTROL:
                 targets.ids.update(targets_of(attributes))
-                if not is_caption(node, attributes):
+                if not is_caption(node, attributes, parent):
                     continue
 
             if (
                 flags & passed_over
                 and node.mem_id not in holders
-                and (flags & _NEVER_OPENED or not can_be_opened(node, attributes, flags, targets))
+                and (flags & _NEVER_OPENED or not can_be_opened(node, attributes, parent, flags, targets))
             ):
                 if role != _LINK and not flags & (HIDDEN | DIALOG | ASIDE):
                     layout.passed.append(node)
                     if around & _IN_CONTENT or flags & PANEL:
                         targets.menus.append(node)
+                elif flags & COMMENT:
+                    layout.comments.append(node)
             elif depth > _DEEPEST:
                 pieces.append(node.text(separator=" "))
             elif role >= _CELL:
                 start = len(lines)
                 flags |= hints
-                walk(child, around | flags, flags, depth + 1, in_link)
+                walk(child, attributes, around | flags, flags, depth + 1, in_link)
                 if role == _CELL and len(lines) == start:
                     if pieces:
                         pieces.append(" ")
@@ -215,9 +223,9 @@ def lay_out(  # noqa: C901 - calls would double its cost
             else:
                 if pieces and pieces[-1][-1:] != " " and runs_together(pieces[-1], child.text_content or ""):
                     pieces.append(" ")
-                walk(child, around | flags, own | flags, depth + 1, in_link or role == _LINK)
+                walk(child, attributes, around | flags, own | flags, depth + 1, in_link or role == _LINK)
 
-    walk(root.first_child, 0, 0, 0, False)
+    walk(root.first_child, root.attributes, 0, 0, 0, False)
     # It refers to itself, and would keep the tree alive until the next collection.
     walk = None  # type: ignore[assignment]
     if pieces:
@@ -229,7 +237,7 @@ def _is_heading_link(link: LexborNode, attributes: Attributes, flags: int) -> bo
     """Whether a link within the page is a heading's own anchor or opens a panel, and so is no navigation."""
     if "aria-expanded" in attributes or flags & PANEL or "collapse" in attributes.values():
         return True
-    return link.parent is not None and link.parent.tag in HEADINGS
+    return link.parent is not None and link.parent.tag_id in HEADINGS
 
 
 def _heads_part(header: LexborNode, parent_flags: int, holders: Container[int]) -> bool:
@@ -241,12 +249,12 @@ def _heads_part(header: LexborNode, parent_flags: int, holders: Container[int]) 
     ):
         return True
     children = list(header.iter())
-    return len(children) == 1 and children[0].tag in (*HEADINGS, "button")
+    return len(children) == 1 and (children[0].tag_id in HEADINGS or children[0].tag == "button")
 
 
 def _mark(node: LexborNode, role: int, flags: int, pieces: list[str], in_link: bool) -> str | None:
     """A raised or lowered mark as it is written on one line, or None if the element is ordinary text."""
-    before, text = "".join(pieces[-3:]), short_text(node)
+    before, text = "".join([piece[-_LONGEST_MARK:] for piece in pieces[-3:]]), short_text(node)
     if not 0 < len(text.strip()) <= _LONGEST_MARK:
         return None
     if role == _SUB:

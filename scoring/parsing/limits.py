@@ -58,11 +58,22 @@ _TOKEN = re.compile(
 )
 _NAME_ENDS = b" \t\r\n\f/>"
 _ENDS_NAME = np.isin(np.arange(256), list(_NAME_ENDS))
-_BEGINS_FORMATTING = np.isin(
-    np.arange(1 << 16),
-    [name[0] << 8 | second | 0x20 for name in _FORMATTING.encode().split() for second in name[1:2] or _NAME_ENDS],
-)
-"""By the two bytes that follow `<`."""
+_OTHER, _MAY_FORMAT, _MAY_BE_ROOT, _CLOSES = range(4)
+
+
+def _kinds_of_tags() -> NDArray[np.uint8]:
+    """What a tag can be, by the two bytes that follow `<`."""
+    kinds = np.full((256, 256), _OTHER, np.uint8)
+    for kind, names in {_MAY_FORMAT: _FORMATTING, _MAY_BE_ROOT: "body html"}.items():
+        for name in names.encode().split():
+            kinds[name[0], [second | 0x20 for second in name[1:2] or _NAME_ENDS]] = kind
+    lower = np.arange(256) | 0x20
+    kinds[:] = kinds[np.ix_(lower, lower)]
+    kinds[ord("/")] = _CLOSES
+    return kinds.ravel()
+
+
+_KINDS = _kinds_of_tags()
 
 
 def _name_keys(names: str) -> NDArray[np.uint64]:
@@ -86,7 +97,7 @@ def check_markup(html: bytes) -> None:
 
 
 def _tag_starts(html: bytes) -> NDArray[np.intp]:
-    return np.flatnonzero(np.frombuffer(html, np.uint8) == ord("<"))
+    return np.equal(np.frombuffer(html, np.uint8), ord("<")).nonzero()[0]
 
 
 def _tags_alone(token: re.Match[bytes]) -> bytes:
@@ -100,25 +111,22 @@ def _excess(html: bytes, starts: NDArray[np.intp]) -> str | None:
     if not len(starts):
         return None
     # Attributes cost time only if their names differ, which takes four bytes each.
-    room = np.concatenate((starts[1:], [len(html)])) - starts
-    if any(_CROWDED_TAG.match(html, start) for start in starts[room > 4 * MAX_ATTRIBUTES].tolist()):
+    roomy = starts[:-1][starts[1:] - starts[:-1] > 4 * MAX_ATTRIBUTES].tolist()
+    if any(_CROWDED_TAG.match(html, start) for start in (*roomy, starts.item(-1))):
         return f"a tag has more than {MAX_ATTRIBUTES:,} attributes"
-    codes = np.frombuffer(html, np.uint8)
-    first, second = (codes.take(starts + place, mode="clip") | 0x20 for place in (1, 2))
-    roots = np.count_nonzero(
-        ((first == ord("b")) & (second == ord("o"))) | ((first == ord("h")) & (second == ord("t")))
-    )
-    if roots > _FEW_ROOT_TAGS and sum(map(len, _ROOT_TAG.findall(html))) > MAX_ROOT_TAG_BYTES:
+    starts = starts[: starts.searchsorted(len(html) - _NAME_BYTES - 1)]
+    if not len(starts):
+        return None
+    kinds = _KINDS.take(np.ndarray(len(html) - 2, ">u2", html, offset=1, strides=(1,))[starts]).tobytes()
+    if kinds.count(_MAY_BE_ROOT) > _FEW_ROOT_TAGS and sum(map(len, _ROOT_TAG.findall(html))) > MAX_ROOT_TAG_BYTES:
         return "the html and body tags have too many attributes"
     allowed = MAX_REOPENED // len(starts) + 20
-    if (
-        len(starts) <= MAX_NESTING
-        and np.count_nonzero(_BEGINS_FORMATTING.take(first.astype(np.intp) << 8 | second)) <= allowed
-    ):
+    deepest = min(MAX_NESTING, MAX_NESTING_TIMES_TAGS // len(starts))
+    may_nest = len(starts) > deepest and len(starts) - kinds.count(_CLOSES) > deepest
+    if not may_nest and kinds.count(_MAY_FORMAT) <= allowed:
         return None
     names, steps = _tags_by_name(html, starts)
-    deepest = min(MAX_NESTING, MAX_NESTING_TIMES_TAGS // len(starts))
-    if _depth(steps[~_among(names, _NEVER_NESTED_KEYS)]) > deepest:
+    if may_nest and _depth(steps[~_among(names, _NEVER_NESTED_KEYS)]) > deepest:
         return f"tags are nested more than {deepest:,} deep"
     # A parser keeps at most three copies of one tag, so the careless pages of old editors pass.
     if _depth(steps[_among(names, _FORMATTING_KEYS)]) > allowed and len(set(_FORMATTING_TAG.findall(html))) > allowed:
@@ -128,7 +136,6 @@ def _excess(html: bytes, starts: NDArray[np.intp]) -> str | None:
 
 def _tags_by_name(html: bytes, starts: NDArray[np.intp]) -> tuple[NDArray[np.uint64], NDArray[np.int_]]:
     """Each tag's name as a number, with 1 if it opens and -1 if it closes, sorted by name and then by place."""
-    starts = starts[starts < len(html) - _NAME_BYTES - 1]
     closes = np.frombuffer(html, np.uint8)[starts + 1] == ord("/")
     at_every_byte: NDArray[np.uint64] = np.ndarray(len(html) - _NAME_BYTES + 1, "<u8", html, strides=(1,))
     heads = at_every_byte[starts + 1 + closes]

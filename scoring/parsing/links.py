@@ -93,7 +93,11 @@ def read_links(elements: Elements, url: str | None, refresh: str | None, link_he
 
 def _other_pages(elements: Elements, url: str | None, link_header: str) -> Iterator[tuple[str, bool]]:
     """The next and the previous page of a series, which a script's button may be the only other way to."""
-    related = [(node.attrs.get("href"), rel) for node in elements["link"] if (rel := node.attrs.get("rel"))]
+    related = [
+        (node.attrs.get("href"), rel)
+        for node in elements["link"]
+        if (rel := node.attrs.get("rel")) and ("next" in (rel := rel.lower()) or "prev" in rel)
+    ]
     # A header knows nothing of the page's `base`.
     related += [(normalise(target, url), rel.strip('"')) for target, rel in _HEADER_LINK.findall(link_header)]
     for reference, rel in related:

@@ -5,15 +5,15 @@ forums, listings and shops, a model chooses the lines.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import compress
 
 from selectolax.lexbor import LexborNode
 
-from veracity.scoring.parsing.furniture import ASIDE, COMMENT, DIALOG, FURNITURE, HIDDEN, HINTS, PANEL, flags_of
+from veracity.scoring.parsing.furniture import ASIDE, COMMENT, DIALOG, HIDDEN, HINTS, PANEL, flags_of, is_one_comment
 from veracity.scoring.parsing.layout import NOT_CONTENT, Layout, lay_out
 from veracity.scoring.parsing.line_model import LineModel, shipped_model
-from veracity.scoring.parsing.nodes import Elements, texts_of
+from veracity.scoring.parsing.nodes import Elements, tag_id, texts_of
 from veracity.scoring.parsing.prose import LONG_PROSE, PROSE_LINE, Prose, find_prose
 
 LEAST_MAIN_TEXT = 200
@@ -22,6 +22,10 @@ LEAST_MAIN_TEXT = 200
 _LEAST_WRAPPED = 500
 _WRAPPER_DEPTH = 16
 _NEVER_WRAPPERS = ASIDE | DIALOG | HIDDEN
+_BODY = tag_id("body")
+_TAG_FLAGS = {tag_id("dialog"): DIALOG, tag_id("footer"): ASIDE}
+_FRAMING = frozenset(map(tag_id, ("nav", "header", "footer")))
+_FRAMING_OR_LIST = _FRAMING | {tag_id("ul")}
 _LISTED = HINTS["item"] | HINTS["cell"]
 _WRITTEN = _LISTED | HINTS["paragraph"] | HINTS["heading"] | HINTS["code"]
 _FORUM_ADDRESS = re.compile(
@@ -80,18 +84,24 @@ def _misnamed_wrappers(layout: Layout, prose: Prose) -> set[int]:
     all_text, all_prose = max(_LEAST_WRAPPED, sum(map(len, layout.lines))), max(LEAST_MAIN_TEXT, prose.size)
 
     def is_large(node: LexborNode) -> bool:
-        if len(node.text_lexbor()) <= all_prose:
+        if len(node.text_lexbor()) <= all_prose or (size := len(node.text(strip=True, skip_empty=True))) <= all_prose:
             return False
-        return len(node.text(strip=True)) > all_text or sum(map(len, texts_of(node.css("p")))) > all_prose
+        return size > all_text or sum(map(len, texts_of(node.css("p")))) > all_prose
+
+    def may_wrap(node: LexborNode) -> bool:
+        """On a page with no prose of its own, what is called a comment is the answer to its question."""
+        attributes = node.attributes
+        is_answer = prose.size < LEAST_MAIN_TEXT and is_one_comment(attributes)
+        return not flags_of(node, attributes) & (DIALOG | HIDDEN if is_answer else _NEVER_WRAPPERS)
 
     wrappers = set()
-    level = [node for node in layout.passed if node.tag not in ("nav", "header", "footer")]
+    level = [node for node in layout.passed + layout.comments if node.tag_id not in _FRAMING]
     for _ in range(_WRAPPER_DEPTH):
-        large = [node for node in level if is_large(node) and not flags_of(node, node.attributes) & _NEVER_WRAPPERS]
+        large = [node for node in level if is_large(node) and may_wrap(node)]
         if not large:
             break
         wrappers |= {node.mem_id for node in large}
-        level = [child for node in large for child in node.iter() if child.tag not in ("nav", "header", "footer", "ul")]
+        level = [child for node in large for child in node.iter() if child.tag_id not in _FRAMING_OR_LIST]
     return wrappers
 
 
@@ -99,17 +109,22 @@ def _content_holders(landmarks: Sequence[LexborNode]) -> set[int]:
     """The elements that are kept whatever they are called, since the content is inside them."""
     holders: set[int] = set()
     for landmark in landmarks:
-        lineage = dict(_lineage(landmark, holders))
+        lineage = _lineage(landmark, holders)
         # A consent notice can have a headline too.
-        barred = 0 if landmark.tag == "main" else DIALOG | (ASIDE | HIDDEN if holders else 0)
-        if not any(flags & barred for flags in lineage.values()):
-            holders.update(lineage)
+        barred = DIALOG | (ASIDE | HIDDEN if holders else 0)
+        if landmark.tag == "main" or not any(_flags_with_tag(node) & barred for node in lineage):
+            holders.update([node.mem_id for node in lineage])
     return holders
 
 
-def _lineage(node: LexborNode | None, known: set[int]) -> Iterator[tuple[int, int]]:
-    """The identity and flags of an element and of those around it."""
-    while node is not None and node.mem_id not in known and (tag := node.tag) != "body":
-        by_tag = DIALOG if tag == "dialog" else FURNITURE | ASIDE if tag == "footer" else 0
-        yield node.mem_id, by_tag | flags_of(node, node.attributes)
+def _lineage(node: LexborNode | None, known: set[int]) -> list[LexborNode]:
+    """An element and those around it, as far as one that is known."""
+    lineage = []
+    while node is not None and node.mem_id not in known and node.tag_id != _BODY:
+        lineage.append(node)
         node = node.parent
+    return lineage
+
+
+def _flags_with_tag(node: LexborNode) -> int:
+    return _TAG_FLAGS.get(node.tag_id, 0) | flags_of(node, node.attributes)

@@ -19,13 +19,24 @@ def tag_id(tag: str) -> int:
     return LexborHTMLParser("").create_node(tag).tag_id
 
 
+_SVG = tag_id("svg")
+
+
 def elements_by_tag(tree: LexborHTMLParser, tags: Iterable[str]) -> Elements:
-    """The elements of each standard tag, in the page's order. `tree.tags` would walk the whole tree for each."""
+    """The elements of each standard tag, in the page's order, but for those inside a drawing.
+
+    `tree.tags` would walk the whole tree for each.
+    """
     elements: dict[str, list[LexborNode]] = {tag: [] for tag in tags}
-    by_id = {tag_id(tag): nodes for tag, nodes in elements.items()}
-    for node in tree.root.traverse() if tree.root else ():
-        if node.tag_id in by_id:
-            by_id[node.tag_id].append(node)
+    by_id = dict(zip(map(tag_id, elements), elements.values(), strict=True))
+    by_id.setdefault(_SVG, [])
+    nodes = tree.root.traverse() if tree.root else iter(())
+    for node in nodes:
+        if (number := node.tag_id) in by_id:
+            by_id[number].append(node)
+            if number == _SVG:
+                for _ in islice(node.traverse(), 1, None):
+                    next(nodes)
     return elements
 
 

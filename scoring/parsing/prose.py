@@ -52,8 +52,8 @@ def find_prose(layout: Layout) -> Prose:
     for line in range(max((h for h in layout.headlines if start - LEAD_REACH <= h < start), default=start) + 1, start):
         kept[line] = unlinked[line] >= LEAD_LINE
     by_place: dict[Place, int] = {}
-    for line in compress(range(start, end), prose[start:end]):
-        by_place[layout.places[line]] = by_place.get(layout.places[line], 0) + prose[line]
+    for place, size in compress(zip(layout.places[start:end], prose[start:end], strict=True), prose[start:end]):
+        by_place[place] = by_place.get(place, 0) + size
     total = sum(prose)
     share = LONG_PLAIN_SHARE if total >= LONG_PROSE else PLAIN_SHARE
     is_run = max(by_place.values(), default=0) >= share * sum(sizes[start:end])

@@ -24,7 +24,7 @@ class Styling:
 
 def read_styling(elements: Elements) -> Styling:
     texts = {
-        style: " ".join(texts_of(node for tag in tags for node in elements[tag])) for style, tags in STYLES.items()
+        style: " ".join(texts_of([node for tag in tags for node in elements[tag]])) for style, tags in STYLES.items()
     }
     fonts = elements["font"]
     return Styling(texts, len(fonts), sum(len(node.attributes) for node in fonts))

@@ -1,5 +1,6 @@
 import codecs
 import random
+import time
 
 import orjson
 import pytest
@@ -154,3 +155,19 @@ def extractor():
 
 def test_words_that_english_shares_with_another_language_do_not_make_a_text_english():
     assert language_of("Diabetes is een ziekte waarbij het lichaam te veel of te weinig van de suiker at.") != "en"
+
+
+LONG = "x" * 3_000_000
+REREAD = {
+    "parent's class": lambda: f'<div class="{LONG}">' + "<p hidden>a</p><button>b</button>" * 20_000,
+    "parent's tag": lambda: f"<{LONG}>" + '<a href="#a">b</a>' * 50_000,
+    "text before marks": lambda: f"<p>{LONG}<b>y</b>" + "<sup><i></i></sup>" * 50_000,
+    "title": lambda: f'<title>{LONG}</title><script>{{"title": "xxy", "body": [' + '"abc",' * 50_000,
+}
+
+
+@pytest.mark.parametrize("make", REREAD.values(), ids=REREAD)
+def test_one_long_part_is_not_read_again_for_each_of_many(make):
+    start = time.process_time()
+    page_of(make())
+    assert time.process_time() - start < 5

@@ -111,3 +111,21 @@ def test_text_nested_very_deeply_is_read():
 def test_teasers_and_separators_after_an_article_are_left_out():
     teaser = '<div><h3><a href="/next">Hay fever</a></h3><span>What to take in spring</span></div>'
     assert page_of(f"<div>{ARTICLE}<p>|</p>{teaser}</div>").text == CLEAN
+
+
+def test_a_comment_is_the_answer_on_a_page_with_no_other_prose():
+    topics = "".join(f"<li>Topic number {number}</li>" for number in range(20))
+    question = f"<h1>What is asthma?</h1><ul>{topics}</ul>"
+    answer = f'<div class="commentBody">{ARTICLE * 2}</div>'
+    assert PROSE in page_of(question + answer).text
+    assert PROSE not in page_of(f'{question}<div id="comments">{answer}</div>').text
+    assert PROSE not in page_of(f"{question}<p>{NOTICE * 3}</p>{answer}").text
+
+
+def test_a_footnote_after_a_unit_is_no_power():
+    assert page_of("<p>5 cm<sup>2</sup> or 5 cm<sup>23</sup></p>").text == "5 cm^2 or 5 cm[23]"
+
+
+def test_nothing_in_a_drawing_is_read():
+    page = page_of('<svg><svg><a href="/in">Icon</a></svg><!-- --><a href="/too">Icon</a></svg><a href="/out">Out</a>')
+    assert (page.links, page.whole_text) == (["https://clinic.example/out"], "Out")
