@@ -42,7 +42,7 @@ def parse(document: Document) -> ParsedPage:
 def _as_utf8(document: Document) -> bytes:
     """The HTML parser reads UTF-8, and decoding a page only to encode it again would double the parser's cost."""
     # Only a byte order mark overrules the header, and no such mark is ASCII.
-    is_declared = document.content_type.lower().endswith("; charset=utf-8") and document.body[:1].isascii()
+    is_declared = document.content_type.lower() == "text/html; charset=utf-8" and document.body[:1].isascii()
     if is_declared or html_encoding(document.content_type, document.body) == "utf-8":
         return document.body.removeprefix(BOM_UTF8)
     return html_to_unicode(document.content_type, document.body)[1].encode(errors="replace")

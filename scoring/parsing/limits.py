@@ -47,7 +47,8 @@ _SHAPES = (b"circle", b"ellipse", b"line", b"path", b"poly", b"rect", b"stop", b
 """The SVG elements that usually close themselves."""
 _TOKEN = re.compile(
     rb"""
-    (?P<ordinary> (?: [^<]++ | <(?!script|style|!--|%b) (?: [^<>=]++ | ="[^"<]*+" | =(?![\s"']) )*+ > )*+ )
+    (?P<ordinary> [^<]*+
+      (?: <(?:/|(?!script|style|!--|%b)) [^<>=]*+ (?: =(?:"[^"<]*+"|(?![\s"'])) [^<>=]*+ )*+ > [^<]*+ )*+ )
     (?: <(?P<raw>script|style)[\s>] (?: [^<]++ | <(?!/(?P=raw)) )*+ (?:</(?P=raw)|\Z)
       | <!-- (?: [^-]++ | -(?!->) )*+ (?:-->|\Z)
       | <(?P<tag> [a-z] (?: [^>=]++ | =\s*+"[^"]*+" | =\s*+'[^']*+' | = )*+ )

@@ -84,9 +84,8 @@ def _misnamed_wrappers(layout: Layout, prose: Prose) -> set[int]:
     all_text, all_prose = max(_LEAST_WRAPPED, sum(map(len, layout.lines))), max(LEAST_MAIN_TEXT, prose.size)
 
     def is_large(node: LexborNode) -> bool:
-        if len(node.text_lexbor()) <= all_prose or (size := len(node.text(strip=True, skip_empty=True))) <= all_prose:
-            return False
-        return size > all_text or sum(map(len, texts_of(node.css("p")))) > all_prose
+        size = len(node.text(strip=True, skip_empty=True))
+        return size > all_text or (size > all_prose and sum(map(len, texts_of(node.css("p")))) > all_prose)
 
     def may_wrap(node: LexborNode) -> bool:
         """On a page with no prose of its own, what is called a comment is the answer to its question."""
@@ -97,7 +96,8 @@ def _misnamed_wrappers(layout: Layout, prose: Prose) -> set[int]:
     wrappers = set()
     level = [node for node in layout.passed + layout.comments if node.tag_id not in _FRAMING]
     for _ in range(_WRAPPER_DEPTH):
-        large = [node for node in level if is_large(node) and may_wrap(node)]
+        # Text with its spaces is the cheaper measure, and rules out nearly all.
+        large = [node for node in level if len(node.text_lexbor()) > all_prose and may_wrap(node) and is_large(node)]
         if not large:
             break
         wrappers |= {node.mem_id for node in large}
