@@ -1,7 +1,7 @@
 """Which sentences can be quoted as a reason."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from veracity.scoring.models.wording.text_terms import Reading
 
 LONGEST_QUOTE = 300
-FEWEST_WORDS = 5
+FEWEST_WORDS, FEWEST_LOOSE_WORDS = 5, 8
 MOST_TRIED = 40
 """Sentences of one side, with those that cannot be quoted."""
 
@@ -26,18 +26,6 @@ _FURNITURE = re.compile(r"[|»›→©]|\s>+\s+[A-Z]|\.\.\.|…|https?:")
 """What parts the links of a menu or a trail, or ends a teaser."""
 
 
-def weightiest_quotes(
-    reading: Reading, weights: NDArray[np.float64], side: int, least: float = 0
-) -> Iterator[tuple[float, str]]:
-    """The weight and quote of each sentence that adds more than `least` to the side, from the heaviest down."""
-    for number in (-side * weights).argsort(kind="stable")[:MOST_TRIED].tolist():
-        weight = weights.item(number)
-        if side * weight <= least:
-            return
-        if quote := quote_of(reading.text[reading.bounds[number] : reading.bounds[number + 1]]):
-            yield weight, quote
-
-
 def quote_of(sentence: str) -> str | None:
     """The sentence as it is shown, or None for a heading, a menu, a question or a fragment."""
     statement = _STATEMENT.fullmatch(sentence)
@@ -46,10 +34,36 @@ def quote_of(sentence: str) -> str | None:
     text = statement[1]
     if heading := _RUN_IN_HEADING.match(text):
         text = text[heading.end() :]
+    return None if text[:1].islower() else _shown(text, FEWEST_WORDS, 1 / 2)
+
+
+def loose_quote_of(sentence: str) -> str | None:
+    """For prose without capitals or full stops. Only its length and lower case tell it from a heading or a menu."""
+    text = sentence.strip()
+    return None if text.endswith(("?", ":")) else _shown(text, FEWEST_LOOSE_WORDS, 3 / 4)
+
+
+def weightiest_quotes(
+    reading: Reading,
+    weights: NDArray[np.float64],
+    side: int,
+    least: float = 0,
+    quoting: Callable[[str], str | None] = quote_of,
+) -> Iterator[tuple[float, str]]:
+    """The weight and quote of each sentence that adds more than `least` to the side, from the heaviest down."""
+    for number in (-side * weights).argsort(kind="stable")[:MOST_TRIED].tolist():
+        weight = weights.item(number)
+        if side * weight <= least:
+            return
+        if quote := quoting(reading.text[reading.bounds[number] : reading.bounds[number + 1]]):
+            yield weight, quote
+
+
+def _shown(text: str, fewest_words: int, least_lower_case: float) -> str | None:
     quote = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE].rsplit(" ", 1)[0]
     words = quote.split()
-    if len(words) < FEWEST_WORDS or 2 * sum(map(str.islower, words)) < len(words):
+    if len(words) < fewest_words or sum(map(str.islower, words)) < least_lower_case * len(words):
         return None
-    if quote[0].islower() or _FURNITURE.search(quote):
+    if _FURNITURE.search(quote):
         return None
     return quote if quote == text else quote + "…"

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from veracity.corpus.records import Reason
 from veracity.scoring.models.reasons import LEAST_WEIGHT, MOST_AGAINST_VERDICT, MOST_FOR_VERDICT
 from veracity.scoring.models.wording.kinds import SURE, Kind, kind_model
-from veracity.scoring.models.wording.quotes import weightiest_quotes
+from veracity.scoring.models.wording.quotes import loose_quote_of, weightiest_quotes
 from veracity.scoring.models.wording.text_terms import Reading
 
 UNNAMED = {1: "Worded like reliable pages", -1: "Worded like unreliable pages"}
@@ -48,6 +48,8 @@ def _reasons(reading: Reading, weights: NDArray[np.float64], side: int, is_verdi
         named = [max(clearest, key=clearest.__getitem__)]
     named.sort(key=lambda kind: (kind.leads and totals[kind] >= LEAST_WEIGHT, totals[kind]), reverse=True)
     reasons = [Reason(kind.reason, _rounded(side * totals[kind]), clearest[kind][1]) for kind in named]
+    if is_verdict and not read:
+        read += islice(weightiest_quotes(reading, weights, side, least, loose_quote_of), 1)
     return reasons or _unnamed(read, weights, side, least)
 
 

@@ -71,6 +71,13 @@ def test_a_menu_is_not_quoted_however_much_it_weighs():
     assert explained({"Home > Conditions > Asthma": 3}, 1) == [("Worded like reliable pages", 3, None)]
 
 
+def test_prose_without_capitals_or_stops_is_quoted_for_want_of_a_statement():
+    loose = "the building stands at the end of a long road"
+    menu, question = "Home About Us Find a Clinic Our Doctors Book Online", "is the building at the end of a long road?"
+    assert explained({menu: 3, question: 2, loose: 1}, 1) == [("Worded like reliable pages", 1, loose)]
+    assert explained({loose: 1, PLAIN: 0.2}, 1) == [("Worded like reliable pages", 0.2, PLAIN)]
+
+
 @pytest.mark.parametrize("name", HEALTH)
 def test_taking_out_the_main_quote_weakens_the_verdict(name):
     learner, text = shipped().learner, HEALTH[name] + HEALTH["short_leaflet"] + HEALTH["short_shop"]
