@@ -1,4 +1,4 @@
-"""Refit the weights that turn readings into a page's position: python -m benchmarks.findings.build DATA"""
+"""Refit the models of a page's voice and of its position: python -m benchmarks.findings.build DATA"""
 
 import argparse
 import csv
@@ -11,9 +11,11 @@ import numpy as np
 import orjson
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.findings import voices
+from benchmarks.findings.voices import UnseenVoices
 from benchmarks.findings.data import LABELS, Page, real_pages, written_pages
 from veracity.scoring.findings.checking import WEIGHTS, BeliefChecker, Position
-from veracity.scoring.findings.clues import Lead
+from veracity.scoring.findings.clues import Lead, Manner
 from veracity.scoring.findings.findings import shipped_findings
 from veracity.scoring.findings.matching import Sentences
 from veracity.scoring.models.wording.training import shipped_learner
@@ -28,7 +30,7 @@ def wording_of(page: Page) -> float:
     return _shipped_learner().estimate([ParsedPage(None, page.title, page.text)])[0].reliability
 
 
-def labelled_leads(checker: BeliefChecker, pages: Iterable[Page]) -> list[tuple[Page, Lead, Position]]:
+def labelled_leads(checker: BeliefChecker, pages: Iterable[Page], unseen: UnseenVoices) -> list[tuple[Page, Lead, Position]]:
     """A label names its page by a digest, and its passage by the numbers of its sentences."""
     labels: dict[str, dict[tuple[str, int, int], Position]] = defaultdict(dict)
     with LABELS.open(encoding="utf-8", newline="") as file:
@@ -38,7 +40,7 @@ def labelled_leads(checker: BeliefChecker, pages: Iterable[Page]) -> list[tuple[
         (page, lead, position)
         for page in pages
         if not page.held_out and (known := labels.pop(page.digest, None))
-        for lead in checker.leads(page.title, Sentences.of(Tokens(page.text)), wording_of(page))
+        for lead in checker.leads(page.title, Sentences.of(Tokens(page.text)), Manner(wording_of(page), unseen.of(page)))
         if (position := known.get((lead.touch.finding.id, lead.touch.first, lead.touch.end)))
     ]
 
@@ -59,7 +61,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     pages = [*written_pages(), *real_pages(parser.parse_args().data)]
-    examples = labelled_leads(BeliefChecker(shipped_findings()), pages)
+    voices.write(voices.fit(pages))
+    examples = labelled_leads(BeliefChecker(shipped_findings()), pages, UnseenVoices(pages))
     write(fit(examples))
     print(f"Fitted to {len(examples)} passages")
 

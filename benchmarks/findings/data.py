@@ -1,6 +1,6 @@
 """The pages on which the checking is trained and measured, and their model labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,14 +29,21 @@ class Page:
     held_out: bool
     is_trusted: bool = False
     """People rated it reliable."""
+    model_reliability: str = ""
+    model_type: str = ""
+
+    @property
+    def is_written(self) -> bool:
+        return self.source not in SOURCES
 
 
-def real_pages(data: Path) -> Iterator[Page]:
+def real_pages(data: Path, sources: Sequence[str] = SOURCES) -> Iterator[Page]:
     """A third of the sites are held out."""
-    for source in SOURCES:
+    for source in sources:
         for record in read_jsonl(data / f"{source}.jsonl.gz"):
             page, is_trusted = page_of(record), record.get("human") == "reliable"
-            yield Page(source, digest_of(record), page.title, page.text, is_held_out(site_name(record)), is_trusted)
+            held_out, labels = is_held_out(site_name(record)), (record.get(f"model_{n}", "") for n in ("reliability", "type"))
+            yield Page(source, digest_of(record), page.title, page.text, held_out, is_trusted, *labels)
 
 
 def written_pages() -> Iterator[Page]:

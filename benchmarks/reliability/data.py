@@ -23,13 +23,8 @@ LABELS = Path(__file__).with_name("labels.csv")
 """Further model labels, by a digest of the page's content. A page of html/ that is not listed is not about health."""
 INVENTED = Path(__file__).with_name("invented.toml")
 WRITTEN = Path(__file__).with_name("written.csv")
-"""Model-written pages. Those of the kinds `false` and `pitch` make false claims, on purpose."""
-_VOICES = {
-    "debunk": (Verdict.PROBABLY_RELIABLE, PageType.ARTICLE),
-    "story": (Verdict.POSSIBLY_RELIABLE, PageType.TESTIMONIAL),
-    "pitch": (Verdict.PROBABLY_UNRELIABLE, PageType.TESTIMONIAL),
-}
-"""The other kinds teach only the subject: a false page in sober words would teach that sober words are false."""
+"""Model-written pages. Those of the kinds `false`, `pitch` and `rant` make false claims, on purpose."""
+_WRITTEN_TYPES = {"story": PageType.TESTIMONIAL, "pitch": PageType.TESTIMONIAL, "debunk": PageType.ARTICLE}
 MARTINS_SCALE = dict(zip(("PrR", "PoR", "N", "PoU", "PrU"), Verdict, strict=True))
 _GENRE_TYPES = {
     "article": PageType.ARTICLE,
@@ -140,10 +135,11 @@ def written_records() -> Iterator[Record]:
 
 
 def _written() -> Iterator[Sample]:
+    """These teach subject and type. With their verdicts too, the model agreed less with people's ratings."""
     for record in written_records():
         if not is_held_out(record["subject"]):
             page = ParsedPage(None, record["title"], record["text"])
-            yield Sample("invented", LabelledPage(page, record["subject"], *_VOICES.get(record["kind"], (None, None))))
+            yield Sample("invented", LabelledPage(page, record["subject"], type=_WRITTEN_TYPES.get(record["kind"])))
 
 
 def _other_subjects(data: Path, labels: dict[str, Record]) -> Iterator[Sample]:

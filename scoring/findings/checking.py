@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 import orjson
 
-from veracity.scoring.findings.clues import Lead, leads, quotes_in
+from veracity.scoring.findings.clues import Lead, Manner, leads, quotes_in
 from veracity.scoring.findings.findings import DATA, Finding
 from veracity.scoring.findings.matching import Matcher, Sentences, Touch
 from veracity.scoring.reader import SURE_ALONE, Read, read
@@ -44,14 +44,14 @@ class BeliefChecker:
     def __init__(self, findings: Sequence[Finding], reader: Read = read) -> None:
         self._findings, self._read = findings, reader
 
-    def check(self, title: str, tokens: Tokens, wording: float) -> list[Checked]:
-        """Assertions and the surest first, and one for each finding and passage. `wording` is the page's reliability by that alone."""
+    def check(self, title: str, tokens: Tokens, manner: Manner) -> list[Checked]:
+        """Assertions and the surest first, and one for each finding and passage."""
         sentences = Sentences.of(tokens)
         sure = [
             (chance, position, lead)
-            for lead in self.leads(title, sentences, wording)
+            for lead in self.leads(title, sentences, manner)
             for position, chance in chances_of(lead).items()
-            if chance >= SURE.get(position, 1)
+            if chance >= SURE.get(position, 1) and (lead.may_assert or position is not Position.ASSERTS)
         ]
         checked: list[Checked] = []
         taken: list[Touch] = []
@@ -63,9 +63,9 @@ class BeliefChecker:
                 checked.append(Checked(touch.finding, position, chance, quote, lead.likeness))
         return checked
 
-    def leads(self, title: str, sentences: Sentences, wording: float) -> list[Lead]:
+    def leads(self, title: str, sentences: Sentences, manner: Manner) -> list[Lead]:
         most = min(MOST_READ, FEWEST_READ + sum(map(len, sentences.stems)) // WORDS_A_READING)
-        return list(leads(title, sentences, self._matcher.touches(title, sentences, most), wording, self._read))
+        return list(leads(title, sentences, self._matcher.touches(title, sentences, most), manner, self._read))
 
     def finding_on(self, statement: str) -> tuple[Finding, bool] | None:
         """The finding that a statement is on, and whether the statement holds the false belief."""

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from math import log
+from typing import NamedTuple
 
 from veracity.scoring.findings.findings import Finding, Harm
 from veracity.scoring.findings.matching import Sentences, Touch
 from veracity.scoring.findings.meaning import coverage, stems_of, unit, vectors_of
 from veracity.scoring.findings.terms import TermIndex
+from veracity.scoring.findings.voice import Voice
 from veracity.scoring.models.wording.quotes import quote_of
 from veracity.scoring.reader import Read, Reading
 
@@ -17,6 +19,7 @@ MAY_SUPPORT, MAY_DISOWN = 0.1, 0.5
 """A passage is read again only from these chances up."""
 MOST_DISOWNING = 2
 
+_LEANS = 0.6
 _LONGEST_WITH_PREVIOUS = 350
 _LONGEST_TITLE = 150
 _WORDING = (0.05, 0.7)
@@ -24,22 +27,32 @@ _WORDING = (0.05, 0.7)
 _REPORTING, _REJECTING = 0, 1
 
 
+class Manner(NamedTuple):
+    """How a page is written."""
+
+    wording: float
+    """Its reliability by that alone."""
+    voice: Voice
+
+
 @dataclass(frozen=True, slots=True)
 class Lead:
     touch: Touch
     likeness: float
     """How like the belief the title is, or the whole page."""
+    may_assert: bool
+    """The reader leans that way. Nothing else on a page is enough."""
     clues: dict[str, float]
 
 
-def leads(title: str, sentences: Sentences, touches: Sequence[Touch], wording: float, read: Read) -> Iterator[Lead]:
+def leads(title: str, sentences: Sentences, touches: Sequence[Touch], manner: Manner, read: Read) -> Iterator[Lead]:
     """The touches on which the page may take a side. One that has no statement to quote is only a witness."""
     if not touches:
         return
     passages = [_passage(title, sentences, touch) for touch in touches]
     readings = read([(touch.finding.belief, passage) for touch, passage in zip(touches, passages, strict=True)])
     disowning = 0
-    wording = min(max(wording, _WORDING[0]), _WORDING[1])
+    wording = min(max(manner.wording, _WORDING[0]), _WORDING[1])
     whole = unit(vectors_of([stems_of(title[:_LONGEST_TITLE]), tuple(chain(*sentences.stems))]))
     for touch, passage, reading in zip(touches, passages, readings, strict=True):
         may_assert = reading.supports >= MAY_SUPPORT
@@ -61,10 +74,11 @@ def leads(title: str, sentences: Sentences, touches: Sequence[Touch], wording: f
             **_fit(title, sentences, touch),
             **_voice(title, sentences, touch),
             "wording": log(wording / (1 - wording)),
+            "critical voice": 4 * manner.voice.critical,
             "title likeness": 4 * of_title,
             "page likeness": 4 * of_page,
         }
-        yield Lead(touch, max(of_title, of_page), clues)
+        yield Lead(touch, max(of_title, of_page), may_assert and reading.supports + correction.refutes >= _LEANS, clues)
 
 
 def quotes_in(sentences: Sentences, touch: Touch) -> list[str]:

@@ -17,16 +17,18 @@ from veracity.scoring.text.tokens import Tokens
 MOST_SENTENCES = 2000
 LONGEST_WINDOW = 3
 """Sentences."""
-LEAST_FIT = 0.76
+LEAST_FIT, LEAST_FIT_IN_ONE_SENTENCE = 0.76, 0.55
 MOST_OF_ONE_FINDING = 3
 
 _TITLE_SHARE, _CONTEXT_SHARE = 0.3, 0.5
 _LEAST_LIKENESS = 0.55
-_BY_TERMS, _BY_SUBJECT, _IN_ONE_SENTENCE = 0.2, 0.07, 0.1
+_BY_TERMS, _BY_SUBJECT = 0.2, 0.07
 _NEARLY_NAMED, _ALL_NAMED = 0.5, 0.85
 """The coverage that stands in for the terms of a finding that has none."""
 _MOST_WORDS = 120
 _WINDOWS_AT_ONCE = 256
+
+Windows = dict[tuple[int, int], int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,15 +110,10 @@ class Matcher:
                 covered, least = coverage(stems_of(finding.belief), heading + sentences.stems_in(first, end))
                 has_subject, has_terms = least >= _NEARLY_NAMED, covered >= _ALL_NAMED
             likeness = float(vectors[row] @ vector)
-            touches.append(
-                Touch(finding, first, end, likeness, has_terms, has_subject, bool(in_title & ~own & subject))
-            )
-        # In one sentence, terms seldom meet by chance.
-        touches = [
-            one
-            for one in touches
-            if one.fit >= LEAST_FIT - _IN_ONE_SENTENCE * (one.has_terms and one.end - one.first == 1)
-        ]
+            touch = Touch(finding, first, end, likeness, has_terms, has_subject, bool(in_title & ~own & subject))
+            # In one sentence, terms seldom meet by chance.
+            if touch.fit >= (LEAST_FIT_IN_ONE_SENTENCE if has_terms and end - first == 1 else LEAST_FIT):
+                touches.append(touch)
         return _apart(sorted(touches, key=lambda touch: -touch.fit), most)
 
     def _by_meaning(self, vectors: Vectors, most: int) -> list[tuple[int, int]]:
@@ -131,7 +128,7 @@ class Matcher:
         return [(number, row) for _, number, row in sorted(best, reverse=True)[: 2 * most]]
 
     def _by_terms(
-        self, windows: dict[tuple[int, int], int], met: list[int], in_title: int
+        self, windows: Windows, met: list[int], in_title: int
     ) -> Iterator[tuple[int, int]]:
         """Findings, each with the shortest windows that have all its terms. The title may name the subject."""
         complete, subjects = self._terms.complete, self._terms.subjects(in_title)
@@ -158,7 +155,7 @@ class Matcher:
         return words
 
 
-def _windows(sentences: Sentences) -> dict[tuple[int, int], int]:
+def _windows(sentences: Sentences) -> Windows:
     """Each run of sentences that the reader can take in, and its number."""
     sizes = list(map(len, sentences.stems))
     runs = (

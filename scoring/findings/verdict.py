@@ -6,6 +6,8 @@ from math import exp, log
 
 from veracity.corpus.records import RELIABILITY_DIGITS, Judgement, PageType, Reason, Verdict, is_reliable
 from veracity.scoring.findings.checking import BeliefChecker, Checked, Position
+from veracity.scoring.findings.clues import Manner
+from veracity.scoring.findings.voice import Voice, voice_of
 from veracity.scoring.findings.findings import Harm
 from veracity.scoring.models.judging import SUREST, verdict_of
 from veracity.scoring.models.wording.kinds import kind_of
@@ -15,10 +17,13 @@ from veracity.scoring.parsing.page import ParsedPage
 ASSERTS, REJECTS, REPORTS = "Asserts a false belief", "Rejects a false belief", "Only reports a false belief"
 WORDING_ALONE = "Only its wording was judged: no claim on it was matched with a settled finding"
 STORY = "A personal story, which its voice does not make reliable or unreliable"
+CRITICAL = "It seems to take issue with claims, so the words that it quotes are not held against it"
 MOST_NAMED = 3
 
 MAIN_SUBJECT = 0.6
 """The likeness from which a belief is what the page is about."""
+SURE_OF_STORY, SURE_OF_TESTIMONIAL, SURE_OF_CRITICISM = 0.4, 0.2, 0.25
+"""Low, since only a verdict is withheld, and since most pages that the voices were learned from have neither."""
 SURELY_REFUTES = 0.9
 """Below this chance, a refutation counts only if it explains the page's wording."""
 
@@ -27,16 +32,18 @@ _IF_DISOWNED = {Position.REFUTES: 0.75, Position.REPORTS: 0.6}
 _MOST_IF_ASSERTED = 0.45
 _IN_PASSING, _LEAST_IF_ASSERTED, _FOR_REFUTING = -0.3, -1.0, 0.5
 """In log odds."""
-_OF_ANY_STORY = ("experience", "benefit")
+_OF_WORDING = (UNNAMED[-1], FOR_WANT_OF_EVIDENCE[-1])
 
 
 def with_claims(page: ParsedPage, judgement: Judgement, checker: BeliefChecker) -> Judgement:
     if judgement.reliability is None:
         return judgement
-    return weigh(judgement, judgement.reliability, checker.check(page.title, page.tokens, judgement.reliability))
+    manner = Manner(judgement.reliability, voice_of(page.title, page.tokens))
+    return weigh(judgement, manner, checker.check(page.title, page.tokens, manner))
 
 
-def weigh(judgement: Judgement, wording: float, checked: Sequence[Checked]) -> Judgement:
+def weigh(judgement: Judgement, manner: Manner, checked: Sequence[Checked]) -> Judgement:
+    wording = manner.wording
     asserted = [one for one in checked if one.position is Position.ASSERTS]
     reasons = [reason for reason in judgement.reasons if reason.weight]
     if harmful := [one for one in asserted if one.finding.harm is not Harm.LOW or one.likeness >= MAIN_SUBJECT]:
@@ -55,8 +62,8 @@ def weigh(judgement: Judgement, wording: float, checked: Sequence[Checked]) -> J
     elif sure := [one for one in disowned if one.position is Position.REFUTES and one.chance >= SURELY_REFUTES]:
         claims.append(_reason(sure[0], _FOR_REFUTING))
     moved = _moved(judgement, wording, claims, reasons) if claims else judgement
-    if _is_doubted_for_its_voice(moved):
-        return Judgement(None, Verdict.UNDETERMINED, judgement.type, (Reason(STORY),))
+    if not is_reliable(moved.reliability) and not sells and (excused := _excused(moved, manner.voice)):
+        return excused
     return moved if claims else replace(judgement, reasons=(*judgement.reasons, Reason(WORDING_ALONE)))
 
 
@@ -74,14 +81,15 @@ def _moved(judgement: Judgement, wording: float, claims: list[Reason], others: l
     return Judgement(reliability, verdict_of(reliability), judgement.type, tuple(reasons))
 
 
-def _is_doubted_for_its_voice(judgement: Judgement) -> bool:
-    if judgement.type is not PageType.TESTIMONIAL or is_reliable(judgement.reliability):
-        return False
-    return all(
-        kind_of(reason) in _OF_ANY_STORY or reason.text in (UNNAMED[-1], FOR_WANT_OF_EVIDENCE[-1])
-        for reason in judgement.reasons
-        if reason.weight < 0
-    )
+def _excused(judgement: Judgement, voice: Voice) -> Judgement | None:
+    """No verdict, if the wording that speaks against the page is that of a story or of the claims that it quotes."""
+    if not any(kind_of(reason) or reason.text in _OF_WORDING for reason in judgement.reasons):
+        return None  # A model of features has not judged it by its wording.
+    if voice.story >= (SURE_OF_TESTIMONIAL if judgement.type is PageType.TESTIMONIAL else SURE_OF_STORY):
+        return Judgement(None, Verdict.UNDETERMINED, PageType.TESTIMONIAL, (Reason(STORY),))
+    if voice.critical >= SURE_OF_CRITICISM:
+        return Judgement(None, Verdict.UNDETERMINED, judgement.type, (Reason(CRITICAL),))
+    return None
 
 
 def _reason(checked: Checked, weight: float) -> Reason:
