@@ -19,6 +19,9 @@ from sklearn.linear_model import Ridge
 from benchmarks.reference import read_jsonl
 from benchmarks.reliability.data import Sample, page_of, read_samples
 from veracity.corpus.records import Judgement, PageType, Verdict, is_reliable
+from veracity.scoring.findings.checking import BeliefChecker
+from veracity.scoring.findings.findings import shipped_findings
+from veracity.scoring.findings.verdict import with_claims
 from veracity.scoring.models import load_model, measures
 from veracity.scoring.models.fitting import site_folds
 from veracity.scoring.models.judging import Learner, judgement_of
@@ -33,6 +36,7 @@ Measure = Callable[[Array, Array], float]
 HTML_SETS = ("sondhi", "schwarz", "modern")
 RATED_SETS = (*HTML_SETS, "passage", "vaccines")
 RESAMPLES = 1000
+CHECKER = BeliefChecker(shipped_findings())
 _BASELINE_SCALE = dict(zip(Verdict, (1, 0.5, 0, -0.5, -1), strict=True))
 
 
@@ -141,7 +145,8 @@ def print_undetermined(name: str, judgements: Sequence[Judgement]) -> None:
 
 
 def judge(learner: Learner, pages: Sequence[ParsedPage]) -> list[Judgement]:
-    return list(map(judgement_of, pages, learner.estimate(pages, np.empty((len(pages), 0), np.float32))))
+    estimates = learner.estimate(pages, np.empty((len(pages), 0), np.float32))
+    return [with_claims(page, judgement_of(page, one), CHECKER) for page, one in zip(pages, estimates, strict=True)]
 
 
 def reliabilities(judgements: Sequence[Judgement]) -> Array:
