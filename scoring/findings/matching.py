@@ -14,7 +14,7 @@ from veracity.scoring.findings.terms import TermIndex, places
 from veracity.scoring.text.sentences import sentence_bounds
 from veracity.scoring.text.tokens import Tokens
 
-MOST_SENTENCES = 2000
+MOST_SENTENCES = 10_000
 LONGEST_WINDOW = 3
 """Sentences."""
 LEAST_FIT, LEAST_FIT_IN_ONE_SENTENCE = 0.76, 0.55

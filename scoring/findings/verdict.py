@@ -22,7 +22,7 @@ MOST_NAMED = 3
 
 MAIN_SUBJECT = 0.6
 """The likeness from which a belief is what the page is about."""
-SURE_OF_STORY, SURE_OF_TESTIMONIAL, SURE_OF_CRITICISM = 0.4, 0.2, 0.25
+SURE_OF_STORY, SURE_OF_CRITICISM = 0.35, 0.25
 """Low, since only a verdict is withheld, and since most pages that the voices were learned from have neither."""
 SURELY_REFUTES = 0.9
 """Below this chance, a refutation counts only if it explains the page's wording."""
@@ -85,7 +85,7 @@ def _excused(judgement: Judgement, voice: Voice) -> Judgement | None:
     """No verdict, if the wording that speaks against the page is that of a story or of the claims that it quotes."""
     if not any(kind_of(reason) or reason.text in _OF_WORDING for reason in judgement.reasons):
         return None  # A model of features has not judged it by its wording.
-    if voice.story >= (SURE_OF_TESTIMONIAL if judgement.type is PageType.TESTIMONIAL else SURE_OF_STORY):
+    if voice.story >= SURE_OF_STORY:
         return Judgement(None, Verdict.UNDETERMINED, PageType.TESTIMONIAL, (Reason(STORY),))
     if voice.critical >= SURE_OF_CRITICISM:
         return Judgement(None, Verdict.UNDETERMINED, judgement.type, (Reason(CRITICAL),))
