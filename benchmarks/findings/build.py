@@ -12,8 +12,8 @@ import orjson
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.findings import voices
-from benchmarks.findings.voices import UnseenVoices
 from benchmarks.findings.data import LABELS, Page, real_pages, written_pages
+from benchmarks.findings.voices import UnseenVoices
 from veracity.scoring.findings.checking import WEIGHTS, BeliefChecker, Position
 from veracity.scoring.findings.clues import Lead, Manner
 from veracity.scoring.findings.findings import shipped_findings
@@ -30,7 +30,9 @@ def wording_of(page: Page) -> float:
     return _shipped_learner().estimate([ParsedPage(None, page.title, page.text)])[0].reliability
 
 
-def labelled_leads(checker: BeliefChecker, pages: Iterable[Page], unseen: UnseenVoices) -> list[tuple[Page, Lead, Position]]:
+def labelled_leads(
+    checker: BeliefChecker, pages: Iterable[Page], unseen: UnseenVoices
+) -> list[tuple[Page, Lead, Position]]:
     """A label names its page by a digest, and its passage by the numbers of its sentences."""
     labels: dict[str, dict[tuple[str, int, int], Position]] = defaultdict(dict)
     with LABELS.open(encoding="utf-8", newline="") as file:
@@ -40,7 +42,9 @@ def labelled_leads(checker: BeliefChecker, pages: Iterable[Page], unseen: Unseen
         (page, lead, position)
         for page in pages
         if not page.held_out and (known := labels.pop(page.digest, None))
-        for lead in checker.leads(page.title, Sentences.of(Tokens(page.text)), Manner(wording_of(page), unseen.of(page)))
+        for lead in checker.leads(
+            page.title, Sentences.of(Tokens(page.text)), Manner(wording_of(page), unseen.of(page))
+        )
         if (position := known.get((lead.touch.finding.id, lead.touch.first, lead.touch.end)))
     ]
 

@@ -42,7 +42,10 @@ def real_pages(data: Path, sources: Sequence[str] = SOURCES) -> Iterator[Page]:
     for source in sources:
         for record in read_jsonl(data / f"{source}.jsonl.gz"):
             page, is_trusted = page_of(record), record.get("human") == "reliable"
-            held_out, labels = is_held_out(site_name(record)), (record.get(f"model_{n}", "") for n in ("reliability", "type"))
+            held_out, labels = (
+                is_held_out(site_name(record)),
+                (record.get(f"model_{n}", "") for n in ("reliability", "type")),
+            )
             yield Page(source, digest_of(record), page.title, page.text, held_out, is_trusted, *labels)
 
 

@@ -35,7 +35,7 @@ class Finding:
     """In a general finding, `{1}` and `{2}` stand for the words by which a page met the first and second terms."""
     correction: str
     terms: str = ""
-    """Up to three groups, parted by `;`, of alternatives parted by `|`. A passage with one of each is always read."""
+    """Up to three groups, parted by `;`, of alternatives parted by `|`. A passage with one of each is read first."""
     source: str = ""
     """Who says so, such as a fact-checker's name or address."""
     is_general: bool = False

@@ -17,7 +17,7 @@ from veracity.scoring.text.tokens import Tokens
 MOST_SENTENCES = 10_000
 LONGEST_WINDOW = 3
 """Sentences."""
-LEAST_FIT, LEAST_FIT_IN_ONE_SENTENCE = 0.76, 0.55
+LEAST_FIT, LEAST_FIT_WITH_TERMS = 0.76, 0.58
 MOST_OF_ONE_FINDING = 3
 
 _TITLE_SHARE, _CONTEXT_SHARE = 0.3, 0.5
@@ -111,8 +111,7 @@ class Matcher:
                 has_subject, has_terms = least >= _NEARLY_NAMED, covered >= _ALL_NAMED
             likeness = float(vectors[row] @ vector)
             touch = Touch(finding, first, end, likeness, has_terms, has_subject, bool(in_title & ~own & subject))
-            # In one sentence, terms seldom meet by chance.
-            if touch.fit >= (LEAST_FIT_IN_ONE_SENTENCE if has_terms and end - first == 1 else LEAST_FIT):
+            if touch.fit >= (LEAST_FIT_WITH_TERMS if has_terms else LEAST_FIT):
                 touches.append(touch)
         return _apart(sorted(touches, key=lambda touch: -touch.fit), most)
 
@@ -127,9 +126,7 @@ class Matcher:
             best += zip(highest[numbers].tolist(), numbers.tolist(), rows.tolist(), strict=True)
         return [(number, row) for _, number, row in sorted(best, reverse=True)[: 2 * most]]
 
-    def _by_terms(
-        self, windows: Windows, met: list[int], in_title: int
-    ) -> Iterator[tuple[int, int]]:
+    def _by_terms(self, windows: Windows, met: list[int], in_title: int) -> Iterator[tuple[int, int]]:
         """Findings, each with the shortest windows that have all its terms. The title may name the subject."""
         complete, subjects = self._terms.complete, self._terms.subjects(in_title)
         for (first, end), row in windows.items():

@@ -7,8 +7,8 @@ from math import exp, log
 from veracity.corpus.records import RELIABILITY_DIGITS, Judgement, PageType, Reason, Verdict, is_reliable
 from veracity.scoring.findings.checking import BeliefChecker, Checked, Position
 from veracity.scoring.findings.clues import Manner
-from veracity.scoring.findings.voice import Voice, voice_of
 from veracity.scoring.findings.findings import Harm
+from veracity.scoring.findings.voice import Voice, voice_of
 from veracity.scoring.models.judging import SUREST, verdict_of
 from veracity.scoring.models.wording.kinds import kind_of
 from veracity.scoring.models.wording.reasons import FOR_WANT_OF_EVIDENCE, UNNAMED

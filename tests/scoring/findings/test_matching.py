@@ -20,7 +20,11 @@ def beliefs(text, title="", matcher=MATCHER):
     [
         ("", "The triple jab is behind the rise in autistic children.", "The MMR vaccine causes autism"),
         ("", "Gardasil is given at twelve. It leaves many girls sterile.", "The HPV vaccine causes infertility"),
-        ("The MMR vaccine", "It is given twice. It is free. It hurts. It leads to autism.", "The MMR vaccine causes autism"),
+        (
+            "The MMR vaccine",
+            "It is given twice. It is free. It hurts. It leads to autism.",
+            "The MMR vaccine causes autism",
+        ),
         ("", "Taken daily, fenugreek reverses kidney failure.", "fenugreek cures kidney failure"),
     ],
 )
@@ -48,7 +52,9 @@ def test_the_end_of_a_long_page_is_reached():
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
-@given(*[st.lists(st.sampled_from("garlic cures cancer vaccines autism stop insulin free é 漢 . . ? \n".split(" ")))] * 2)
+@given(
+    *[st.lists(st.sampled_from("garlic cures cancer vaccines autism stop insulin free é 漢 . . ? \n".split(" ")))] * 2
+)
 def test_passages_lie_in_the_text_and_those_of_one_finding_lie_apart(title, words):
     sentences = Sentences.of(Tokens(" ".join(words)))
     touches = MATCHER.touches(" ".join(title), sentences, 4)

@@ -26,7 +26,10 @@ def checked(title, text):
     ("title", "claim"),
     [
         ("HPV vaccination", "Studies show that the HPV vaccine causes infertility in young women."),
-        ("Living with type 1 diabetes", "People with type 1 diabetes can stop taking insulin once their diet improves."),
+        (
+            "Living with type 1 diabetes",
+            "People with type 1 diabetes can stop taking insulin once their diet improves.",
+        ),
         ("Nutrition in leukaemia", "Taken daily, beetroot juice cures leukaemia within six months."),
         ("Slurred speech", "Sudden slurred speech is harmless and can be managed at home with rest."),
     ],
@@ -111,4 +114,6 @@ def test_a_refutation_excuses_only_a_page_on_that_belief_that_sells_nothing():
     assert is_reliable(debunk.reliability)
     assert [reason.text for reason in debunk.reasons] == [f"{REJECTS}: “It is so”"]
     assert not is_reliable(weighed(0.1, Position.REFUTES).reliability)
-    assert not is_reliable(weighed(0.1, Position.REFUTES, likeness=0.8, reason="Advertises a product or service").reliability)
+    assert not is_reliable(
+        weighed(0.1, Position.REFUTES, likeness=0.8, reason="Advertises a product or service").reliability
+    )
