@@ -73,8 +73,9 @@ def test_a_debunk_is_not_marked_down_for_the_words_that_it_quotes():
 def test_a_personal_story_is_a_testimonial_and_not_unreliable():
     judgement = checked(
         "My new hip",
-        "I put off the operation for two years because I was scared stiff. My husband finally dragged me to the surgeon. "
-        "The first week hurt like mad and I cried a lot, but my physio was amazing. Last Sunday I walked the dog again.",
+        "I put off the operation for two years because I was scared stiff. My husband finally dragged me to the "
+        "surgeon. The first week hurt like mad and I cried a lot, but my physio was amazing. Last Sunday I walked the "
+        "dog again.",
     )
     assert judgement.type is PageType.TESTIMONIAL
     assert not judgement.verdict.endswith("_unreliable")
