@@ -6,13 +6,14 @@ from html import escape
 from itertools import pairwise
 from pathlib import Path
 
-from benchmarks.notices.examples import CONTENT, KINDS, is_held_out, read_written
+from benchmarks.notices.examples import CONTENT, KINDS, SITE, is_held_out, read_written
 from benchmarks.reference import read_jsonl
 from benchmarks.reliability.data import page_of
 from veracity.scoring.models.undetermined import FEWEST_WORDS, LONGEST_NOTICE, notice_of
 from veracity.scoring.parsing import ParsedPage
 from veracity.scoring.text.sentences import sentence_bounds
 
+_NOT_NOTICES = {CONTENT: "written look-alikes", SITE: "pages about their site"}
 _SHORT = 50
 """Words. A passage is also cut to the first sentence that ends after so many."""
 
@@ -45,7 +46,7 @@ def main(data: Path) -> None:
     for kind, texts in read_written("held_out").items():
         causes = [cause.name.lower() for text in texts if (cause := notice_of(dressed(text)))]
         named = f", {causes.count(kind)} as this kind" if kind in KINDS else ""
-        print(f"{'written look-alikes' if kind == CONTENT else kind}: {len(causes)} of {len(texts)} are notices{named}")
+        print(f"{_NOT_NOTICES.get(kind, kind)}: {len(causes)} of {len(texts)} are notices{named}")
     for name, pages in real_pages(data):
         short = [page for page in pages if FEWEST_WORDS <= len(page.tokens) <= LONGEST_NOTICE]
         print(f"{name}: {sum(map(bool, map(notice_of, short)))} of {len(short)} short ones are notices")

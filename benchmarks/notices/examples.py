@@ -19,7 +19,7 @@ from veracity.scoring.text.sentences import sentence_bounds
 Example = tuple[ParsedPage, str]
 Written = dict[str, Any]
 
-CONTENT = "content"
+CONTENT, SITE = "content", "site"
 KINDS = [cause.name.lower() for cause in NOTICES]
 _BANNERS = ("login", "consent", "scripts")
 """A line of these kinds often stands beside real content."""
@@ -65,6 +65,9 @@ class Mixer:
             yield self._page(heading, self._excerpt(self._random.choice(self._real))), CONTENT
         for sentences in self._real:
             yield self._content(sentences), CONTENT
+        for subject in self._written[SITE].values():
+            for _ in range(_PAGES_A_SENTENCE * len(subject["sentences"])):
+                yield self._about_site(subject), CONTENT
         yield from ((page, CONTENT) for page in self._real_lookalikes())
 
     def headings(self) -> Iterator[tuple[str, str]]:
@@ -77,6 +80,7 @@ class Mixer:
                     kind,
                 )
         written = [text.partition("\n")[0] for text in self._written[CONTENT]["pages"]]
+        written += [heading for subject in self._written[SITE].values() for heading in subject["headings"]]
         others = (written + self._written["around"]["titles"]) * _PAGES_A_SENTENCE
         for sentences in self._real:
             words = choose(sentences).split()
@@ -115,6 +119,14 @@ class Mixer:
         if self._random.random() < 0.2:
             lines = [*self._small_print(2, 3, 4), *lines, *self._small_print(0, 2, 3)]
         return self._page(self._random.choice([self._real_heading(), ""]), [*lines, *self._around(0, 0, 1, 2, 3)])
+
+    def _about_site(self, subject: Written) -> ParsedPage:
+        """It speaks of pages and visitors, as a notice does. A small site puts several subjects on one page."""
+        choose, sample = self._random.choice, self._random.sample
+        lines = sample(subject["sentences"], choose([2, 3, 4, 5]))
+        for other in sample(list(self._written[SITE].values()), choose([0, 0, 1, 2])):
+            lines += [choose(other["headings"]), choose(other["sentences"])]
+        return self._page(choose(subject["headings"]), [*map(self._thinned, lines), *self._around(0, 0, 1)])
 
     def _excerpt(self, sentences: list[str]) -> list[str]:
         start = self._random.randrange(max(1, len(sentences) - 3))

@@ -27,7 +27,8 @@ _LONGEST_HEADING, _LONGEST_LEAD = 100, 400
 """Characters."""
 _LEAD, _OPENING, _READ = 12, 25, 100
 """Words."""
-_TITLE_PARTS = re.compile(r" [-–—·»›] |\|")
+_TITLE_PARTS = re.compile(r" [-–—] (?![a-z]+ )| [·»›] |\|")
+"""Words in lower case after a dash go on with the heading, and are no site's name."""
 
 
 def headings_of(page: ParsedPage) -> list[str]:

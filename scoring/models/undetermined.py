@@ -1,5 +1,6 @@
 """The pages that no model should judge, and why."""
 
+import re
 from enum import Enum
 
 from veracity.scoring.models.notices import headings_of, lead_of, line_terms, load_notices, page_terms
@@ -13,7 +14,12 @@ LONGEST_BARE_NOTICE = 130
 NOTICE_FROM = 0.2
 """The probability from which a short page is taken for a notice. It is low, as notices in new words score low."""
 LIKELY_HEADING, SURE_HEADING = 0.7, 0.98
-SURE_LEAD = 0.9
+SURE_TEXT = 0.9
+
+_OF_THE_SITE = re.compile(
+    r"(?:our )?(?:about|contact|privacy|terms|legal|disclaimer|accessibility)\b|.*\bpolicy$", re.IGNORECASE
+)
+"""The heading of a page in which a site speaks of itself, and so of pages, links and visitors, as a notice does."""
 
 
 class Cause(Enum):
@@ -62,7 +68,7 @@ def _by_lead(page: ParsedPage, heading: float) -> Cause | None:
     if heading < LIKELY_HEADING and len(page.tokens) > LONGEST_NOTICE:
         return None
     model, terms = load_notices(), page_terms(lead_of(page))
-    if model.page.probability(terms) < SURE_LEAD:
+    if model.page.probability(terms) < SURE_TEXT:
         return None
     cause = Cause[model.kind(terms).upper()]
     # Real content may follow the error of a video player, or a banner that asks for a login or for consent.
@@ -78,7 +84,8 @@ def _by_whole(page: ParsedPage, heading: float) -> Cause | None:
         return None
     terms = page_terms(page)
     if heading < LIKELY_HEADING:
-        return Cause[model.kind(terms).upper()] if model.page.probability(terms) >= NOTICE_FROM else None
+        least = SURE_TEXT if any(map(_OF_THE_SITE.match, headings_of(page)[:1])) else NOTICE_FROM
+        return Cause[model.kind(terms).upper()] if model.page.probability(terms) >= least else None
     # "Human error" is a likely heading, so the text has a say. It may be a menu, so the heading tells the kind.
     is_notice = heading >= SURE_HEADING or model.page.probability(terms) >= NOTICE_FROM / 2
     return Cause[model.kind([terms[0], *terms]).upper()] if is_notice else None

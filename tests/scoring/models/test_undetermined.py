@@ -2,7 +2,7 @@ import pytest
 
 from tests.scoring.models.samples import HEALTH, PAGES, bare, html_page, judge, modern, text_page
 from veracity.corpus.records import PageType, Reason, Verdict
-from veracity.scoring.models.undetermined import Cause
+from veracity.scoring.models.undetermined import Cause, notice_of
 
 LOGIN_FORM = '<form><input name="user"><input type="PASSWORD" name="secret"><button>Go</button></form>'
 MENU = "Browse our guides to asthma, diabetes, cancer and heart disease, or read about symptoms and treatment. " * 5
@@ -16,6 +16,7 @@ NO_VERDICT = {
         f"Oops! Error 404\n{MENU}",
         f"That page can't be found\nNothing was found at this address. Try a search, or the links below.\n{MENU * 8}",
         "503 Service Temporarily Unavailable\nPlease try again later.",
+        "About us\nThe page that you are looking for could not be found. Go back, or try our home page.",
         "Sorry\nThe page that you are looking for doesn't exist, or has been moved. Try the search box.",
         "We couldn’t find that page. It may have been removed from our diabetes library.",
         f"Oh dear\nThe guide that you were after seems to have been moved or deleted. Try a search. {ADVICE}",
@@ -101,3 +102,30 @@ def test_health_pages_may_use_the_words_of_notices(opening):
 )
 def test_short_health_pages_in_the_words_of_notices_keep_their_verdict(text):
     assert judge(html_page(bare(text))).reliability is not None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "About the clinic\nFour doctors own the clinic, and this site takes no advertising. Each page is checked once "
+        "a year. To report a mistake on one, write to the manager, who is sorry that she cannot give medical advice.",
+        "Contact us\nRing the front desk on weekdays, or send a message with the form on this page. We try to answer "
+        "within two days. Please tell us if a link on the site is broken, or if you cannot find something.",
+        "Privacy\nThis website counts its visitors and stores nothing else about them. If you send us an email, we "
+        "delete your address once we have replied. You can ask to see any data that we hold.",
+        "Editorial policy\nA nurse writes each page and a doctor verifies it. Errors are corrected as soon as they are "
+        "found, and pages that are no longer accurate are removed from the site until they have been rewritten.",
+    ],
+)
+def test_what_a_site_says_of_itself_is_no_notice(text):
+    assert notice_of(html_page(bare(text))) is None
+
+
+@pytest.mark.parametrize("mark", [":", " -", " –", " —"])
+def test_a_headline_may_open_with_the_heading_of_a_notice(mark):
+    title = f"Access denied{mark} why patients wait for insulin"
+    text = (
+        "People with diabetes can wait weeks for insulin when an insurer blocks the request. The delay raises blood "
+        "sugar and sends some to hospital. Ask a pharmacist for an emergency supply if you are about to run out."
+    )
+    assert judge(html_page(f"<title>{title} | Elm Health</title><h1>{title}</h1><p>{text}</p>")).reliability is not None
