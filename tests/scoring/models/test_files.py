@@ -26,7 +26,10 @@ def test_other_weights_give_another_id(tmp_path):
 
 def test_the_shipped_model_is_small_and_was_built_with_the_present_themes():
     assert SHIPPED_MODEL.stat().st_size < 15e6
-    assert shipped().learner.themes.table == default_themes().table
+    built, present = shipped().learner.themes, default_themes()
+    assert built.keys.tolist() == present.keys.tolist()
+    assert (built.sides, built.naming) == (present.sides, present.naming)
+    assert all(built.table[name]["phrases"] == theme["phrases"] for name, theme in present.table.items())
 
 
 def test_each_phrase_of_a_theme_can_be_found_and_has_one_theme():
