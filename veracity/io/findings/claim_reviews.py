@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
 
-from veracity.io.findings.table import LONGEST, one_line
+from veracity.io.findings.table import LONGEST, clipped, one_line
 from veracity.io.rows.records import cell_text
 from veracity.scoring.findings.own import Change, key_of
 
@@ -38,10 +38,16 @@ def reviews_in(node: Any, place: str) -> Iterator[Review]:
     if isinstance(node, dict) and "claimReviewed" in node:
         yield _from_schema(node, place)
     elif isinstance(node, dict) and "claimReview" in node and "text" in node:
-        yield from (_from_google(node["text"], review, place) for review in _objects(node["claimReview"]) or [{}])
+        claim = _claim(node["text"])
+        yield from (_from_google(claim, review, place) for review in _objects(node["claimReview"]) or [{}])
     elif isinstance(node, dict | list):
         for child in node.values() if isinstance(node, dict) else node:
             yield from reviews_in(child, place)
+
+
+def is_wrapper(node: Mapping[str, Any]) -> bool:
+    """A search's reply or a feed, which may have no review in it today."""
+    return any(isinstance(node.get(name), list) for name in ("claims", "@graph", "dataFeedElement"))
 
 
 def false_claims(reviews: Iterable[Review]) -> tuple[list[Change], Counter[str]]:
@@ -92,11 +98,9 @@ def _from_schema(review: Mapping[str, Any], place: str) -> Review:
     )
 
 
-def _from_google(claim: Any, review: Mapping[str, Any], place: str) -> Review:
+def _from_google(claim: str, review: Mapping[str, Any], place: str) -> Review:
     rating, title, language = (_text(review.get(name)) for name in ("textualRating", "title", "languageCode"))
-    return Review(
-        place, _claim(claim), rating, "", title, _source(review.get("publisher"), review.get("url")), language
-    )
+    return Review(place, claim, rating, "", title, _source(review.get("publisher"), review.get("url")), language)
 
 
 def _from_scale(rating: Mapping[str, Any]) -> str:
@@ -126,4 +130,4 @@ def _text(value: Any) -> str:
         return "; ".join(filter(None, map(_text, value)))
     if isinstance(value, dict):
         return _text(value.get("@value") or value.get("name") or value.get("text"))
-    return one_line(html.unescape(cell_text(value)))
+    return one_line(html.unescape(clipped(cell_text(value))))

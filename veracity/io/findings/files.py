@@ -1,12 +1,11 @@
 """Reads the file or folder that the setting `scoring.findings` names."""
 
 import logging
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
 from veracity.corpus.errors import VeracityError, describe
-from veracity.io.findings.claim_reviews import Review, false_claims, reviews_in
+from veracity.io.findings.claim_reviews import Review, false_claims, is_wrapper, reviews_in
 from veracity.io.findings.table import LONGEST, read_changes
 from veracity.io.rows.formats import SUFFIXES, read_parts
 from veracity.io.rows.records import Record, Request
@@ -61,7 +60,7 @@ def _read(stamps: tuple[_Stamp, ...]) -> FindingList:
     for file, _, size in stamps:
         if size > MOST_MEGABYTES << 20:
             raise VeracityError(f"{name_of(file)} is over the limit of {MOST_MEGABYTES} MB")
-        if found := list(_reviews_of(file)):
+        if (found := _reviews_of(file)) is not None:
             reviews += found
         else:
             rows += read_changes(file)
@@ -78,12 +77,17 @@ def _read(stamps: tuple[_Stamp, ...]) -> FindingList:
     return findings
 
 
-def _reviews_of(file: Path) -> Iterator[Review]:
+def _reviews_of(file: Path) -> list[Review] | None:
+    """None for a table."""
+    reviews: list[Review] = []
+    wraps = False
     request = Request(name_of(file), (), (*LONGEST, "enabled"))
     with open_input(file, MAX_BYTES) as stream:
         for part in read_parts(stream, request):
             if not isinstance(part, Record):
-                return
+                break
             if part.problem:
                 raise request.error(part.number, part.problem, part.unit)
-            yield from reviews_in(part.cells, f"{request.name}, {part.unit} {part.number}")
+            reviews += reviews_in(part.cells, f"{request.name}, {part.unit} {part.number}")
+            wraps = wraps or is_wrapper(part.cells)
+    return reviews if reviews or wraps else None

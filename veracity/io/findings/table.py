@@ -15,6 +15,8 @@ from veracity.scoring.findings.own import Change, key_of
 LONGEST = {"belief": 300, "correction": 1_000, "id": 300, "topic": 100, "harm": 100, "source": 1_000, "terms": 2_000}
 """The characters that each cell may have."""
 
+_MOST_READ = 4_000
+"""Characters, more than any cell may have. Normalising a long run of accents takes quadratic time."""
 _NEEDED = ("belief", "correction")
 _ENABLED = {
     **dict.fromkeys(("", "yes", "y", "true", "on", "1"), True),
@@ -36,8 +38,12 @@ def read_changes(path: Path) -> Iterator[Change]:
         yield change
 
 
+def clipped(text: str) -> str:
+    return " ".join(text.split(maxsplit=_MOST_READ))[:_MOST_READ]
+
+
 def one_line(text: str) -> str:
-    return " ".join(printable(normalize("NFC", text)).split())
+    return " ".join(printable(normalize("NFC", clipped(text))).split())
 
 
 def _text(cell: str) -> str:
@@ -52,6 +58,8 @@ def _change(place: str, cells: Mapping[str, str]) -> Change:
         raise VeracityError(f"{place}: enabled is {cells['enabled'][:40]!r}; write yes or no")
     if problem := _problem(given, harm, enabled=enabled):
         raise VeracityError(f"{place}: {problem}")
+    # No passage can meet a group without words.
+    given["terms"] = ";".join(filter(key_of, given["terms"].split(";")))
     return Change(place=place, harm=Harm(harm) if harm else None, enabled=enabled, **given)
 
 

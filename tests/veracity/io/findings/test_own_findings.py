@@ -176,3 +176,18 @@ def test_what_is_not_clearly_false_is_counted_and_passed_over(load, caplog, cont
 )
 def test_a_review_gives_its_best_words_as_the_correction(load, content, correction):
     assert own(load(content, "checks.json"))[0].correction == correction
+
+
+@pytest.mark.parametrize("content", [{"claims": []}, {"@graph": []}, {"@type": "DataFeed", "dataFeedElement": []}])
+def test_a_feed_without_reviews_changes_nothing(load, content):
+    assert load(content, "checks.json") == SHIPPED
+
+
+@pytest.mark.parametrize("tail", ["&#" + "1" * 5_000 + ";", "\u0301\u0316" * 1_000_000], ids=["entity", "accents"])
+def test_an_endless_explanation_is_cut(load, tail):
+    content = review({"alternateName": "False", "ratingExplanation": f"It is only water. {tail}"})
+    assert own(load(content, "checks.json"))[0].correction.startswith("It is only water.")
+
+
+def test_a_group_of_terms_without_words_is_left_out(load):
+    assert own(load(f"belief,correction,terms\n{CLAIM},No.,;moon|lunar; - "))[0].terms == "moon|lunar"
