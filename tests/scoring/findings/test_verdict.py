@@ -64,8 +64,8 @@ def test_a_page_that_denies_asks_or_reports_asserts_nothing(claim):
 def test_a_debunk_is_not_marked_down_for_the_words_that_it_quotes():
     judgement = checked(
         "Apricot kernels will not cure your cancer",
-        '"This miracle seed melts tumours naturally, and Big Pharma is terrified," says a post that promotes the secret '
-        "cure. Apricot kernels do not cure cancer. They release cyanide, and people have died after eating them.",
+        '"This miracle seed melts tumours naturally, and Big Pharma is terrified," says a post that promotes the '
+        "secret cure. Apricot kernels do not cure cancer. They release cyanide, and people have died from them.",
     )
     assert not judgement.verdict.endswith("_unreliable")
 
