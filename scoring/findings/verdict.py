@@ -22,8 +22,8 @@ MOST_NAMED = 3
 
 MAIN_SUBJECT = 0.6
 """The likeness from which a belief is what the page is about."""
-SURE_OF_STORY, SURE_OF_CRITICISM = 0.35, 0.25
-"""Low, since only a verdict is withheld, and since most pages that the voices were learned from have neither."""
+SURE_OF_STORY, SURE_OF_CRITICISM = 0.5, 0.25
+"""The second is low, since few of the pages that the voices were learned from take issue with anything."""
 SURELY_REFUTES = 0.9
 """Below this chance, a refutation counts only if it explains the page's wording."""
 
@@ -32,6 +32,8 @@ _IF_DISOWNED = {Position.REFUTES: 0.75, Position.REPORTS: 0.6}
 _MOST_IF_ASSERTED = 0.45
 _IN_PASSING, _LEAST_IF_ASSERTED, _FOR_REFUTING = -0.3, -1.0, 0.5
 """In log odds."""
+_PITCHES = frozenset(("promise", "distrust", "alternative", "home_remedy"))
+"""Kinds of sentence that are more than a story's voice."""
 _OF_WORDING = (UNNAMED[-1], FOR_WANT_OF_EVIDENCE[-1])
 
 
@@ -85,7 +87,7 @@ def _excused(judgement: Judgement, voice: Voice) -> Judgement | None:
     """No verdict, if the wording that speaks against the page is that of a story or of the claims that it quotes."""
     if not any(kind_of(reason) or reason.text in _OF_WORDING for reason in judgement.reasons):
         return None  # A model of features has not judged it by its wording.
-    if voice.story >= SURE_OF_STORY:
+    if voice.story >= SURE_OF_STORY and _PITCHES.isdisjoint(map(kind_of, judgement.reasons)):
         return Judgement(None, Verdict.UNDETERMINED, PageType.TESTIMONIAL, (Reason(STORY),))
     if voice.critical >= SURE_OF_CRITICISM:
         return Judgement(None, Verdict.UNDETERMINED, judgement.type, (Reason(CRITICAL),))
