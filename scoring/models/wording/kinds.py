@@ -37,6 +37,11 @@ class Kind:
     leads: bool
     cues: frozenset[bytes]
     """A sentence of this kind has one of these terms."""
+    barred: frozenset[bytes]
+    """And none of these."""
+
+    def admits(self, terms: set[bytes]) -> bool:
+        return self.barred.isdisjoint(terms) and not self.cues.isdisjoint(terms)
 
 
 class Recognition(NamedTuple):
@@ -58,6 +63,7 @@ def kinds() -> tuple[Kind, ...]:
             kind["side"],
             kind.get("leads", False),
             frozenset(map(_class_term, kind["cues"].split())),
+            frozenset(map(_class_term, kind.get("unless", "").split())),
         )
         for name, kind in _table()["kinds"].items()
     )
@@ -112,7 +118,7 @@ class KindModel:
         likely = [
             Recognition(kind, odds)
             for kind, odds in zip(kinds(), all_odds.tolist(), strict=True)
-            if odds >= LIKELY and kind.side == side and not kind.cues.isdisjoint(terms)
+            if odds >= LIKELY and kind.side == side and kind.admits(terms)
         ]
         return max(likely, key=lambda found: min(found.odds, SURE), default=None)
 

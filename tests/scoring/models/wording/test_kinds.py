@@ -37,6 +37,7 @@ def test_a_plain_example_is_recognised(kind, sentence):
         ("selling", "It is wise to keep a jar of mustard in stock for this."),
         ("distrust", "To cover up the damage, the joint grows extra bone."),
         ("benefit", "The herb did not reduce pain or improve sleep."),
+        ("benefit", "I believe that hypnosis alone is usually not enough to help most smokers quit for good."),
         ("alternative", "There is no proof that homeopathic pills do anything."),
     ],
 )
