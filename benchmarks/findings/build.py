@@ -3,7 +3,7 @@
 import argparse
 import csv
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import orjson
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.findings import voices
-from benchmarks.findings.data import LABELS, Page, real_pages, written_pages
+from benchmarks.findings.data import LABELS, SOUND_SOURCE, Page, planted_pages, real_pages, written_pages
 from benchmarks.findings.voices import UnseenVoices
 from veracity.scoring.findings.checking import WEIGHTS, BeliefChecker, Position
 from veracity.scoring.findings.clues import Lead, Manner
@@ -23,6 +23,8 @@ from veracity.scoring.parsing import ParsedPage
 from veracity.scoring.text.tokens import Tokens
 
 STRENGTH = 0.3
+
+Example = tuple[Page, Lead, Position]
 _shipped_learner = cache(shipped_learner)
 
 
@@ -30,26 +32,38 @@ def wording_of(page: Page) -> float:
     return _shipped_learner().estimate([ParsedPage(None, page.title, page.text)])[0].reliability
 
 
-def labelled_leads(
-    checker: BeliefChecker, pages: Iterable[Page], unseen: UnseenVoices
-) -> list[tuple[Page, Lead, Position]]:
+def leads_of(checker: BeliefChecker, page: Page, unseen: UnseenVoices) -> list[Lead]:
+    return checker.leads(page.title, Sentences.of(Tokens(page.text)), Manner(wording_of(page), unseen.of(page)))
+
+
+def labelled(checker: BeliefChecker, pages: Iterable[Page], unseen: UnseenVoices) -> Iterator[Example]:
     """A label names its page by a digest, and its passage by the numbers of its sentences."""
     labels: dict[str, dict[tuple[str, int, int], Position]] = defaultdict(dict)
     with LABELS.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             labels[row["page"]][row["finding"], int(row["first"]), int(row["end"])] = Position(row["position"])
-    return [
-        (page, lead, position)
-        for page in pages
-        if not page.held_out and (known := labels.pop(page.digest, None))
-        for lead in checker.leads(
-            page.title, Sentences.of(Tokens(page.text)), Manner(wording_of(page), unseen.of(page))
-        )
-        if (position := known.get((lead.touch.finding.id, lead.touch.first, lead.touch.end)))
-    ]
+    for page in pages:
+        known = labels.pop(page.digest, {})
+        if not page.held_out and (known or page.source == SOUND_SOURCE):
+            for lead in leads_of(checker, page, unseen):
+                if position := known.get((lead.touch.finding.id, lead.touch.first, lead.touch.end)):
+                    yield page, lead, position
+                elif page.source == SOUND_SOURCE and lead.may_assert:
+                    yield page, lead, Position.NONE
 
 
-def fit(examples: list[tuple[Page, Lead, Position]]) -> dict[str, list[float]]:
+def planted(checker: BeliefChecker, hosts: Sequence[Page], unseen: UnseenVoices) -> Iterator[Example]:
+    """Real pages too seldom state a belief among sound sentences for the labels to teach it."""
+    for page, finding, asserts in planted_pages(hosts, held_out=False):
+        for lead in leads_of(checker, page, unseen):
+            if lead.touch.finding.id == finding.id:
+                refutes = lead.clues["belief refutes"] > max(lead.clues["belief supports"], lead.clues["belief open"])
+                yield page, lead, Position.ASSERTS if asserts else Position.REFUTES if refutes else Position.REPORTS
+                if asserts:
+                    break  # Any later one is the host's own.
+
+
+def fit(examples: Sequence[Example]) -> dict[str, list[float]]:
     clues = [list(lead.clues.values()) for _, lead, _ in examples]
     model = LogisticRegression(C=STRENGTH, max_iter=2000).fit(clues, [list(Position).index(one[2]) for one in examples])
     rows = np.vstack([model.coef_.T, model.intercept_]).round(3).tolist()
@@ -66,7 +80,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     pages = [*written_pages(), *real_pages(parser.parse_args().data)]
     voices.write(voices.fit(pages))
-    examples = labelled_leads(BeliefChecker(shipped_findings()), pages, UnseenVoices(pages))
+    checker, unseen = BeliefChecker(shipped_findings()), UnseenVoices(pages)
+    examples = [*labelled(checker, pages, unseen), *planted(checker, pages, unseen)]
     write(fit(examples))
     print(f"Fitted to {len(examples)} passages")
 

@@ -1,6 +1,6 @@
 """Measure the verdict on held-out pages: python -m benchmarks.findings.check DATA [--flags FILE] [--sample N]
 
-Every held-out model-written page is judged, with all of MedQuAD, the pages that people rated reliable, and a random
+Every held-out model-written or planted page is judged, with all of MedQuAD, the pages that people rated reliable, and a random
 sample of the other pages of held-out sites. FILE gets each flagged real page's first reason, for reading.
 """
 
@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from benchmarks.findings.data import Page, real_pages, written_pages
+from benchmarks.findings.data import SOUND_SOURCE, Page, planted_pages, real_pages, written_pages
 from veracity.scoring.findings.checking import BeliefChecker
 from veracity.scoring.findings.findings import shipped_findings
 from veracity.scoring.findings.verdict import ASSERTS, REJECTS, with_claims
@@ -22,8 +22,10 @@ from veracity.scoring.parsing import ParsedPage
 
 
 def group_of(page: Page) -> str | None:
-    if page.is_trusted or page.source == "text/medquad":
-        return f"{page.source}, rated reliable" if page.is_trusted else page.source
+    if page.is_trusted:
+        return f"{page.source}, rated reliable"
+    if page.source == SOUND_SOURCE:
+        return f"{page.source}, {'held-out' if page.held_out else 'training'} sites"
     return (page.source if page.is_written else "other real pages") if page.held_out else None
 
 
@@ -34,7 +36,9 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=2500)
     arguments = parser.parse_args()
     groups = defaultdict(list)
-    for page in {page.digest: page for page in (*written_pages(), *real_pages(arguments.data))}.values():
+    real = list(real_pages(arguments.data))
+    planted = [page for page, _, _ in planted_pages(real, held_out=True)]
+    for page in {page.digest: page for page in (*written_pages(), *planted, *real)}.values():
         if group := group_of(page):
             groups[group].append(page)
     groups["other real pages"] = random.Random(0).sample(groups["other real pages"], arguments.sample)

@@ -1,13 +1,28 @@
 """The pages on which the checking is trained and measured, and their model labels."""
 
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.reference import read_jsonl
+from veracity.scoring.findings.findings import Finding, shipped_findings
+from veracity.scoring.text.sentences import sentence_bounds
 from benchmarks.reliability.data import digest_of, is_held_out, page_of, site_name, written_records
 
 LABELS = Path(__file__).with_name("labels.csv")
+SOUND_SOURCE = "text/medquad"
+"""The pages of the National Institutes of Health, which are taken to assert no false belief."""
+_PLANTINGS = (
+    (True, "{Belief}."),
+    (False, "{correction}"),
+    (True, "\n{Belief}\n"),
+    (False, "\n{Belief}\n{correction}\n"),
+    (True, "Research has shown that {belief}."),
+    (False, "Some people claim that {belief}. They are mistaken."),
+    (True, "Remember that {belief}."),
+    (False, "\nMyth: {Belief}.\nFact: {correction}\n"),
+)
 SOURCES = (
     "reliability/pages",
     "reliability/passages",
@@ -53,3 +68,17 @@ def written_pages() -> Iterator[Page]:
     """A third of the beliefs are held out."""
     for row in written_records():
         yield Page(row["kind"], digest_of(row), row["title"], row["text"], is_held_out(row["subject"]))
+
+
+def planted_pages(pages: Sequence[Page], *, held_out: bool) -> Iterator[tuple[Page, Finding, bool]]:
+    """Each belief, asserted or not, in the middle of a sound page on another matter. A third are held out."""
+    hosts = [page for page in pages if page.source == SOUND_SOURCE and len(sentence_bounds(page.text)) > 8]
+    chance = random.Random(0)
+    findings = [one for one in shipped_findings() if not one.is_general and is_held_out(one.id) == held_out]
+    for number, finding in enumerate(findings):
+        host, (asserts, form) = chance.choice(hosts), _PLANTINGS[number % len(_PLANTINGS)]
+        belief = finding.belief if finding.belief[1].isupper() else finding.belief[0].lower() + finding.belief[1:]
+        said = form.format(Belief=finding.belief, belief=belief, correction=finding.correction)
+        middle = sentence_bounds(host.text)[4]
+        text = f"{host.text[:middle]}{said} {host.text[middle:][:1500]}"
+        yield Page(f"planted, {'asserted' if asserts else 'denied'}", finding.id, host.title, text, held_out), finding, asserts

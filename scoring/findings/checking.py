@@ -51,7 +51,8 @@ class BeliefChecker:
             (chance, position, lead)
             for lead in self.leads(title, sentences, manner)
             for position, chance in chances_of(lead).items()
-            if chance >= SURE.get(position, 1) and (lead.may_assert or position is not Position.ASSERTS)
+            if chance >= SURE.get(position, 1) and lead.touch.has_subject
+            if lead.may_assert or position is not Position.ASSERTS
         ]
         checked: list[Checked] = []
         taken: list[Touch] = []

@@ -12,7 +12,7 @@ from veracity.scoring.findings.matching import Sentences, Touch
 from veracity.scoring.findings.meaning import coverage, stems_of, unit, vectors_of
 from veracity.scoring.findings.terms import TermIndex
 from veracity.scoring.findings.voice import Voice
-from veracity.scoring.models.wording.quotes import quote_of
+from veracity.scoring.models.wording.quotes import bare_claim_of, quote_of
 from veracity.scoring.reader import Read, Reading
 
 MAY_SUPPORT, MAY_DISOWN = 0.1, 0.5
@@ -46,7 +46,7 @@ class Lead:
 
 
 def leads(title: str, sentences: Sentences, touches: Sequence[Touch], manner: Manner, read: Read) -> Iterator[Lead]:
-    """The touches on which the page may take a side. One that has no statement to quote is only a witness."""
+    """The touches on which the page may take a side. One that has nothing to quote is only a witness."""
     if not touches:
         return
     passages = [_passage(title, sentences, touch) for touch in touches]
@@ -78,11 +78,17 @@ def leads(title: str, sentences: Sentences, touches: Sequence[Touch], manner: Ma
             "title likeness": 4 * of_title,
             "page likeness": 4 * of_page,
         }
+        # A sober page is doubted only as far as it has the belief's own words, and both readings agree.
+        clues["literal"] = 4 * reading.supports * max(0, clues["coverage"] - 3) * clues["least coverage"] / 2
+        clues["agreed"] = 2 * min(reading.supports, correction.refutes)
+        clues["sober and loose"] = 2 * (manner.wording > _WORDING[1]) * min(1, 4 - clues["coverage"])
         yield Lead(touch, max(of_title, of_page), may_assert and reading.supports + correction.refutes >= _LEANS, clues)
 
 
 def quotes_in(sentences: Sentences, touch: Touch) -> list[str]:
-    return [quote for n in range(touch.first, touch.end) if (quote := quote_of(sentences.text(n, n + 1)))]
+    """Its statements, or failing those, whatever else in it may claim something."""
+    texts = [sentences.text(number, number + 1) for number in range(touch.first, touch.end)]
+    return list(filter(None, map(quote_of, texts))) or list(filter(None, map(bare_claim_of, texts)))
 
 
 def _passage(title: str, sentences: Sentences, touch: Touch) -> str:
@@ -138,6 +144,7 @@ def _voice(title: str, sentences: Sentences, touch: Touch) -> dict[str, float]:
         clues[f"reporting {zone}"] = float(bool(groups & _cues().bit(_REPORTING, 0)))
         clues[f"rejecting {zone}"] = float(bool(groups & _cues().bit(_REJECTING, 0)))
     text = sentences.text(touch.first, touch.end)
+    clues["statement"] = any(quote_of(sentences.text(n, n + 1)) for n in range(touch.first, touch.end))
     return clues | {"question": "?" in text, "quotation": any(mark in text for mark in '"“”')}
 
 

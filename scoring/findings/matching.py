@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Self
 
 import numpy as np
@@ -23,8 +23,9 @@ MOST_OF_ONE_FINDING = 3
 _TITLE_SHARE, _CONTEXT_SHARE = 0.3, 0.5
 _LEAST_LIKENESS = 0.55
 _BY_TERMS, _BY_SUBJECT = 0.2, 0.07
-_NEARLY_NAMED, _ALL_NAMED = 0.5, 0.85
-"""The coverage that stands in for the terms of a finding that has none."""
+_NEARLY_NAMED, _MOSTLY_NAMED, _ALL_NAMED = 0.5, 0.85, 0.95
+"""The coverage of a belief's own words that stands in for its terms. Less will do if it has none."""
+_MOST_BY_TERMS = 5000
 _MOST_WORDS = 120
 _WINDOWS_AT_ONCE = 256
 
@@ -96,19 +97,20 @@ class Matcher:
         firsts, ends = np.array(list(windows), np.intp).reshape(-1, 2).T
         vectors = unit(unit(sums[ends] - sums[firsts]) + _TITLE_SHARE * unit(vectors_of([heading])))
         touches = []
-        for number, row in sorted({*self._by_meaning(vectors, most), *self._by_terms(windows, met, in_title)}):
+        by_terms = islice(self._by_terms(windows, met, in_title), _MOST_BY_TERMS)
+        for number, row in sorted({*self._by_meaning(vectors, most), *by_terms}):
             first, end = int(firsts[row]), int(ends[row])
             finding, vector = self._findings[number], self._vectors[number]
             if finding.is_general:
                 finding = finding.filled_in(self._words_of(number, f"{title} {sentences.text(first, end)}"))
                 vector = unit(vectors_of([stems_of(finding.belief)]))[0]
             own, subject = _union(met[first:end]), self._terms.bit(number, 0)
-            if finding.terms:
-                has_subject = bool((own | in_title) & subject)
-                has_terms = bool(self._terms.complete(own | in_title) & subject)
-            else:
+            has_subject = bool((own | in_title) & subject)
+            has_terms = bool(self._terms.complete(own | in_title) & subject)
+            if not has_terms:
                 covered, least = coverage(stems_of(finding.belief), heading + sentences.stems_in(first, end))
-                has_subject, has_terms = least >= _NEARLY_NAMED, covered >= _ALL_NAMED
+                has_terms = covered >= (_ALL_NAMED if finding.terms else _MOSTLY_NAMED)
+                has_subject = has_subject or has_terms or (not finding.terms and least >= _NEARLY_NAMED)
             likeness = float(vectors[row] @ vector)
             touch = Touch(finding, first, end, likeness, has_terms, has_subject, bool(in_title & ~own & subject))
             if touch.fit >= (LEAST_FIT_WITH_TERMS if has_terms else LEAST_FIT):

@@ -20,10 +20,10 @@ STORY = "A personal story, which its voice does not make reliable or unreliable"
 CRITICAL = "It seems to take issue with claims, so the words that it quotes are not held against it"
 MOST_NAMED = 3
 
-MAIN_SUBJECT = 0.6
-"""The likeness from which a belief is what the page is about."""
-SURE_OF_STORY, SURE_OF_CRITICISM = 0.5, 0.25
-"""The second is low, since few of the pages that the voices were learned from take issue with anything."""
+MAIN_SUBJECT, SOLE_SUBJECT = 0.6, 0.75
+"""The likeness from which a belief is what the page is about, and from which it is more than an aside on that."""
+SURE_OF_STORY, SURE_OF_CRITICISM, SOME_CRITICISM = 0.5, 0.33, 0.1
+"""The last two are low, since few of the pages that the voices were learned from take issue with anything."""
 SURELY_REFUTES = 0.9
 """Below this chance, a refutation counts only if it explains the page's wording."""
 
@@ -48,16 +48,18 @@ def weigh(judgement: Judgement, manner: Manner, checked: Sequence[Checked]) -> J
     wording = manner.wording
     asserted = [one for one in checked if one.position is Position.ASSERTS]
     reasons = [reason for reason in judgement.reasons if reason.weight]
-    if harmful := [one for one in asserted if one.finding.harm is not Harm.LOW or one.likeness >= MAIN_SUBJECT]:
+    if harmful := [one for one in asserted if one.finding.harm is not Harm.LOW or one.likeness >= SOLE_SUBJECT]:
         harmful.sort(key=lambda one: _if_asserted(one, wording))
         worst = min(_odds(_if_asserted(harmful[0], wording)) - _odds(wording), _LEAST_IF_ASSERTED)
         claims = [_reason(one, _IN_PASSING if n else worst) for n, one in enumerate(harmful[:MOST_NAMED])]
-        return _moved(judgement, wording, claims, reasons)
+        quoted = {reason.quote for reason in claims}
+        others = [reason for reason in reasons if reason.quote not in quoted and reason.text not in _OF_WORDING]
+        return _moved(judgement, wording, claims, others)
     claims = [_reason(one, _IN_PASSING) for one in asserted[:1]]
     disowned = [one for one in checked if one.position in _IF_DISOWNED]
     subject = next((one for one in disowned if one.likeness >= MAIN_SUBJECT), None)
     sells = any(kind_of(reason) == "selling" for reason in reasons)
-    if subject and not is_reliable(wording) and not sells:
+    if subject and not is_reliable(wording) and not sells and manner.voice.critical >= SOME_CRITICISM:
         # Its words are those of the belief that it is about, so they say nothing against it.
         claims.append(_reason(subject, _odds(_IF_DISOWNED[subject.position]) - _odds(wording)))
         reasons = [reason for reason in reasons if reason.weight > 0]

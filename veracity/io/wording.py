@@ -13,11 +13,11 @@ class Wording(NamedTuple):
 
 
 VERDICTS = {
-    Verdict.PROBABLY_RELIABLE: Wording("Probably reliable", "It reads much like sources that can be trusted."),
+    Verdict.PROBABLY_RELIABLE: Wording("Probably reliable", "Much speaks for it, and little against it."),
     Verdict.POSSIBLY_RELIABLE: Wording("Possibly reliable", "More speaks for it than against it. Check what matters."),
-    Verdict.UNDETERMINED: Wording("Undetermined", "There is too little to go on. That counts neither way."),
+    Verdict.UNDETERMINED: Wording("Undetermined", "It could not be judged. That counts neither way."),
     Verdict.POSSIBLY_UNRELIABLE: Wording("Possibly unreliable", "More speaks against it than for it. Take care."),
-    Verdict.PROBABLY_UNRELIABLE: Wording("Probably unreliable", "It reads much like sources that mislead."),
+    Verdict.PROBABLY_UNRELIABLE: Wording("Probably unreliable", "Much speaks against it, and little for it."),
 }
 
 TYPES = {

@@ -10,6 +10,7 @@ from veracity.scoring.models.wording.text_terms import Reading
 
 LONGEST_QUOTE = 300
 FEWEST_WORDS, FEWEST_LOOSE_WORDS = 5, 8
+FEWEST_CLAIM_WORDS = 3
 MOST_TRIED = 40
 """Sentences of one side, with those that cannot be quoted."""
 
@@ -22,7 +23,8 @@ _RUN_IN_HEADING = re.compile(
     re.VERBOSE,
 )
 """Text that lost its line breaks has headings in front of sentences, which repeat them or open with a capital."""
-_FURNITURE = re.compile(r"[|»›→©]|\s>+\s+[A-Z]|\.\.\.|…|https?:")
+_MENU = re.compile(r"[|»›©]|\s>+\s+[A-Z]")
+_FURNITURE = re.compile(rf"{_MENU.pattern}|→|\.\.\.|…|https?:")
 """What parts the links of a menu or a trail, or ends a teaser."""
 
 
@@ -43,6 +45,17 @@ def loose_quote_of(sentence: str) -> str | None:
     return None if text.endswith(("?", ":")) else _shown(text, FEWEST_LOOSE_WORDS, 3 / 4)
 
 
+def bare_claim_of(sentence: str) -> str | None:
+    """Any line that may claim something, however it is typed: not a question, a menu or a title in Title Case."""
+    text = sentence.strip().lstrip("•*·–- ")
+    if text.endswith(("?", ":")) or _MENU.search(text):
+        return None
+    quote = _cut(text)
+    words = quote.split()
+    is_title = not text.endswith((".", "!")) and 3 * sum(map(str.istitle, words)) > 2 * len(words)
+    return None if len(words) < FEWEST_CLAIM_WORDS or is_title else quote + "…" * (quote != text)
+
+
 def weightiest_quotes(
     reading: Reading,
     weights: NDArray[np.float64],
@@ -60,10 +73,14 @@ def weightiest_quotes(
 
 
 def _shown(text: str, fewest_words: int, least_lower_case: float) -> str | None:
-    quote = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE].rsplit(" ", 1)[0]
+    quote = _cut(text)
     words = quote.split()
     if len(words) < fewest_words or sum(map(str.islower, words)) < least_lower_case * len(words):
         return None
     if _FURNITURE.search(quote):
         return None
     return quote if quote == text else quote + "…"
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE].rsplit(" ", 1)[0]

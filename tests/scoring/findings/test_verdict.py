@@ -46,6 +46,22 @@ def test_a_harmful_belief_in_sober_words_is_unreliable_and_is_the_first_reason(t
 @pytest.mark.parametrize(
     "claim",
     [
+        "Homeopathy cures cancer.",
+        "Vaccines cause autism",
+        "the mmr vaccine causes autism so dont let them give it to your kids",
+        "THE MMR VACCINE CAUSES AUTISM!",
+        "A tooth abscess will heal on its own.",
+    ],
+)
+def test_a_claim_counts_however_it_is_typed(claim):
+    judgement = checked("Your appointment", SOBER.format(f"\n{claim}\n"))
+    assert (is_reliable(judgement.reliability), judgement.reasons[0].quote) == (False, claim)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "\nHome | Vaccines cause autism | Contact\n",
         "The HPV vaccine does not cause infertility.",
         "Some people claim that the HPV vaccine causes infertility. Large studies have shown that this is false.",
         "Myth: the HPV vaccine causes infertility.\nFact: it has no effect on fertility.",
@@ -87,11 +103,11 @@ def test_a_page_with_no_checked_claim_keeps_its_score_and_says_so():
     assert (after.reliability, after.reasons) == (before.reliability, (*before.reasons, Reason(WORDING_ALONE)))
 
 
-def weighed(wording, position, harm=Harm.HIGH, chance=0.95, likeness=0.2, reason="Claims a health benefit"):
+def weighed(wording, position, harm=Harm.HIGH, chance=0.95, likeness=0.2, reason="Claims a health benefit", critical=0.2):
     found = Checked(Finding("x", "own", harm, "It is so", "It is not."), position, chance, "A quote.", likeness)
     reasons = (Reason(reason, 1 if is_reliable(wording) else -1, "Another."),)
     judgement = Judgement(wording, verdict_of(wording), PageType.ARTICLE, reasons)
-    return weigh(judgement, Manner(wording, Voice(0, 0, 1)), [found])
+    return weigh(judgement, Manner(wording, Voice(0, critical, 1 - critical)), [found])
 
 
 @pytest.mark.parametrize("wording", [0.01, 0.3, 0.51, 0.9, 0.99])
@@ -110,7 +126,7 @@ def test_a_harmless_myth_costs_little_unless_it_is_what_the_page_is_about():
     assert weighed(0.9, Position.ASSERTS, Harm.LOW, likeness=0.8).verdict is Verdict.POSSIBLY_UNRELIABLE
 
 
-def test_a_refutation_excuses_only_a_page_on_that_belief_that_sells_nothing():
+def test_a_refutation_excuses_only_a_critical_page_on_that_belief_that_sells_nothing():
     debunk = weighed(0.1, Position.REFUTES, likeness=0.8)
     assert is_reliable(debunk.reliability)
     assert [reason.text for reason in debunk.reasons] == [f"{REJECTS}: “It is so”"]
