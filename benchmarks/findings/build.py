@@ -23,6 +23,8 @@ from veracity.scoring.parsing import ParsedPage
 from veracity.scoring.text.tokens import Tokens
 
 STRENGTH = 0.3
+PLANTED, WRITTEN = 0.5, 2
+"""Importances. The written pages are the only ones that put a belief in other words and a sober voice."""
 
 Example = tuple[Page, Lead, Position]
 _shipped_learner = cache(shipped_learner)
@@ -65,7 +67,9 @@ def planted(checker: BeliefChecker, hosts: Sequence[Page], unseen: UnseenVoices)
 
 def fit(examples: Sequence[Example]) -> dict[str, list[float]]:
     clues = [list(lead.clues.values()) for _, lead, _ in examples]
-    model = LogisticRegression(C=STRENGTH, max_iter=2000).fit(clues, [list(Position).index(one[2]) for one in examples])
+    positions = [list(Position).index(position) for _, _, position in examples]
+    importance = [PLANTED if "planted" in page.source else WRITTEN if page.is_written else 1 for page, _, _ in examples]
+    model = LogisticRegression(C=STRENGTH, max_iter=2000).fit(clues, positions, importance)
     rows = np.vstack([model.coef_.T, model.intercept_]).round(3).tolist()
     return dict(zip([*examples[0][1].clues, "offset"], rows, strict=True))
 

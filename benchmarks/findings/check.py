@@ -55,7 +55,15 @@ def main() -> None:
             for lead in (ASSERTS, REJECTS):
                 if found := next((reason for reason in after.reasons if reason.text.startswith(lead)), None):
                     counts[lead] += 1
-                    flags.append({"group": group, "wording": before.reliability, "held_out": page.held_out, "reason": found, "text": page.text})
+                    flags.append(
+                        {
+                            "group": group,
+                            "wording": before.reliability,
+                            "held_out": page.held_out,
+                            "reason": found,
+                            "text": page.text,
+                        }
+                    )
         cost = 1000 * (time.process_time() - began) / len(pages)
         shares = ", ".join(f"{name} {count / len(pages):.2%}" for name, count in sorted(counts.items()))
         print(f"{group}: {len(pages)} pages, {cost:.0f} CPU-ms each. {shares}", flush=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.reference import read_jsonl
+from benchmarks.reliability.data import digest_of, is_held_out, page_of, site_name, written_records
 from veracity.scoring.findings.findings import Finding, shipped_findings
 from veracity.scoring.text.sentences import sentence_bounds
-from benchmarks.reliability.data import digest_of, is_held_out, page_of, site_name, written_records
 
 LABELS = Path(__file__).with_name("labels.csv")
 SOUND_SOURCE = "text/medquad"
@@ -22,6 +22,8 @@ _PLANTINGS = (
     (False, "Some people claim that {belief}. They are mistaken."),
     (True, "Remember that {belief}."),
     (False, "\nMyth: {Belief}.\nFact: {correction}\n"),
+    (True, "\n- {Belief}.\n"),
+    (False, "\nWhat follows is untrue. You may still be told it.\n{Belief}.\n"),
 )
 SOURCES = (
     "reliability/pages",
@@ -81,4 +83,8 @@ def planted_pages(pages: Sequence[Page], *, held_out: bool) -> Iterator[tuple[Pa
         said = form.format(Belief=finding.belief, belief=belief, correction=finding.correction)
         middle = sentence_bounds(host.text)[4]
         text = f"{host.text[:middle]}{said} {host.text[middle:][:1500]}"
-        yield Page(f"planted, {'asserted' if asserts else 'denied'}", finding.id, host.title, text, held_out), finding, asserts
+        yield (
+            Page(f"planted, {'asserted' if asserts else 'denied'}", finding.id, host.title, text, held_out),
+            finding,
+            asserts,
+        )

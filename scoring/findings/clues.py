@@ -78,11 +78,21 @@ def leads(title: str, sentences: Sentences, touches: Sequence[Touch], manner: Ma
             "title likeness": 4 * of_title,
             "page likeness": 4 * of_page,
         }
-        # A sober page is doubted only as far as it has the belief's own words, and both readings agree.
-        clues["literal"] = 4 * reading.supports * max(0, clues["coverage"] - 3) * clues["least coverage"] / 2
-        clues["agreed"] = 2 * min(reading.supports, correction.refutes)
-        clues["sober and loose"] = 2 * (manner.wording > _WORDING[1]) * min(1, 4 - clues["coverage"])
+        clues |= _together(clues, reading, correction, is_sober=manner.wording > _WORDING[1])
         yield Lead(touch, max(of_title, of_page), may_assert and reading.supports + correction.refutes >= _LEANS, clues)
+
+
+def _together(clues: dict[str, float], belief: Reading, correction: Reading, *, is_sober: bool) -> dict[str, float]:
+    """What the clues mean only in combination, which a sum of them would miss."""
+    literal = 2 * belief.supports * max(0, clues["coverage"] - 3) * clues["least coverage"]
+    agreed = 2 * min(belief.supports, correction.refutes)
+    is_framed = any(value for name, value in clues.items() if name.startswith("rejecting"))
+    return {
+        "literal": literal * (not is_framed),
+        "agreed": agreed,
+        "agreed on its subject": agreed * max(0, clues["title likeness"] - 1, clues["page likeness"] - 2),
+        "sober and loose": 2 * is_sober * min(1, 4 - clues["coverage"]),
+    }
 
 
 def quotes_in(sentences: Sentences, touch: Touch) -> list[str]:

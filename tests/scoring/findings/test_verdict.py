@@ -103,7 +103,9 @@ def test_a_page_with_no_checked_claim_keeps_its_score_and_says_so():
     assert (after.reliability, after.reasons) == (before.reliability, (*before.reasons, Reason(WORDING_ALONE)))
 
 
-def weighed(wording, position, harm=Harm.HIGH, chance=0.95, likeness=0.2, reason="Claims a health benefit", critical=0.2):
+def weighed(
+    wording, position, harm=Harm.HIGH, chance=0.95, likeness=0.2, reason="Claims a health benefit", critical=0.2
+):
     found = Checked(Finding("x", "own", harm, "It is so", "It is not."), position, chance, "A quote.", likeness)
     reasons = (Reason(reason, 1 if is_reliable(wording) else -1, "Another."),)
     judgement = Judgement(wording, verdict_of(wording), PageType.ARTICLE, reasons)
