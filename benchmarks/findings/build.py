@@ -8,8 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import orjson
-from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 
 from benchmarks.findings import voices
 from benchmarks.findings.data import LABELS, SOUND_SOURCE, Page, planted_pages, real_pages, written_pages
@@ -18,11 +17,12 @@ from veracity.scoring.findings.checking import WEIGHTS, BeliefChecker, Position
 from veracity.scoring.findings.clues import Lead, Manner
 from veracity.scoring.findings.findings import shipped_findings
 from veracity.scoring.findings.matching import Sentences
+from veracity.scoring.models.model_file import ModelFile, pack_model
 from veracity.scoring.models.wording.training import shipped_learner
 from veracity.scoring.parsing import ParsedPage
 from veracity.scoring.text.tokens import Tokens
 
-STRENGTH = 0.3
+UNITS, PENALTY = 32, 1.5
 PLANTED, WRITTEN = 0.5, 2
 """Importances. The written pages are the only ones that put a belief in other words and a sober voice."""
 
@@ -65,18 +65,17 @@ def planted(checker: BeliefChecker, hosts: Sequence[Page], unseen: UnseenVoices)
                     break  # Any later one is the host's own.
 
 
-def fit(examples: Sequence[Example]) -> dict[str, list[float]]:
-    clues = [list(lead.clues.values()) for _, lead, _ in examples]
+def fit(examples: Sequence[Example]) -> ModelFile:
+    clues = np.array([list(lead.clues.values()) for _, lead, _ in examples], np.float32)
     positions = [list(Position).index(position) for _, _, position in examples]
     importance = [PLANTED if "planted" in page.source else WRITTEN if page.is_written else 1 for page, _, _ in examples]
-    model = LogisticRegression(C=STRENGTH, max_iter=2000).fit(clues, positions, importance)
-    rows = np.vstack([model.coef_.T, model.intercept_]).round(3).tolist()
-    return dict(zip([*examples[0][1].clues, "offset"], rows, strict=True))
-
-
-def write(weights: dict[str, list[float]]) -> None:
-    lines = (orjson.dumps({name: row})[1:-1] for name, row in weights.items())
-    WEIGHTS.write_bytes(b"{\n" + b",\n".join(lines) + b"\n}\n")
+    centre, spread = clues.mean(0), clues.std(0)
+    network = MLPClassifier((UNITS,), alpha=PENALTY, learning_rate_init=0.003, max_iter=300, random_state=0)
+    network.fit((clues - centre) / spread, positions, sample_weight=importance)
+    (inner, outer), (inner_offsets, outer_offsets) = network.coefs_, network.intercepts_
+    inner = inner / spread[:, None]
+    arrays = {"inner": inner, "inner_offsets": inner_offsets - centre @ inner, "outer": outer, "offsets": outer_offsets}
+    return ModelFile("positions", {"clues": list(examples[0][1].clues)}, arrays)
 
 
 def main() -> None:
@@ -86,7 +85,7 @@ def main() -> None:
     voices.write(voices.fit(pages))
     checker, unseen = BeliefChecker(shipped_findings()), UnseenVoices(pages)
     examples = [*labelled(checker, pages, unseen), *planted(checker, pages, unseen)]
-    write(fit(examples))
+    WEIGHTS.write_bytes(pack_model(fit(examples)))
     print(f"Fitted to {len(examples)} passages")
 
 

@@ -1,7 +1,7 @@
 """Measure the verdict on held-out pages: python -m benchmarks.findings.check DATA [--flags FILE] [--sample N]
 
-Every held-out model-written or planted page is judged, with all of MedQuAD, the pages that people rated reliable, and a random
-sample of the other pages of held-out sites. FILE gets each flagged real page's first reason, for reading.
+Every held-out model-written or planted page is judged, with all of MedQuAD, the pages that people rated reliable,
+and a random sample of the other pages of held-out sites. FILE gets each reason on a belief, for reading.
 """
 
 import argparse
@@ -25,7 +25,7 @@ def group_of(page: Page) -> str | None:
     if page.is_trusted:
         return f"{page.source}, rated reliable"
     if page.source == SOUND_SOURCE:
-        return f"{page.source}, {'held-out' if page.held_out else 'training'} sites"
+        return f"{page.source}, {'held-out' if page.held_out else 'training'} pages"
     return (page.source if page.is_written else "other real pages") if page.held_out else None
 
 

@@ -55,15 +55,13 @@ class Page:
 
 
 def real_pages(data: Path, sources: Sequence[str] = SOURCES) -> Iterator[Page]:
-    """A third of the sites are held out."""
+    """A third of the sites are held out. Of the sound source, which has few sites, a third of the pages are."""
     for source in sources:
         for record in read_jsonl(data / f"{source}.jsonl.gz"):
-            page, is_trusted = page_of(record), record.get("human") == "reliable"
-            held_out, labels = (
-                is_held_out(site_name(record)),
-                (record.get(f"model_{n}", "") for n in ("reliability", "type")),
-            )
-            yield Page(source, digest_of(record), page.title, page.text, held_out, is_trusted, *labels)
+            page, digest = page_of(record), digest_of(record)
+            held_out = is_held_out(digest if source == SOUND_SOURCE else site_name(record))
+            labels = record.get("model_reliability", ""), record.get("model_type", "")
+            yield Page(source, digest, page.title, page.text, held_out, record.get("human") == "reliable", *labels)
 
 
 def written_pages() -> Iterator[Page]:

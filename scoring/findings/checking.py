@@ -6,15 +6,15 @@ from enum import StrEnum
 from functools import cache, cached_property
 
 import numpy as np
-import orjson
 
 from veracity.scoring.findings.clues import Lead, Manner, leads, quotes_in
 from veracity.scoring.findings.findings import DATA, Finding
 from veracity.scoring.findings.matching import Matcher, Sentences, Touch
+from veracity.scoring.models.model_file import ModelFile, read_model_file
 from veracity.scoring.reader import SURE_ALONE, Read, read
 from veracity.scoring.text.tokens import Tokens
 
-WEIGHTS = DATA / "weights.json"
+WEIGHTS = DATA / "positions.npz"
 FEWEST_READ, WORDS_A_READING, MOST_READ = 4, 300, 16
 """How many passages of a page may be read."""
 
@@ -26,7 +26,7 @@ class Position(StrEnum):
     NONE = "none"
 
 
-SURE = {Position.ASSERTS: 0.5, Position.REFUTES: 0.6, Position.REPORTS: 0.6}
+SURE = {Position.ASSERTS: 0.45, Position.REFUTES: 0.6, Position.REPORTS: 0.6}
 """The chance from which a page is said to take a position."""
 
 
@@ -92,14 +92,14 @@ class BeliefChecker:
 
 
 def chances_of(lead: Lead) -> dict[Position, float]:
-    weights = _weights()
-    odds = np.array(weights["offset"]) + sum(np.multiply(weights[name], value) for name, value in lead.clues.items())
+    """By a network of one hidden layer."""
+    names, weights = _network().header["clues"], _network().arrays
+    hidden = np.array([lead.clues[name] for name in names]) @ weights["inner"] + weights["inner_offsets"]
+    odds = hidden.clip(0) @ weights["outer"] + weights["offsets"]
     chances = np.exp(odds - odds.max())
     return dict(zip(Position, (chances / chances.sum()).tolist(), strict=True))
 
 
 @cache
-def _weights() -> dict[str, list[float]]:
-    """For each clue, its weight for each position."""
-    weights: dict[str, list[float]] = orjson.loads(WEIGHTS.read_bytes())
-    return weights
+def _network() -> ModelFile:
+    return read_model_file(WEIGHTS)[1]

@@ -83,7 +83,7 @@ def leads(title: str, sentences: Sentences, touches: Sequence[Touch], manner: Ma
 
 
 def _together(clues: dict[str, float], belief: Reading, correction: Reading, *, is_sober: bool) -> dict[str, float]:
-    """What the clues mean only in combination, which a sum of them would miss."""
+    """Combinations that there are too few labels to learn."""
     literal = 2 * belief.supports * max(0, clues["coverage"] - 3) * clues["least coverage"]
     agreed = 2 * min(belief.supports, correction.refutes)
     is_framed = any(value for name, value in clues.items() if name.startswith("rejecting"))

@@ -114,7 +114,7 @@ def weighed(
 
 @pytest.mark.parametrize("wording", [0.01, 0.3, 0.51, 0.9, 0.99])
 @pytest.mark.parametrize("harm", [Harm.HIGH, Harm.MODERATE])
-@pytest.mark.parametrize("chance", [0.5, 0.99])
+@pytest.mark.parametrize("chance", [0.45, 0.99])
 def test_an_asserted_harmful_belief_is_never_on_the_reliable_side(wording, harm, chance):
     judgement = weighed(wording, Position.ASSERTS, harm, chance)
     assert 0.01 <= judgement.reliability <= min(wording, 0.46)
