@@ -24,6 +24,8 @@ MAIN_SUBJECT, SOLE_SUBJECT = 0.6, 0.75
 """The likeness from which a belief is what the page is about, and from which it is more than an aside on that."""
 SURE_OF_STORY, SURE_OF_CRITICISM, SOME_CRITICISM = 0.5, 0.33, 0.1
 """The last two are low, since few of the pages that the voices were learned from take issue with anything."""
+LOWEST_STORY = 0.03
+"""A voice alone put no honest story of the training pages lower."""
 SURELY_REFUTES = 0.9
 """Below this chance, a refutation counts only if it explains the page's wording."""
 
@@ -89,7 +91,8 @@ def _excused(judgement: Judgement, voice: Voice) -> Judgement | None:
     """No verdict, if the wording that speaks against the page is that of a story or of the claims that it quotes."""
     if not any(kind_of(reason) or reason.text in _OF_WORDING for reason in judgement.reasons):
         return None  # A model of features has not judged it by its wording.
-    if voice.story >= SURE_OF_STORY and _PITCHES.isdisjoint(map(kind_of, judgement.reasons)):
+    is_mild = (judgement.reliability or 0) >= LOWEST_STORY and _PITCHES.isdisjoint(map(kind_of, judgement.reasons))
+    if voice.story >= SURE_OF_STORY and is_mild:
         return Judgement(None, Verdict.UNDETERMINED, PageType.TESTIMONIAL, (Reason(STORY),))
     if voice.critical >= SURE_OF_CRITICISM:
         return Judgement(None, Verdict.UNDETERMINED, judgement.type, (Reason(CRITICAL),))

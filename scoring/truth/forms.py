@@ -45,12 +45,6 @@ class Forms:
         return cls(counts, of_people=len(counts) > 1 and recognise(attribute, sorted(counts)) is Kind.PEOPLE)
 
     def _abridges(self, short: str, full: str) -> bool:
-        """A list that adds someone is the fuller only if as many state it, since shops also add the wrong people."""
-        if not abridges(short, full, of_people=self._of_people):
-            return False
-        adds_someone = self._of_people and len(listed_people(short)) < len(listed_people(full))
-        return not adds_someone or self._backing(full) >= self._backing(short)
-
-    def _backing(self, text: str) -> int:
-        size = len(listed_people(text))
-        return sum(count for other, count in self._counts.most_common(COMPARED) if len(listed_people(other)) == size)
+        """A list that leaves someone out stays a rival, or nothing would show which sites drop co-authors."""
+        drops_someone = self._of_people and len(listed_people(short)) < len(listed_people(full))
+        return not drops_someone and abridges(short, full, of_people=self._of_people)

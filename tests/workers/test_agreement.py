@@ -28,7 +28,6 @@ def whole(database, fact):
         ("publisher", ["Bethany House", "Bethany House", "Bethany House Publishers"]),
         ("publisher", ["Tyndale House", "Tyndale Publishers", "Tyndale House Publishers"]),
         ("author", ["D. Knuth", "Knuth, Donald", "Donald E. Knuth"]),
-        ("author", ["Ada Quill", "Ada Quill; Bo Reed"]),
     ],
 )
 def test_forms_of_one_value_agree_on_the_fullest(database, settle, attribute, values):

@@ -1,5 +1,6 @@
 """The records that pass between stages."""
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -7,6 +8,11 @@ from hashlib import sha256
 from typing import Any
 
 RELIABILITY_DIGITS = 4
+
+
+def latest_real_time() -> float:
+    """It allows an hour for another machine's clock."""
+    return time.time() + 3600
 
 
 class Verdict(StrEnum):

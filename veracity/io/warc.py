@@ -13,8 +13,7 @@ from veracity.corpus.archive.segment_reader import DamagedArchive, parse_http
 from veracity.corpus.archive.segment_writer import payload_digest
 from veracity.corpus.errors import describe
 from veracity.corpus.media import MAX_DOCUMENT_BYTES, readable_type
-from veracity.corpus.pages.versions import latest_real_time
-from veracity.corpus.records import Document
+from veracity.corpus.records import Document, latest_real_time
 from veracity.corpus.urls import normalise, with_fragment_of
 from veracity.io.warc_digests import wrong_digest
 from veracity.io.warc_records import WarcRecord, warc_records

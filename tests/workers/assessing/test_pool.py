@@ -110,14 +110,17 @@ def test_the_library_serves_a_programs_own_threads_and_forks():
 
 
 def test_a_page_that_exhausts_memory_fails_alone_through_every_face(command, web, tmp_path):
-    # The reader alone would not fit in so little.
+    # The reader alone would not fit in so little, so nothing that needs it is on.
+    (findings := tmp_path / "none.csv").write_text("topic,enabled\nall,no\n")
     command.env |= {"VERACITY_WORKERS_PAGE_MEMORY_MB": "100", "VERACITY_SCORING_TREATMENTS": "false"}
+    command.env |= {"VERACITY_SCORING_FINDINGS": str(findings)}
     urls = [f"http://a.example/{number}" for number in range(3)]
     rows = [{"url": url, "html": html} for url, html in zip(urls, (LEAFLET, LONG_BASE, LEAFLET), strict=True)]
     lines = "".join(json.dumps(row) + "\n" for row in rows)
     failed = [False, True, False]
 
-    scored = veracity.score_many(rows, workers={"page_memory_mb": 100}, scoring={"treatments": False})
+    scoring = {"treatments": False, "findings": findings}
+    scored = veracity.score_many(rows, workers={"page_memory_mb": 100}, scoring=scoring)
     assert ["error" in row for row in scored] == failed
     assert ["error" in row for row in command.rows("score", "-", stdin=lines)] == failed
     with Daemon(command) as daemon:

@@ -1,12 +1,12 @@
 """What is known of a page's stored version, and when the page is due to be fetched again."""
 
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, select
 
 from veracity.corpus.database import batches
+from veracity.corpus.records import latest_real_time
 from veracity.corpus.schema.pages import pages
 from veracity.corpus.urls import url_id
 
@@ -14,11 +14,6 @@ _HOUR = 3600.0
 FIRST_INTERVAL = 24 * _HOUR
 _SHORTEST_INTERVAL = _HOUR
 _LONGEST_INTERVAL = 60 * 24 * _HOUR
-
-
-def latest_real_time() -> float:
-    """It allows for another machine's clock."""
-    return time.time() + _HOUR
 
 
 def believed(at: float) -> float:

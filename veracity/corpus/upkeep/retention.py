@@ -8,7 +8,7 @@ from veracity.corpus.facts import generations
 from veracity.corpus.home import Corpus
 from veracity.corpus.ledgers.segments import SegmentState
 from veracity.corpus.options import ArchiveOptions
-from veracity.corpus.pages.versions import latest_real_time
+from veracity.corpus.records import latest_real_time
 from veracity.corpus.schema.crawls import segments
 from veracity.corpus.schema.labels import labels
 from veracity.corpus.schema.pages import pages
