@@ -16,7 +16,7 @@ import orjson
 from benchmarks.findings.data import SOUND_SOURCE, Page, planted_pages, real_pages, written_pages
 from veracity.scoring.findings.checking import BeliefChecker
 from veracity.scoring.findings.findings import shipped_findings
-from veracity.scoring.findings.verdict import ASSERTS, REJECTS, with_claims
+from veracity.scoring.findings.verdict import ASSERTS, CONTRADICTS, with_claims
 from veracity.scoring.models import load_model
 from veracity.scoring.parsing import ParsedPage
 
@@ -52,7 +52,7 @@ def main() -> None:
             after = with_claims(parsed, before, checker)
             counts.update([f"by wording {before.verdict.split('_')[-1]}", after.verdict.split("_")[-1]])
             counts["testimonial"] += after.type == "testimonial"
-            for lead in (ASSERTS, REJECTS):
+            for lead in (ASSERTS, CONTRADICTS):
                 if found := next((reason for reason in after.reasons if reason.text.startswith(lead)), None):
                     counts[lead] += 1
                     flags.append(

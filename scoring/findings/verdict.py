@@ -14,7 +14,7 @@ from veracity.scoring.models.wording.kinds import kind_of
 from veracity.scoring.models.wording.reasons import FOR_WANT_OF_EVIDENCE, UNNAMED
 from veracity.scoring.parsing.page import ParsedPage
 
-ASSERTS, REJECTS, REPORTS = "Asserts a false belief", "Rejects a false belief", "Only reports a false belief"
+ASSERTS, CONTRADICTS, REPORTS = "Asserts a false belief", "Contradicts a false belief", "Only reports a false belief"
 WORDING_ALONE = "Only its wording was judged: no claim on it was matched with a settled finding"
 STORY = "A personal story, which its voice does not make reliable or unreliable"
 CRITICAL = "It seems to take issue with claims, so the words that it quotes are not held against it"
@@ -100,7 +100,7 @@ def _excused(judgement: Judgement, voice: Voice) -> Judgement | None:
 
 
 def _reason(checked: Checked, weight: float) -> Reason:
-    lead = {Position.ASSERTS: ASSERTS, Position.REFUTES: REJECTS, Position.REPORTS: REPORTS}[checked.position]
+    lead = {Position.ASSERTS: ASSERTS, Position.REFUTES: CONTRADICTS, Position.REPORTS: REPORTS}[checked.position]
     belief = checked.finding.belief.rstrip(".")
     text = f"{lead}: “{belief[:1].upper()}{belief[1:]}”"
     if checked.position is not Position.REFUTES:

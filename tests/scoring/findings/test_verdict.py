@@ -5,7 +5,7 @@ from veracity.corpus.records import Judgement, PageType, Reason, Verdict, is_rel
 from veracity.scoring.findings.checking import BeliefChecker, Checked, Position
 from veracity.scoring.findings.clues import Manner
 from veracity.scoring.findings.findings import Finding, Harm, shipped_findings
-from veracity.scoring.findings.verdict import ASSERTS, REJECTS, WORDING_ALONE, weigh, with_claims
+from veracity.scoring.findings.verdict import ASSERTS, CONTRADICTS, WORDING_ALONE, weigh, with_claims
 from veracity.scoring.findings.voice import Voice
 from veracity.scoring.models.judging import verdict_of
 from veracity.scoring.parsing import ParsedPage
@@ -131,7 +131,7 @@ def test_a_harmless_myth_costs_little_unless_it_is_what_the_page_is_about():
 def test_a_refutation_excuses_only_a_critical_page_on_that_belief_that_sells_nothing():
     debunk = weighed(0.1, Position.REFUTES, likeness=0.8)
     assert is_reliable(debunk.reliability)
-    assert [reason.text for reason in debunk.reasons] == [f"{REJECTS}: “It is so”"]
+    assert [reason.text for reason in debunk.reasons] == [f"{CONTRADICTS}: “It is so”"]
     assert not is_reliable(weighed(0.1, Position.REFUTES).reliability)
     assert not is_reliable(
         weighed(0.1, Position.REFUTES, likeness=0.8, reason="Advertises a product or service").reliability
