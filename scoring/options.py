@@ -18,7 +18,7 @@ class ScoringOptions(Options):
         default=None, description="A folder of TOML subject schemas, added to the shipped ones."
     )
     treatments: bool = Field(
-        default=True, description="Find and read claims about treatments. False saves most of the time on health pages."
+        default=True, description="Find and read claims about treatments. False saves much time on health pages."
     )
     word_lists: Path | None = Field(default=None, description="A folder of word lists that replace the shipped ones.")
 

@@ -8,7 +8,7 @@ from math import log
 from typing import NamedTuple
 
 from veracity.scoring.findings.findings import Finding, Harm
-from veracity.scoring.findings.matching import Sentences, Touch
+from veracity.scoring.findings.matching import LONGEST_TITLE, Sentences, Touch
 from veracity.scoring.findings.meaning import coverage, stems_of, unit, vectors_of
 from veracity.scoring.findings.terms import TermIndex
 from veracity.scoring.findings.voice import Voice
@@ -21,7 +21,6 @@ MOST_DISOWNING = 2
 
 _LEANS = 0.6
 _LONGEST_WITH_PREVIOUS = 350
-_LONGEST_TITLE = 150
 _WORDING = (0.05, 0.7)
 """Loose words make a false claim likelier. Past this range sober ones make it no less likely, or they would hide it."""
 _REPORTING, _REJECTING = 0, 1
@@ -49,11 +48,12 @@ def leads(title: str, sentences: Sentences, touches: Sequence[Touch], manner: Ma
     """The touches on which the page may take a side. One that has nothing to quote is only a witness."""
     if not touches:
         return
+    title = title[:LONGEST_TITLE]
     passages = [_passage(title, sentences, touch) for touch in touches]
     readings = read([(touch.finding.belief, passage) for touch, passage in zip(touches, passages, strict=True)])
     disowning = 0
     wording = min(max(manner.wording, _WORDING[0]), _WORDING[1])
-    whole = unit(vectors_of([stems_of(title[:_LONGEST_TITLE]), tuple(chain(*sentences.stems))]))
+    whole = unit(vectors_of([stems_of(title), tuple(chain(*sentences.stems))]))
     for touch, passage, reading in zip(touches, passages, readings, strict=True):
         may_assert = reading.supports >= MAY_SUPPORT
         may_disown = reading.refutes + reading.open >= MAY_DISOWN and disowning < MOST_DISOWNING
@@ -105,7 +105,7 @@ def _passage(title: str, sentences: Sentences, touch: Touch) -> str:
     text, with_previous = sentences.text(touch.first, touch.end), sentences.text(touch.first - 1, touch.end)
     if touch.end - touch.first == 1 and len(with_previous) < _LONGEST_WITH_PREVIOUS:
         text = with_previous
-    return f"{title[:_LONGEST_TITLE]}. {text}" if touch.needs_title else text
+    return f"{title}. {text}" if touch.needs_title else text
 
 
 def _gist(finding: Finding) -> str:
@@ -128,7 +128,7 @@ def _elsewhere(touch: Touch, others: Sequence[tuple[Touch, Reading]]) -> dict[st
 
 
 def _fit(title: str, sentences: Sentences, touch: Touch) -> dict[str, float]:
-    belief, heading = stems_of(touch.finding.belief), stems_of(title[:_LONGEST_TITLE])
+    belief, heading = stems_of(touch.finding.belief), stems_of(title)
     covered, least = coverage(belief, heading + sentences.stems_in(touch.first, touch.end))
     return {
         "likeness": 4 * touch.likeness,
@@ -143,7 +143,7 @@ def _fit(title: str, sentences: Sentences, touch: Touch) -> dict[str, float]:
 
 def _voice(title: str, sentences: Sentences, touch: Touch) -> dict[str, float]:
     zones = {
-        "title": stems_of(title[:_LONGEST_TITLE]) + sentences.stems_in(0, 1),
+        "title": stems_of(title) + sentences.stems_in(0, 1),
         "before": sentences.stems_in(touch.first - 3, touch.first),
         "passage": sentences.stems_in(touch.first, touch.end),
         "after": sentences.stems_in(touch.end, touch.end + 3),

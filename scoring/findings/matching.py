@@ -15,6 +15,7 @@ from veracity.scoring.text.sentences import sentence_bounds
 from veracity.scoring.text.tokens import Tokens
 
 MOST_SENTENCES = 10_000
+LONGEST_TITLE = 150
 LONGEST_WINDOW = 3
 """Sentences."""
 LEAST_FIT, LEAST_FIT_WITH_TERMS = 0.76, 0.58
@@ -90,7 +91,8 @@ class Matcher:
         """The best first. Those of one finding do not overlap."""
         if not self._findings or not sentences.stems:
             return []
-        heading = stems_of(title)[:_MOST_WORDS]
+        title = title[:LONGEST_TITLE]
+        heading = stems_of(title)
         in_title, met = self._terms.groups_in(heading), list(map(self._terms.groups_in, sentences.stems))
         windows = _windows(sentences)
         sums = np.cumsum(vectors_of([(), *sentences.stems]), axis=0)

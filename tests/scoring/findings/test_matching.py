@@ -51,6 +51,11 @@ def test_the_end_of_a_long_page_is_reached():
     assert "Antibiotics cure colds" in beliefs("The clinic opens at nine. " * 5000 + "Antibiotics cure a cold.")
 
 
+def test_only_the_start_of_a_huge_title_names_the_subject():
+    assert beliefs("It cures cancer.", "Garlic " + "and so on " * 100_000)
+    assert not any("arlic" in belief for belief in beliefs("It cures cancer.", "and so on " * 100_000 + "garlic"))
+
+
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(
     *[st.lists(st.sampled_from("garlic cures cancer vaccines autism stop insulin free é 漢 . . ? \n".split(" ")))] * 2
